@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstdint>
+
+namespace sluice {
+
+/// Mapping compares and offsets addresses of unrelated objects, which pointers do not allow.
+using Address = std::uintptr_t;
+
+inline Address address_of(const void* pointer) { return reinterpret_cast<Address>(pointer); }
+
+inline void* pointer_to(Address address) {
+  return reinterpret_cast<void*>(address);  // NOLINT(performance-no-int-to-ptr)
+}
+
+}  // namespace sluice

@@ -1,0 +1,30 @@
+#include "support/error.h"
+
+#include <unistd.h>
+
+#include <atomic>
+#include <cstdio>
+#include <cstdlib>
+
+namespace sluice {
+namespace {
+
+void print(const char* severity, std::string_view text) {
+  std::fprintf(stderr, "sluice: %s: %.*s\n", severity, static_cast<int>(text.size()), text.data());
+}
+
+}  // namespace
+
+void warn(std::string_view text) noexcept { print("warning", text); }
+
+void fatal(std::string_view text) noexcept {
+  static std::atomic_flag failing;  // Relaxed: it only elects the thread that reports.
+  while (failing.test_and_set(std::memory_order_relaxed)) pause();
+  std::fflush(stdout);
+  print("error", text);
+  std::fflush(nullptr);
+  // Exit handlers would wait for work that can no longer finish.
+  std::_Exit(EXIT_FAILURE);
+}
+
+}  // namespace sluice

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <exception>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include "support/text.h"
+
+namespace sluice {
+
+/// The one error type. Its text is meant for the user and names the cause.
+class Error : public std::runtime_error {
+ public:
+  enum class Cause { other, out_of_memory };
+
+  template <class... Parts>
+  explicit Error(std::string_view first, const Parts&... rest)
+      : std::runtime_error(concat(first, rest...)) {}
+  Error(Cause cause, const std::string& text) : std::runtime_error(text), cause_(cause) {}
+
+  [[nodiscard]] Cause cause() const { return cause_; }
+
+ private:
+  Cause cause_ = Cause::other;
+};
+
+void warn(std::string_view text) noexcept;
+
+/// Prints one message, however many threads fail together, and ends the process with status 1.
+[[noreturn]] void fatal(std::string_view text) noexcept;
+
+/// Runs `work` where no error can be returned: at the C ABI and at the root of a thread.
+template <class Work>
+decltype(auto) or_fatal(Work&& work) noexcept {
+  try {
+    return std::forward<Work>(work)();
+  } catch (const std::exception& error) {
+    fatal(error.what());
+  }
+}
+
+}  // namespace sluice

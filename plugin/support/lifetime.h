@@ -1,0 +1,24 @@
+#pragma once
+
+namespace sluice {
+
+/// The process-wide instance of T. It is never destroyed, because static destructors may still
+/// offload and the runtime's threads are never joined.
+template <class T>
+T& immortal() {
+  static T* const instance = new T();
+  return *instance;
+}
+
+/// Base for objects that others refer to by address.
+class Immovable {
+ public:
+  Immovable(const Immovable&) = delete;
+  Immovable& operator=(const Immovable&) = delete;
+
+ protected:
+  Immovable() = default;
+  ~Immovable() = default;
+};
+
+}  // namespace sluice

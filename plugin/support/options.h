@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string_view>
+
+namespace sluice {
+
+enum class BackendChoice { automatic, cuda, host };
+enum class OffloadPolicy { by_default, mandatory, disabled };
+enum class Ordering { fast, strict };
+enum class SchedulerChoice { automatic, sluice, libomp };
+
+struct Options {
+  BackendChoice backend = BackendChoice::automatic;
+  std::optional<std::size_t> max_queues;  // Unset: the back end's own limit.
+  std::optional<std::size_t> max_gates;   // Likewise.
+  std::size_t memory_cache_mib = 2048;
+  Ordering ordering = Ordering::fast;
+  SchedulerChoice scheduler = SchedulerChoice::automatic;
+  bool stats = false;
+  OffloadPolicy offload = OffloadPolicy::by_default;
+  std::optional<std::size_t> num_teams;
+  std::optional<std::size_t> teams_thread_limit;
+};
+
+/// One environment variable.
+struct OptionSpec {
+  const char* name;
+  std::string_view default_text;
+  std::string_view meaning;
+  /// Stores a trimmed, lower-case value, or throws what was expected instead.
+  void (*parse)(std::string_view value, Options& options);
+};
+
+std::span<const OptionSpec> option_table();
+
+/// Reads a null-terminated list of NAME=VALUE strings. Throws on a value that cannot be used.
+Options parse_options(const char* const* environment);
+
+/// The options of this process, read at the first call.
+const Options& options();
+
+}  // namespace sluice

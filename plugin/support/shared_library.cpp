@@ -1,0 +1,21 @@
+#include "support/shared_library.h"
+
+namespace sluice {
+
+SharedLibrary::SharedLibrary(std::initializer_list<const char*> names) {
+  std::string first_failure;
+  for (const int mode : {RTLD_NOLOAD, 0}) {
+    for (const char* name : names) {
+      handle_ = dlopen(name, RTLD_NOW | RTLD_LOCAL | mode);
+      if (handle_ != nullptr) {
+        name_ = name;
+        return;
+      }
+      const char* reason = dlerror();
+      if (mode == 0 && first_failure.empty() && reason != nullptr) first_failure = reason;
+    }
+  }
+  throw Error(first_failure);
+}
+
+}  // namespace sluice

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <pthread.h>
+
+#include <functional>
+
+namespace sluice {
+
+/// Starts a joinable thread that may run the program's code. It gets the CPU affinity that the
+/// process started with, not that of its creator, whom libomp may have bound to one core.
+pthread_t start_thread(const char* name, std::function<void()> body);
+
+/// Whether the caller was started by `start_thread`.
+bool on_runtime_thread();
+
+}  // namespace sluice
