@@ -1,0 +1,149 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "backend/elf_image.h"
+#include "support/lifetime.h"
+
+/// What the runtime needs from one device. Every function is thread safe and throws Error.
+namespace sluice::backend {
+
+enum class MemoryKind {
+  device,
+  pinned,  // Host memory that the device can reach.
+  shared,  // Migrates between host and device.
+};
+
+using Dimensions = std::array<std::uint32_t, 3>;
+
+struct Geometry {
+  Dimensions teams{1, 1, 1};
+  Dimensions threads{1, 1, 1};
+  std::uint32_t shared_bytes = 0;
+};
+
+struct Function {
+  void* handle = nullptr;
+  std::uint32_t max_threads = 0;
+};
+
+/// A loaded image.
+class Module : Immovable {
+ public:
+  virtual ~Module() = default;
+  /// Empty if the image has no such kernel.
+  virtual std::optional<Function> function(const std::string& name) = 0;
+  /// The device address of a variable; null if the image has none of that name.
+  virtual void* variable(const std::string& name) = 0;
+};
+
+/// The place in a queue where it was last recorded.
+class Event : Immovable {
+ public:
+  virtual ~Event() = default;
+  virtual bool finished() = 0;
+  /// Blocks, and sleeps unless the wait is short.
+  virtual void synchronize() = 0;
+};
+
+/// Executes operations in order. None of them waits for the device unless it says so.
+class Queue : Immovable {
+ public:
+  virtual ~Queue() = default;
+
+  virtual void launch(const Function& function, const Geometry& geometry,
+                      std::span<void* const> arguments) = 0;
+  /// The device must be able to reach both sides.
+  virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
+  /// One side is ordinary host memory. May block. False if that is not possible at present.
+  [[nodiscard]] virtual bool try_copy_pageable(void* to, const void* from, std::size_t bytes) = 0;
+  /// Runs `function` on some host thread. It must not call the back end.
+  virtual void call(std::function<void()> function) = 0;
+
+  virtual void record(Event& event) = 0;
+  /// Waits for the event as it is recorded now. It may belong to another device.
+  virtual void wait(Event& event) = 0;
+  virtual bool finished() = 0;
+
+  /// Holds back all later operations until the matching `open_gate`. Gates open in the order that
+  /// they were closed. False if the device cannot have another gated queue.
+  [[nodiscard]] virtual bool try_close_gate() = 0;
+  virtual void open_gate() = 0;
+
+  /// What an interop object gives out as `targetsync`.
+  virtual void* native_handle() = 0;
+};
+
+enum class Library { cublas, cusolver };
+
+/// The handle of a vendor library.
+class LibraryHandle : Immovable {
+ public:
+  virtual ~LibraryHandle() = default;
+  virtual void bind(Queue& queue) = 0;
+  /// Undoes `bind` and the modes that the program may have changed.
+  virtual void reset() noexcept = 0;
+  virtual void* native_handle() = 0;
+};
+
+/// Limits of a device that runs kernels as a grid of teams.
+struct GridLimits {
+  std::uint32_t warp_size = 0;
+  std::uint32_t max_threads = 0;
+  std::uint32_t max_teams = 0;
+  std::uint32_t resident_warps = 0;
+};
+
+struct Description {
+  std::string name;
+  std::string architecture;
+  std::size_t memory_bytes = 0;
+  std::size_t max_queues = 0;
+  std::size_t max_gates = 0;
+  /// Empty where a kernel is a plain call that makes its own teams.
+  std::optional<GridLimits> grid;
+  bool has_libraries = false;
+
+  // As omp_get_interop_* reports them.
+  int foreign_runtime_id = 0;
+  const char* foreign_runtime_name = "";
+  int vendor_id = 0;
+  const char* vendor_name = "";
+  int native_ordinal = 0;
+};
+
+class Backend : Immovable {
+ public:
+  virtual ~Backend() = default;
+
+  [[nodiscard]] virtual const Description& description() const = 0;
+  /// How well the image suits this device: 0 if it cannot run, else the higher the better.
+  [[nodiscard]] virtual unsigned fit(const ElfImage& image) const = 0;
+  virtual std::unique_ptr<Module> load(const ElfImage& image) = 0;
+
+  virtual std::unique_ptr<Queue> create_queue() = 0;
+  virtual std::unique_ptr<Event> create_event() = 0;
+  virtual std::unique_ptr<LibraryHandle> create_handle(Library library) = 0;
+
+  /// Aligned to 256 bytes. Null when the memory is used up.
+  virtual void* allocate(std::size_t bytes, MemoryKind kind) = 0;
+  /// May wait for the whole device; see `unless_gated`.
+  virtual void free(void* memory, MemoryKind kind) noexcept = 0;
+  /// Empty for ordinary host memory and for values that are not addresses.
+  virtual std::optional<MemoryKind> classify(const void* pointer) = 0;
+
+  /// Runs `work`, which may wait for the whole device, unless a closed gate would stop it for good.
+  virtual bool unless_gated(const std::function<void()>& work) = 0;
+
+  /// What an interop object gives out as `device_context`; null if there is no such thing.
+  virtual void* native_context() = 0;
+};
+
+}  // namespace sluice::backend

@@ -1,0 +1,9 @@
+// Stands in for this folder when the build finds no CUDA toolkit.
+#include "backend/discovery.h"
+#include "support/error.h"
+
+namespace sluice::backend {
+
+Backends cuda_devices() { throw Error("Sluice was built without the CUDA toolkit"); }
+
+}  // namespace sluice::backend

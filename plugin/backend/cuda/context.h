@@ -1,0 +1,42 @@
+#pragma once
+
+#include <mutex>
+
+#include "backend/cuda/driver.h"
+#include "support/address.h"
+#include "support/lifetime.h"
+
+namespace sluice::backend::cuda {
+
+inline CUdeviceptr device_pointer(const void* pointer) { return address_of(pointer); }
+
+/// The primary context of a device, which the CUDA runtime and its libraries share. It is retained
+/// at the first use, since that takes time and memory, and never released.
+class Context : Immovable {
+ public:
+  Context(CUdevice device, int ordinal) : device_(device), ordinal_(ordinal) {}
+
+  CUcontext handle();
+  void check(CUresult result, const char* call) const { cuda::check(result, call, ordinal_); }
+  /// Interprets the result of a stream or event query.
+  [[nodiscard]] bool is_finished(CUresult result, const char* call) const;
+
+  /// Makes the context current while it lives, and leaves the caller's device as it was.
+  class Current : Immovable {
+   public:
+    explicit Current(Context& context);
+    ~Current();
+
+   private:
+    CUcontext outer_ = nullptr;
+    bool restore_ = false;
+  };
+
+ private:
+  const CUdevice device_;
+  const int ordinal_;
+  std::once_flag retained_;
+  CUcontext handle_ = nullptr;  // Written under retained_.
+};
+
+}  // namespace sluice::backend::cuda

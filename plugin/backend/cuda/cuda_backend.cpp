@@ -1,0 +1,166 @@
+#include <array>
+
+#include "backend/cuda/context.h"
+#include "backend/cuda/cuda_module.h"
+#include "backend/cuda/cuda_queue.h"
+#include "backend/cuda/gate_keeper.h"
+#include "backend/cuda/library_handles.h"
+#include "backend/discovery.h"
+#include "support/error.h"
+#include "support/options.h"
+
+namespace sluice::backend {
+namespace cuda {
+namespace {
+
+constexpr std::size_t kResidentKernels = 128;
+constexpr std::size_t kHalfOfTheChannels = 4;
+constexpr int kForeignRuntimeCuda = 1;
+constexpr int kVendorNvidia = 11;
+
+std::uint32_t attribute(CUdevice device, CUdevice_attribute which) {
+  int value = 0;
+  check(driver().cuDeviceGetAttribute(&value, which, device), "cuDeviceGetAttribute");
+  return static_cast<std::uint32_t>(value);
+}
+
+unsigned architecture_of(CUdevice device) {
+  return (10 * attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)) +
+         attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+}
+
+Description describe(CUdevice device, int ordinal) {
+  std::array<char, 256> name{};
+  check(driver().cuDeviceGetName(name.data(), name.size(), device), "cuDeviceGetName");
+  Description gpu;
+  gpu.name = name.data();
+  gpu.architecture = concat("sm_", architecture_of(device));
+  check(driver().cuDeviceTotalMem(&gpu.memory_bytes, device), "cuDeviceTotalMem");
+  gpu.max_queues = kResidentKernels;
+  gpu.max_gates = kHalfOfTheChannels;
+  const std::uint32_t warp_size = attribute(device, CU_DEVICE_ATTRIBUTE_WARP_SIZE);
+  gpu.grid = GridLimits{
+      .warp_size = warp_size,
+      .max_threads = attribute(device, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
+      .max_teams = attribute(device, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X),
+      .resident_warps = attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT) *
+                        attribute(device, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR) /
+                        warp_size};
+  gpu.has_libraries = true;
+  gpu.foreign_runtime_id = kForeignRuntimeCuda;
+  gpu.foreign_runtime_name = "cuda";
+  gpu.vendor_id = kVendorNvidia;
+  gpu.vendor_name = "nvidia";
+  gpu.native_ordinal = ordinal;
+  return gpu;
+}
+
+class CudaBackend final : public Backend {
+ public:
+  CudaBackend(CUdevice device, int ordinal)
+      : description_(describe(device, ordinal)),
+        architecture_(architecture_of(device)),
+        context_(device, ordinal),
+        gates_(context_, options().max_gates.value_or(description_.max_gates)) {}
+
+  [[nodiscard]] const Description& description() const override { return description_; }
+
+  // A cubin runs on GPUs of its major version and of its minor version or a later one.
+  [[nodiscard]] unsigned fit(const ElfImage& image) const override {
+    if (image.machine() != EM_CUDA) return 0;
+    const unsigned built_for = image.cuda_architecture();
+    return built_for / 10 == architecture_ / 10 && built_for <= architecture_ ? built_for : 0;
+  }
+
+  std::unique_ptr<Module> load(const ElfImage& image) override {
+    return load_cuda_module(context_, image.bytes().data());
+  }
+
+  std::unique_ptr<Queue> create_queue() override { return create_cuda_queue(context_, gates_); }
+
+  std::unique_ptr<Event> create_event() override { return create_cuda_event(context_); }
+
+  std::unique_ptr<LibraryHandle> create_handle(Library library) override {
+    return create_library_handle(context_, library);
+  }
+
+  void* allocate(std::size_t bytes, MemoryKind kind) override {
+    // The driver takes absurd sizes for invalid arguments, not for a lack of memory.
+    if (kind == MemoryKind::device && bytes > description_.memory_bytes) return nullptr;
+    const Context::Current current(context_);
+    void* pinned = nullptr;
+    CUdeviceptr address = 0;
+    CUresult result = CUDA_SUCCESS;
+    switch (kind) {
+      case MemoryKind::device:
+        result = driver().cuMemAlloc(&address, bytes);
+        break;
+      case MemoryKind::pinned:
+        result = driver().cuMemHostAlloc(&pinned, bytes,
+                                         CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP);
+        break;
+      case MemoryKind::shared:
+        result = driver().cuMemAllocManaged(&address, bytes, CU_MEM_ATTACH_GLOBAL);
+        break;
+    }
+    if (result == CUDA_ERROR_OUT_OF_MEMORY) return nullptr;
+    context_.check(result, "allocating memory");
+    return kind == MemoryKind::pinned ? pinned : pointer_to(address);
+  }
+
+  // A failure here is a fault of the context, which the next wait reports.
+  void free(void* memory, MemoryKind kind) noexcept override {
+    const Context::Current current(context_);
+    if (kind == MemoryKind::pinned) {
+      driver().cuMemFreeHost(memory);
+    } else {
+      driver().cuMemFree(device_pointer(memory));
+    }
+  }
+
+  std::optional<MemoryKind> classify(const void* pointer) override {
+    const Context::Current current(context_);
+    unsigned type = 0;
+    unsigned managed = 0;
+    std::array asked{CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_IS_MANAGED};
+    std::array<void*, 2> answers{&type, &managed};
+    const CUresult result = driver().cuPointerGetAttributes(
+        asked.size(), asked.data(), answers.data(), device_pointer(pointer));
+    if (result != CUDA_SUCCESS || type == 0) return std::nullopt;
+    if (managed != 0) return MemoryKind::shared;
+    return type == CU_MEMORYTYPE_HOST ? MemoryKind::pinned : MemoryKind::device;
+  }
+
+  bool unless_gated(const std::function<void()>& work) override {
+    return gates_.unless_gated(work);
+  }
+
+  void* native_context() override { return context_.handle(); }
+
+ private:
+  const Description description_;
+  const unsigned architecture_;
+  Context context_;
+  GateKeeper gates_;
+};
+
+}  // namespace
+}  // namespace cuda
+
+Backends cuda_devices() {
+  using cuda::check;
+  using cuda::driver;
+  check(driver().cuInit(0), "cuInit");
+  int count = 0;
+  check(driver().cuDeviceGetCount(&count), "cuDeviceGetCount");
+  if (count == 0) throw Error("the CUDA driver reports no GPU");
+  Backends devices;
+  for (int ordinal = 0; ordinal < count; ++ordinal) {
+    CUdevice device = 0;
+    check(driver().cuDeviceGet(&device, ordinal), "cuDeviceGet");
+    devices.push_back(std::make_unique<cuda::CudaBackend>(device, ordinal));
+  }
+  return devices;
+}
+
+}  // namespace sluice::backend

@@ -1,0 +1,40 @@
+#include "backend/cuda/driver.h"
+
+#include "support/error.h"
+#include "support/shared_library.h"
+
+namespace sluice::backend::cuda {
+namespace {
+
+Driver load_driver() {
+  try {
+    const SharedLibrary library({"libcuda.so.1"});
+    Driver loaded;
+#define SLUICE_QUOTE(name) #name
+#define SLUICE_BIND(name) library.bind(loaded.name, SLUICE_QUOTE(name));
+    SLUICE_CUDA_FUNCTIONS(SLUICE_BIND)
+    return loaded;
+  } catch (const Error& error) {
+    throw Error("the CUDA driver cannot be loaded: ", error.what());
+  }
+}
+
+}  // namespace
+
+const Driver& driver() {
+  static const Driver loaded = load_driver();
+  return loaded;
+}
+
+void check(CUresult result, const char* call, int ordinal) {
+  if (result == CUDA_SUCCESS) return;
+  const char* name = nullptr;
+  const char* meaning = nullptr;
+  driver().cuGetErrorName(result, &name);
+  driver().cuGetErrorString(result, &meaning);
+  throw Error(ordinal < 0 ? "" : concat("CUDA device ", ordinal, ": "), call,
+              " failed: ", meaning == nullptr ? "unknown error" : meaning, " (",
+              name == nullptr ? concat(result) : name, ')');
+}
+
+}  // namespace sluice::backend::cuda

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cuda.h>
+
+// cuda.h renames many of these to their current version, and the names below follow suit.
+#define SLUICE_CUDA_FUNCTIONS(X) \
+  X(cuCtxGetCurrent)             \
+  X(cuCtxSetCurrent)             \
+  X(cuDeviceGet)                 \
+  X(cuDeviceGetAttribute)        \
+  X(cuDeviceGetCount)            \
+  X(cuDeviceGetName)             \
+  X(cuDevicePrimaryCtxRetain)    \
+  X(cuDeviceTotalMem)            \
+  X(cuEventCreate)               \
+  X(cuEventDestroy)              \
+  X(cuEventQuery)                \
+  X(cuEventRecord)               \
+  X(cuFuncGetAttribute)          \
+  X(cuFuncSetAttribute)          \
+  X(cuGetErrorName)              \
+  X(cuGetErrorString)            \
+  X(cuInit)                      \
+  X(cuLaunchHostFunc)            \
+  X(cuLaunchKernel)              \
+  X(cuMemAlloc)                  \
+  X(cuMemAllocManaged)           \
+  X(cuMemFree)                   \
+  X(cuMemFreeHost)               \
+  X(cuMemHostAlloc)              \
+  X(cuMemcpyAsync)               \
+  X(cuModuleGetFunction)         \
+  X(cuModuleGetGlobal)           \
+  X(cuModuleLoadData)            \
+  X(cuModuleUnload)              \
+  X(cuPointerGetAttributes)      \
+  X(cuStreamCreate)              \
+  X(cuStreamDestroy)             \
+  X(cuStreamQuery)               \
+  X(cuStreamWaitEvent)           \
+  X(cuStreamWaitValue32)
+
+namespace sluice::backend::cuda {
+
+struct Driver {
+#define SLUICE_DECLARE(name) \
+  decltype(&::name) name = nullptr;  // NOLINT(bugprone-macro-parentheses)
+  SLUICE_CUDA_FUNCTIONS(SLUICE_DECLARE)
+#undef SLUICE_DECLARE
+};
+
+/// Loads libcuda at the first call. Throws if it is missing or too old.
+const Driver& driver();
+
+/// Throws unless `result` is success, naming the call and, if it is not negative, the device.
+void check(CUresult result, const char* call, int ordinal = -1);
+
+}  // namespace sluice::backend::cuda

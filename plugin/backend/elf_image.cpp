@@ -1,0 +1,102 @@
+#include "backend/elf_image.h"
+
+#include <cstring>
+
+#include "support/error.h"
+
+namespace sluice::backend {
+namespace {
+
+using Bytes = ElfImage::Bytes;
+
+// ptxas 13 moved the architecture from bits 0-7 of the flags to bits 8-15, under a new OS ABI.
+constexpr unsigned char kCudaOsAbiSince13 = 0x41;
+
+Bytes slice(Bytes bytes, std::size_t offset, std::size_t size) {
+  if (offset > bytes.size() || size > bytes.size() - offset) {
+    throw Error("the device image is damaged: it refers to bytes beyond its end");
+  }
+  return bytes.subspan(offset, size);
+}
+
+template <class Record>
+Record read(Bytes bytes, std::size_t offset) {
+  Record record;
+  std::memcpy(&record, slice(bytes, offset, sizeof record).data(), sizeof record);
+  return record;
+}
+
+std::string_view as_text(Bytes bytes) {
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
+std::string_view string_at(Bytes strings, std::size_t offset) {
+  const std::string_view rest = as_text(strings).substr(slice(strings, 0, offset).size());
+  return rest.substr(0, rest.find('\0'));
+}
+
+}  // namespace
+
+ElfImage::ElfImage(Bytes bytes) : bytes_(bytes) {
+  if (as_text(bytes).starts_with("BC\xC0\xDE")) {
+    throw Error("the device image is LLVM bitcode; build without -fopenmp-target-jit");
+  }
+  if (!as_text(bytes).starts_with(ELFMAG)) throw Error("the device image is not an ELF file");
+  header_ = read<Elf64_Ehdr>(bytes, 0);
+  if (header_.e_ident[EI_CLASS] != ELFCLASS64) throw Error("the device image is not 64-bit");
+  // Loaders take only the start of an image, so make sure that they cannot run off its end.
+  slice(bytes, header_.e_shoff, header_.e_shnum * sizeof(Elf64_Shdr));
+  slice(bytes, header_.e_phoff, header_.e_phnum * sizeof(Elf64_Phdr));
+}
+
+unsigned ElfImage::cuda_architecture() const {
+  const bool moved = header_.e_ident[EI_OSABI] == kCudaOsAbiSince13;
+  return (header_.e_flags >> (moved ? 8U : 0U)) & 0xffU;
+}
+
+std::string ElfImage::architecture() const {
+  switch (machine()) {
+    case EM_CUDA:
+      return concat("sm_", cuda_architecture());
+    case EM_X86_64:
+      return "x86_64";
+    case EM_AARCH64:
+      return "aarch64";
+    case EM_AMDGPU:
+      return "amdgcn";
+    default:
+      return concat("ELF machine ", machine());
+  }
+}
+
+ElfImage::Symbols ElfImage::variables() const {
+  Symbols found;
+  for (std::size_t index = 0; index < header_.e_shnum; ++index) {
+    const Elf64_Shdr table = section(index);
+    if (table.sh_type != SHT_SYMTAB) continue;
+    const Bytes records = contents(table);
+    const Bytes names = contents(section(table.sh_link));
+    for (std::size_t at = 0; at + sizeof(Elf64_Sym) <= records.size(); at += sizeof(Elf64_Sym)) {
+      const auto symbol = read<Elf64_Sym>(records, at);
+      if (ELF64_ST_TYPE(symbol.st_info) != STT_OBJECT) continue;
+      if (symbol.st_shndx == SHN_UNDEF || symbol.st_shndx >= SHN_LORESERVE) continue;
+      const Elf64_Shdr home = section(symbol.st_shndx);
+      found[string_at(names, symbol.st_name)] =
+          home.sh_type == SHT_PROGBITS
+              ? slice(contents(home), symbol.st_value - home.sh_addr, symbol.st_size)
+              : Bytes{};
+    }
+  }
+  return found;
+}
+
+Elf64_Shdr ElfImage::section(std::size_t index) const {
+  const Bytes headers = slice(bytes_, header_.e_shoff, header_.e_shnum * sizeof(Elf64_Shdr));
+  return read<Elf64_Shdr>(headers, index * sizeof(Elf64_Shdr));
+}
+
+Bytes ElfImage::contents(const Elf64_Shdr& section) const {
+  return slice(bytes_, section.sh_offset, section.sh_size);
+}
+
+}  // namespace sluice::backend

@@ -1,0 +1,117 @@
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <limits>
+#include <map>
+#include <shared_mutex>
+#include <thread>
+
+#include "backend/discovery.h"
+#include "backend/host/host_module.h"
+#include "backend/host/host_queue.h"
+#include "sluice/sluice.h"
+#include "support/address.h"
+#include "support/error.h"
+
+namespace sluice::backend {
+namespace host {
+namespace {
+
+constexpr int kDeviceCount = 4;
+constexpr std::size_t kLeastQueueLimit = 16;
+constexpr std::size_t kAlignment = 256;
+
+Description describe(int ordinal) {
+  Description host;
+  host.name = "host CPU";
+  host.architecture = "x86_64";
+  host.memory_bytes = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+  host.max_queues = std::max<std::size_t>(kLeastQueueLimit, std::thread::hardware_concurrency());
+  host.max_gates = std::numeric_limits<std::size_t>::max();
+  host.foreign_runtime_id = SLUICE_IFR_HOST;
+  host.foreign_runtime_name = "host";
+  host.vendor_name = "unknown";
+  host.native_ordinal = ordinal;
+  return host;
+}
+
+class HostBackend final : public Backend {
+ public:
+  explicit HostBackend(int ordinal) : description_(describe(ordinal)) {}
+
+  [[nodiscard]] const Description& description() const override { return description_; }
+
+  [[nodiscard]] unsigned fit(const ElfImage& image) const override {
+    return image.machine() == EM_X86_64 ? 1 : 0;
+  }
+
+  std::unique_ptr<Module> load(const ElfImage& image) override { return load_host_module(image); }
+
+  std::unique_ptr<Queue> create_queue() override {
+    return std::make_unique<HostQueue>(description_.native_ordinal);
+  }
+
+  std::unique_ptr<Event> create_event() override { return create_host_event(); }
+
+  std::unique_ptr<LibraryHandle> create_handle(Library /*library*/) override {
+    throw Error("the host device has no cuBLAS or cuSOLVER");
+  }
+
+  void* allocate(std::size_t bytes, MemoryKind kind) override {
+    void* memory = nullptr;
+    if (posix_memalign(&memory, kAlignment, bytes) != 0) return nullptr;
+    const std::lock_guard lock(mutex_);
+    allocations_[address_of(memory)] = {bytes, kind};
+    return memory;
+  }
+
+  void free(void* memory, MemoryKind /*kind*/) noexcept override {
+    {
+      const std::lock_guard lock(mutex_);
+      allocations_.erase(address_of(memory));
+    }
+    std::free(memory);
+  }
+
+  std::optional<MemoryKind> classify(const void* pointer) override {
+    const Address address = address_of(pointer);
+    const std::shared_lock lock(mutex_);
+    auto found = allocations_.upper_bound(address);
+    if (found == allocations_.begin()) return std::nullopt;
+    --found;
+    if (address - found->first >= found->second.bytes) return std::nullopt;
+    return found->second.kind;
+  }
+
+  // Each queue has its own thread, so a gate stops nothing else.
+  bool unless_gated(const std::function<void()>& work) override {
+    work();
+    return true;
+  }
+
+  void* native_context() override { return nullptr; }
+
+ private:
+  struct Allocation {
+    std::size_t bytes;
+    MemoryKind kind;
+  };
+
+  const Description description_;
+  std::shared_mutex mutex_;
+  std::map<Address, Allocation> allocations_;  // Guarded by mutex_.
+};
+
+}  // namespace
+}  // namespace host
+
+Backends host_devices() {
+  Backends devices;
+  for (int ordinal = 0; ordinal < host::kDeviceCount; ++ordinal) {
+    devices.push_back(std::make_unique<host::HostBackend>(ordinal));
+  }
+  return devices;
+}
+
+}  // namespace sluice::backend

@@ -1,0 +1,81 @@
+#include "backend/host/host_module.h"
+
+#include <dlfcn.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <system_error>
+
+#include "support/error.h"
+
+namespace sluice::backend::host {
+namespace {
+
+constexpr std::string_view kPathPrefix = "/proc/self/fd/";
+
+[[noreturn]] void fail_to_store() {
+  throw Error("cannot store the device image in memory: ", std::generic_category().message(errno));
+}
+
+class MemoryFile : Immovable {
+ public:
+  MemoryFile() : descriptor_(memfd_create("sluice-image", MFD_CLOEXEC)) {
+    if (descriptor_ < 0) fail_to_store();
+  }
+  ~MemoryFile() {
+    if (!kept_open_) close(descriptor_);
+  }
+
+  void append(ElfImage::Bytes bytes) const {
+    while (!bytes.empty()) {
+      const ssize_t written = write(descriptor_, bytes.data(), bytes.size());
+      if (written < 0 && errno != EINTR) fail_to_store();
+      if (written > 0) bytes = bytes.subspan(static_cast<std::size_t>(written));
+    }
+  }
+
+  [[nodiscard]] std::string path() const { return concat(kPathPrefix, descriptor_); }
+  void keep_open() { kept_open_ = true; }
+
+ private:
+  int descriptor_;
+  bool kept_open_ = false;
+};
+
+class HostModule final : public Module {
+ public:
+  explicit HostModule(const ElfImage& image) : path_(file_.path()) {
+    file_.append(image.bytes());
+    handle_ = dlopen(path_.c_str(), RTLD_NOW | RTLD_LOCAL);
+    if (handle_ == nullptr) throw Error("cannot load the x86_64 image: ", dlerror());
+  }
+
+  ~HostModule() override {
+    dlclose(handle_);
+    // The loader knows objects by path. If it kept this one, no other image may get that path.
+    if (dlopen(path_.c_str(), RTLD_NOW | RTLD_NOLOAD) != nullptr) file_.keep_open();
+  }
+
+  std::optional<Function> function(const std::string& name) override {
+    void* const code = dlsym(handle_, name.c_str());
+    return code == nullptr ? std::nullopt : std::optional(Function{.handle = code});
+  }
+
+  void* variable(const std::string& name) override { return dlsym(handle_, name.c_str()); }
+
+ private:
+  MemoryFile file_;
+  std::string path_;
+  void* handle_ = nullptr;
+};
+
+}  // namespace
+
+std::unique_ptr<Module> load_host_module(const ElfImage& image) {
+  return std::make_unique<HostModule>(image);
+}
+
+bool is_host_module_path(std::string_view path) { return path.starts_with(kPathPrefix); }
+
+}  // namespace sluice::backend::host

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <pthread.h>
+
+#include <condition_variable>
+#include <cstdint>
+#include <deque>
+#include <mutex>
+#include <optional>
+
+#include "backend/backend.h"
+
+namespace sluice::backend::host {
+
+/// A worker thread that runs operations in order. The thread starts with the first operation.
+class HostQueue final : public Queue {
+ public:
+  explicit HostQueue(int device) : device_(device) {}
+  ~HostQueue() override;
+
+  void launch(const Function& function, const Geometry& geometry,
+              std::span<void* const> arguments) override;
+  void copy(void* to, const void* from, std::size_t bytes) override;
+  bool try_copy_pageable(void* to, const void* from, std::size_t bytes) override;
+  void call(std::function<void()> function) override;
+  void record(Event& event) override;
+  void wait(Event& event) override;
+  bool finished() override;
+  bool try_close_gate() override;
+  void open_gate() override;
+  void* native_handle() override { return this; }
+
+  /// Whether the first `count` operations have finished.
+  bool has_finished(std::uint64_t count);
+  /// Blocks until they have.
+  void await(std::uint64_t count);
+
+ private:
+  void work();
+
+  const int device_;
+  std::mutex mutex_;  // Guards all that follows.
+  std::condition_variable worker_may_proceed_;
+  std::condition_variable progressed_;
+  std::deque<std::function<void()>> operations_;
+  std::uint64_t submitted_ = 0;
+  std::uint64_t finished_ = 0;
+  std::uint64_t gates_closed_ = 0;
+  std::uint64_t gates_opened_ = 0;
+  bool stopping_ = false;
+  std::optional<pthread_t> worker_;
+};
+
+std::unique_ptr<Event> create_host_event();
+
+}  // namespace sluice::backend::host
