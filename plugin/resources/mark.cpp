@@ -1,0 +1,44 @@
+#include "resources/mark.h"
+
+#include <algorithm>
+
+#include "resources/queue.h"
+
+namespace sluice {
+
+bool Mark::known_reached() const { return queue == nullptr || queue->finished_count() >= count; }
+
+bool Mark::reached() const {
+  if (known_reached()) return true;
+  queue->poll();
+  return known_reached();
+}
+
+void Mark::wait() const {
+  if (!reached()) queue->synchronize(count);
+}
+
+void Mark::protect() const {
+  if (!known_reached()) queue->protect(count);
+}
+
+void MarkSet::add(Mark mark) {
+  if (mark.known_reached()) return;
+  const auto found = std::ranges::find(marks_, mark.queue, &Mark::queue);
+  if (found == marks_.end()) {
+    marks_.push_back(mark);
+  } else {
+    found->count = std::max(found->count, mark.count);
+  }
+}
+
+bool MarkSet::covers(Mark mark) const {
+  const auto found = std::ranges::find(marks_, mark.queue, &Mark::queue);
+  return found != marks_.end() && found->count >= mark.count;
+}
+
+void MarkSet::drop_known_reached() {
+  std::erase_if(marks_, [](Mark mark) { return mark.known_reached(); });
+}
+
+}  // namespace sluice

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace sluice {
+
+class Queue;
+
+/// A place in a queue: its first `count` operations. Making one costs no event.
+/// The default mark has always been reached.
+struct Mark {
+  Queue* queue = nullptr;
+  std::uint64_t count = 0;
+
+  /// From what is known already.
+  [[nodiscard]] bool known_reached() const;
+  /// Asks the device if need be, without blocking.
+  [[nodiscard]] bool reached() const;
+  /// Blocks until it is reached.
+  void wait() const;
+  /// Says that someone may wait for exactly this place, and not for what the queue gets next.
+  void protect() const;
+};
+
+/// The furthest mark of each queue. Not thread safe.
+class MarkSet {
+ public:
+  void add(Mark mark);
+  [[nodiscard]] bool covers(Mark mark) const;
+  void drop_known_reached();
+  void clear() { marks_.clear(); }
+
+  [[nodiscard]] bool empty() const { return marks_.empty(); }
+  [[nodiscard]] auto begin() const { return marks_.begin(); }
+  [[nodiscard]] auto end() const { return marks_.end(); }
+
+ private:
+  std::vector<Mark> marks_;
+};
+
+}  // namespace sluice

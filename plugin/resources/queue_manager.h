@@ -1,0 +1,91 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "backend/backend.h"
+#include "resources/queue.h"
+#include "resources/resource_pool.h"
+
+namespace sluice {
+
+/// Decides which queue of a device a stream runs on, by counting each queue's busy users.
+class QueueManager : Immovable {
+  struct Slot;
+
+ public:
+  /// Counts as one busy user of a queue until it is destroyed.
+  class Use {
+   public:
+    Use() = default;
+    [[nodiscard]] Queue& queue() const;
+
+   private:
+    friend QueueManager;
+    struct Leave {
+      void operator()(Slot* slot) const;
+    };
+
+    ResourcePool<Slot>::Lease exclusive_;  // First, so that it is returned after the count drops.
+    std::unique_ptr<Slot, Leave> slot_;
+  };
+
+  QueueManager(backend::Backend& backend, std::size_t limit);
+  ~QueueManager();
+
+  /// An idle queue, else a new one up to the limit, else the least used, with ties in rotation.
+  [[nodiscard]] Use acquire();
+
+  /// A queue that nothing else will use meanwhile, since foreign work may stall it.
+  /// These are outside the limit.
+  [[nodiscard]] Use acquire_exclusive();
+
+  /// Blocks until the work now on the shared queues has finished, and retires what it can of the
+  /// exclusive ones.
+  void drain();
+
+  /// The number of busy users of each shared queue.
+  [[nodiscard]] std::vector<std::uint32_t> loads() const;
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  struct Slot {
+    Slot(std::unique_ptr<backend::Queue> native, EventPool& events)
+        : queue(std::move(native), events) {}
+
+    Queue queue;
+    // Relaxed is enough: the count only guides the choice of a queue. Two streams on one queue are
+    // slower, not wrong, and everything that they share passes through the queue's own lock.
+    std::atomic<std::uint32_t> users{0};
+  };
+
+  static bool claim_if_idle(Slot& slot);
+  Slot* claim_idle();
+  Slot* claim_newly_finished();
+  Slot* claim_new();
+  Slot* claim_least_used();
+  std::unique_ptr<Slot> create_exclusive();
+  void poll_exclusive();
+
+  backend::Backend& backend_;
+  EventPool events_;
+
+  std::mutex growth_mutex_;  // Held to fill the next element of shared_.
+  // Never resized. Elements below shared_count_ are published by its release store.
+  std::vector<std::unique_ptr<Slot>> shared_;
+  std::atomic<std::size_t> shared_count_{0};
+  std::atomic<std::size_t> rotation_{0};       // Relaxed: a hint.
+  std::atomic<Clock::time_point> next_sweep_;  // Relaxed: a hint.
+
+  ResourcePool<Slot> exclusive_pool_;
+  std::mutex exclusive_mutex_;
+  std::vector<Queue*> exclusive_queues_;  // Guarded by exclusive_mutex_.
+};
+
+}  // namespace sluice

@@ -1,0 +1,44 @@
+#include "resources/stream_manager.h"
+
+namespace sluice {
+
+void Stream::wait_for(Mark mark) {
+  if (mark.known_reached()) return;
+  if (mark.queue == &queue()) {
+    if (mark.count > tail_.count) tail_ = mark;
+  } else if (!awaited_.covers(mark)) {
+    tail_ = queue().submit_wait(this, mark);
+    awaited_.add(mark);
+  }
+}
+
+void Stream::keep(std::shared_ptr<const void> resource) const {
+  queue().keep(tail_.count, std::move(resource));
+}
+
+struct StreamManager::Holder : Immovable {
+  explicit Holder(ResourcePool<Stream>::Lease leased) : stream(std::move(leased)) {}
+  ~Holder() {
+    // Moved out, not assigned over, so that its members go in their declared order.
+    const QueueManager::Use ended = std::move(stream->use_);
+    stream->tail_ = {};
+    stream->awaited_.clear();
+  }
+
+  ResourcePool<Stream>::Lease stream;
+};
+
+StreamManager::StreamManager(QueueManager& queues)
+    : queues_(queues), pool_([] {
+        stats::add(stats::Counter::streams_made);
+        return std::make_unique<Stream>();
+      }) {}
+
+std::shared_ptr<Stream> StreamManager::lease_on(QueueManager::Use use) {
+  auto holder = std::make_shared<Holder>(pool_.acquire());
+  Stream* const stream = &*holder->stream;
+  stream->use_ = std::move(use);
+  return {std::move(holder), stream};
+}
+
+}  // namespace sluice

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <memory>
+
+#include "resources/mark.h"
+#include "resources/queue_manager.h"
+#include "resources/resource_pool.h"
+
+namespace sluice {
+
+/// One ordered sequence of work: a region, a chain of regions or an interop object.
+/// One thread at a time uses it.
+class Stream : Immovable {
+ public:
+  /// Calls `work(backend::Queue&)` to enqueue operations.
+  template <class Work>
+  void submit(const Work& work) {
+    tail_ = queue().submit(this, work);
+  }
+
+  /// Makes later work follow `mark`, with a device-side wait unless the order is implied.
+  void wait_for(Mark mark);
+
+  /// Makes the tail cover whatever the program has put on the queue itself.
+  void fence() { tail_ = queue().fence(); }
+
+  /// Holds on to `resource` until the work submitted so far has finished.
+  void keep(std::shared_ptr<const void> resource) const;
+
+  /// Reached when all that this stream has submitted, or waited for, has finished.
+  [[nodiscard]] Mark tail() const { return tail_; }
+  [[nodiscard]] Queue& queue() const { return use_.queue(); }
+
+ private:
+  friend class StreamManager;
+
+  QueueManager::Use use_;
+  Mark tail_;
+  MarkSet awaited_;
+};
+
+/// Lends out a device's streams. A stream is a busy user of its queue until the last pointer to it
+/// is gone, so work that is in flight should `keep` its stream.
+class StreamManager : Immovable {
+ public:
+  explicit StreamManager(QueueManager& queues);
+
+  [[nodiscard]] std::shared_ptr<Stream> acquire() { return lease_on(queues_.acquire()); }
+  /// A stream on a queue of its own, which may be given to the program.
+  [[nodiscard]] std::shared_ptr<Stream> acquire_exclusive() {
+    return lease_on(queues_.acquire_exclusive());
+  }
+
+ private:
+  struct Holder;
+  std::shared_ptr<Stream> lease_on(QueueManager::Use use);
+
+  QueueManager& queues_;
+  ResourcePool<Stream> pool_;
+};
+
+}  // namespace sluice
