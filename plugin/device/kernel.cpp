@@ -1,0 +1,101 @@
+#include "device/kernel.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "support/error.h"
+
+namespace sluice {
+namespace {
+
+using Mode = KernelTraits::Mode;
+
+// Programs are tuned to the grids that LLVM's runtime picks, so these are its figures.
+constexpr std::uint64_t kUsualThreads = 128;
+constexpr std::uint64_t kUsualTeams = 3200;
+
+struct KernelEnvironment {
+  std::uint8_t uses_state_machine;
+  std::uint8_t may_nest;
+  Mode mode;
+  std::int32_t min_threads;
+  std::int32_t max_threads;
+  std::int32_t min_teams;
+  std::int32_t max_teams;
+  std::int32_t reduction_data_bytes;
+  std::int32_t reduction_buffer_length;
+};
+
+std::uint32_t or_zero(std::int32_t value) { return static_cast<std::uint32_t>(std::max(value, 0)); }
+
+std::uint64_t divide_up(std::uint64_t total, std::uint64_t part) {
+  return (total / part) + (total % part == 0 ? 0 : 1);
+}
+
+backend::Dimensions at_least_one(backend::Dimensions dimensions) {
+  for (std::uint32_t& extent : dimensions) extent = std::max(extent, 1U);
+  return dimensions;
+}
+
+std::uint64_t choose_threads(const Kernel& kernel, const LaunchRequest& request,
+                             const backend::GridLimits& device, const UserLimits& user) {
+  const KernelTraits& traits = kernel.traits;
+  std::uint64_t most = std::min(device.max_threads, kernel.function.max_threads);
+  if (traits.max_threads > 0) most = std::min<std::uint64_t>(most, traits.max_threads);
+  if (request.threads[0] > 0) {
+    // A generic kernel gives one warp to the team's sequential thread.
+    const std::uint64_t extra = traits.mode == Mode::generic ? device.warp_size : 0;
+    return std::min(request.threads[0] + extra, most);
+  }
+  most = std::min(most, user.threads.value_or(most));
+  std::uint64_t threads = std::max<std::uint64_t>(kUsualThreads, traits.min_threads);
+  if (traits.mode == Mode::spmd && request.teams[0] == 0 && request.trip_count > 0) {
+    // Smaller teams spread a short loop over more multiprocessors.
+    const std::uint64_t enough = std::bit_ceil(divide_up(request.trip_count, kUsualTeams));
+    threads = std::min(threads, std::max<std::uint64_t>(enough, device.warp_size));
+  }
+  return std::min(threads, most);
+}
+
+std::uint64_t choose_teams(Mode mode, const LaunchRequest& request, std::uint64_t threads,
+                           const UserLimits& user) {
+  if (request.teams[0] > 0) return request.teams[0];
+  const std::uint64_t most = user.teams.value_or(kUsualTeams);
+  if (request.trip_count == 0) return most;
+  if (mode == Mode::spmd_no_loop) return divide_up(request.trip_count, threads);
+  return std::min(divide_up(request.trip_count, mode == Mode::spmd ? threads : 1), most);
+}
+
+}  // namespace
+
+KernelTraits KernelTraits::parse(std::span<const std::byte> environment) {
+  KernelEnvironment read{};
+  if (environment.size() < sizeof read) throw Error("a kernel's environment is too short");
+  std::memcpy(&read, environment.data(), sizeof read);
+  if (read.mode > Mode::generic_spmd && read.mode != Mode::spmd_no_loop) {
+    throw Error("a kernel has the unknown execution mode ", static_cast<int>(read.mode));
+  }
+  return {.mode = read.mode,
+          .min_threads = or_zero(read.min_threads),
+          .max_threads = or_zero(read.max_threads),
+          .reduction_bytes = std::size_t{or_zero(read.reduction_data_bytes)} *
+                             or_zero(read.reduction_buffer_length)};
+}
+
+backend::Geometry choose_geometry(const Kernel& kernel, const LaunchRequest& request,
+                                  const backend::GridLimits& device, const UserLimits& user) {
+  if (kernel.traits.mode == Mode::bare) {
+    return {.teams = at_least_one(request.teams),
+            .threads = at_least_one(request.threads),
+            .shared_bytes = request.shared_bytes};
+  }
+  const std::uint64_t threads = choose_threads(kernel, request, device, user);
+  const std::uint64_t teams = std::min<std::uint64_t>(
+      choose_teams(kernel.traits.mode, request, threads, user), device.max_teams);
+  return {.teams = {static_cast<std::uint32_t>(teams), 1, 1},
+          .threads = {static_cast<std::uint32_t>(threads), 1, 1},
+          .shared_bytes = request.shared_bytes};
+}
+
+}  // namespace sluice

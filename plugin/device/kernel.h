@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "backend/backend.h"
+
+namespace sluice {
+
+/// What the compiler recorded about a GPU kernel.
+struct KernelTraits {
+  enum class Mode : std::uint8_t {
+    bare = 0,          // No OpenMP runtime inside.
+    generic = 1,       // One thread of each team runs the sequential part.
+    spmd = 2,          // All threads run everything.
+    generic_spmd = 3,  // Generic, made SPMD by the optimiser: teams still share out the loop.
+    spmd_no_loop = 6,  // Each thread runs at most one iteration.
+  };
+
+  /// Reads a `<kernel>_kernel_environment`.
+  static KernelTraits parse(std::span<const std::byte> environment);
+
+  Mode mode = Mode::bare;
+  std::uint32_t min_threads = 0;
+  std::uint32_t max_threads = 0;    // 0: no limit of its own.
+  std::size_t reduction_bytes = 0;  // Scratch space for a reduction across teams.
+};
+
+struct Kernel {
+  backend::Function function;
+  KernelTraits traits;
+};
+
+/// The clauses of one launch. Zero means that none was given.
+struct LaunchRequest {
+  backend::Dimensions teams{};
+  backend::Dimensions threads{};
+  std::uint64_t trip_count = 0;
+  std::uint32_t shared_bytes = 0;
+};
+
+/// OMP_NUM_TEAMS and OMP_TEAMS_THREAD_LIMIT.
+struct UserLimits {
+  std::optional<std::size_t> teams;
+  std::optional<std::size_t> threads;
+};
+
+backend::Geometry choose_geometry(const Kernel& kernel, const LaunchRequest& request,
+                                  const backend::GridLimits& device, const UserLimits& user);
+
+}  // namespace sluice

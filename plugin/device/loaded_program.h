@@ -1,0 +1,50 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "device/device.h"
+#include "device/kernel.h"
+#include "device/program.h"
+
+namespace sluice {
+
+/// A program's image on one device, ready to launch from.
+class LoadedProgram : Immovable {
+ public:
+  struct Variable {
+    void* host;
+    void* device;
+    std::size_t bytes;
+  };
+
+  /// Blocks while the image's constructors run. Throws if the device cannot use the program.
+  LoadedProgram(const Program& program, Device& device, int device_count);
+  ~LoadedProgram() = default;
+
+  /// Blocks while the image's destructors run.
+  void run_destructors() { run_structors("nvptx$device$fini", "__fini_array_"); }
+
+  /// By region id.
+  [[nodiscard]] const std::vector<std::pair<const void*, Kernel>>& kernels() const {
+    return kernels_;
+  }
+  [[nodiscard]] const std::vector<Variable>& variables() const { return variables_; }
+
+ private:
+  LoadedProgram(const Program& program, Device& device, int device_count,
+                const backend::ElfImage& image);
+  void resolve(const Program& program);
+  void describe_device(int device_count);
+  void run_structors(const char* kernel, std::string_view array);
+
+  Device& device_;
+  const backend::ElfImage::Symbols symbols_;
+  std::unique_ptr<backend::Module> module_;
+  std::vector<std::pair<const void*, Kernel>> kernels_;
+  std::vector<Variable> variables_;
+};
+
+}  // namespace sluice

@@ -1,0 +1,60 @@
+#include "device/selection.h"
+
+#include <algorithm>
+
+#include "support/error.h"
+#include "support/options.h"
+
+namespace sluice {
+namespace {
+
+using backend::Backends;
+using Programs = std::span<const Program* const>;
+
+/// Returns `devices` if one of them can run one of the programs, and throws the reason if not.
+Backends require_usable(Backends devices, Programs programs) {
+  for (const auto& device : devices) {
+    const auto runs = [&](const Program* program) { return program->has_image_for(*device); };
+    if (std::ranges::any_of(programs, runs)) return devices;
+  }
+  if (!programs.empty()) static_cast<void>(programs.front()->image_for(*devices.front()));
+  return devices;
+}
+
+Backends named_devices(BackendChoice choice, Programs programs) {
+  const bool cuda = choice == BackendChoice::cuda;
+  try {
+    return require_usable(cuda ? backend::cuda_devices() : backend::host_devices(), programs);
+  } catch (const Error& error) {
+    throw Error("SLUICE_BACKEND=", cuda ? "cuda" : "host", " cannot be used: ", error.what());
+  }
+}
+
+}  // namespace
+
+Selection select_devices(Programs programs) {
+  if (options().offload == OffloadPolicy::disabled) return {};
+  if (options().backend != BackendChoice::automatic) {
+    return {.devices = named_devices(options().backend, programs), .complaint = {}};
+  }
+
+  std::string complaint;
+  bool gpu_present = false;
+  if (std::ranges::any_of(programs, [](const Program* p) { return p->targets(EM_CUDA); })) {
+    try {
+      Backends gpus = backend::cuda_devices();
+      gpu_present = true;
+      return {.devices = require_usable(std::move(gpus), programs), .complaint = {}};
+    } catch (const Error& error) {
+      complaint = error.what();
+    }
+  }
+  try {
+    return {.devices = require_usable(backend::host_devices(), programs),
+            .complaint = gpu_present ? complaint : ""};
+  } catch (const Error& error) {
+    return {.devices = {}, .complaint = complaint.empty() ? error.what() : complaint};
+  }
+}
+
+}  // namespace sluice

@@ -1,0 +1,96 @@
+#include "device/submission.h"
+
+#include <algorithm>
+
+#include "device/transfer.h"
+#include "support/address.h"
+#include "support/options.h"
+
+namespace sluice {
+namespace {
+
+/// What a GPU kernel with a reduction across teams finds at its first parameter.
+struct LaunchEnvironment {
+  std::uint32_t arrived_teams = 0;
+  std::uint32_t iteration = 0;
+  void* reduction_buffer = nullptr;
+};
+
+constexpr std::size_t kReductionBufferOffset = 256;
+
+}  // namespace
+
+Submission::Submission(Device& device, Mode mode, std::shared_ptr<Stream> stream)
+    : device_(device),
+      mode_(mode),
+      stream_(stream ? std::move(stream) : device.streams().acquire()) {}
+
+void Submission::wait_for_host_writer(Mark writer) {
+  stream_->wait_for(writer);
+  host_writers_.add(writer);
+}
+
+bool Submission::may_read_host_now() { return std::ranges::all_of(host_writers_, &Mark::reached); }
+
+void Submission::launch(const Kernel& kernel, const LaunchRequest& request,
+                        std::span<void*> arguments) {
+  backend::Geometry geometry;
+  if (const auto& grid = device_.backend().description().grid) {
+    geometry =
+        choose_geometry(kernel, request, *grid,
+                        {.teams = options().num_teams, .threads = options().teams_thread_limit});
+  }
+  arguments[0] = launch_environment(kernel.traits);
+  stream_->submit(
+      [&](backend::Queue& queue) { queue.launch(kernel.function, geometry, arguments); });
+  stats::add(stats::Counter::regions);
+  if (options().stats) stream_->keep(std::make_shared<stats::InFlight>());
+}
+
+// Concurrent launches of one kernel must not share the counters or the buffer.
+void* Submission::launch_environment(const KernelTraits& traits) {
+  if (traits.reduction_bytes == 0) return pointer_to(~Address{0});
+  std::byte* const memory =
+      scratch(kReductionBufferOffset + traits.reduction_bytes, backend::MemoryKind::device);
+  const LaunchEnvironment environment{.reduction_buffer = memory + kReductionBufferOffset};
+  upload_value(*this, memory, &environment, sizeof environment);
+  return memory;
+}
+
+std::byte* Submission::scratch(std::size_t bytes, backend::MemoryKind kind) {
+  return scratch_.emplace_back(device_.allocate(bytes, kind)).data();
+}
+
+void Submission::then_on_host(std::function<void()> step) {
+  host_steps_.push_back(std::move(step));
+}
+
+Mark Submission::checkpoint() {
+  if (host_steps_.empty()) return stream_->tail();
+  // One call for all the steps, as each call stalls a CUDA stream for tens of microseconds.
+  auto run_steps = [steps = std::exchange(host_steps_, {})] {
+    for (const auto& step : steps) step();
+  };
+  if (blocking()) {
+    stream_->tail().wait();
+    run_steps();
+  } else {
+    stream_->submit([&](backend::Queue& queue) { queue.call(std::move(run_steps)); });
+  }
+  return stream_->tail();
+}
+
+void Submission::synchronize() { checkpoint().wait(); }
+
+Mark Submission::finish() {
+  const Mark end = checkpoint();
+  if (blocking()) {
+    end.wait();
+    return {};
+  }
+  if (!scratch_.empty()) stream_->keep(std::make_shared<std::vector<Buffer>>(std::move(scratch_)));
+  stream_->keep(stream_);
+  return end;
+}
+
+}  // namespace sluice

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "device/device.h"
+#include "device/kernel.h"
+
+namespace sluice {
+
+/// The operations of one construct, on one stream. Used by one thread.
+class Submission : Immovable {
+ public:
+  enum class Mode {
+    deferred,  // Returns once the work is enqueued, and does host-side steps in stream order.
+    blocking,  // The caller waits, so it can do the host-side steps itself.
+  };
+
+  /// Takes a new stream if `stream` is null.
+  Submission(Device& device, Mode mode, std::shared_ptr<Stream> stream = nullptr);
+  ~Submission() = default;
+
+  [[nodiscard]] Device& device() const { return device_; }
+  [[nodiscard]] const std::shared_ptr<Stream>& stream() const { return stream_; }
+  [[nodiscard]] bool blocking() const { return mode_ == Mode::blocking; }
+
+  /// Follows work that may write host memory, which must therefore not be read before then.
+  void wait_for_host_writer(Mark writer);
+  /// Whether the host memory that this construct copies in already has its final contents.
+  [[nodiscard]] bool may_read_host_now();
+
+  void note_host_write() { writes_host_ = true; }
+  [[nodiscard]] bool writes_host() const { return writes_host_; }
+
+  /// `arguments[0]` is set here, to the kernel's launch environment.
+  void launch(const Kernel& kernel, const LaunchRequest& request, std::span<void*> arguments);
+
+  /// Memory that lasts until the construct's work has finished.
+  std::byte* scratch(std::size_t bytes, backend::MemoryKind kind);
+
+  /// Runs `step` on the host after the work submitted so far. It must not call the device.
+  void then_on_host(std::function<void()> step);
+
+  /// Ends a group of operations, and returns a mark behind all their effects.
+  /// Blocks only in a blocking construct that has host-side steps left.
+  Mark checkpoint();
+
+  /// Blocks until the work submitted so far has finished.
+  void synchronize();
+
+  /// Ends the construct, blocking if it is a blocking one.
+  Mark finish();
+
+ private:
+  void* launch_environment(const KernelTraits& traits);
+
+  Device& device_;
+  const Mode mode_;
+  const std::shared_ptr<Stream> stream_;
+  MarkSet host_writers_;
+  bool writes_host_ = false;
+  std::vector<std::function<void()>> host_steps_;
+  std::vector<Buffer> scratch_;
+};
+
+}  // namespace sluice

@@ -1,0 +1,112 @@
+#include "mapping/copy_plan.h"
+
+#include <algorithm>
+
+namespace sluice {
+
+void CopyPlan::use(Mapping& mapping) {
+  if (!mapping.filled || mapping.filled == milestone_) return;
+  if (mapping.filled->known_reached()) {
+    mapping.filled.reset();
+  } else {
+    remember(after_, mapping.filled);
+  }
+}
+
+void CopyPlan::copy(const std::shared_ptr<Mapping>& mapping, Address begin, std::size_t bytes) {
+  const Address first = std::max(begin, mapping->begin);
+  const Address end = std::min(begin + bytes, mapping->end);
+  if (first >= end) return;
+  use(*mapping);
+  remember(mapping->copies, milestone());
+  // A struct's members and a mapper's elements usually arrive one after the other.
+  if (!ranges_.empty()) {
+    Range& last = ranges_.back();
+    if (last.mapping == mapping && last.begin <= first && first <= last.end) {
+      last.end = std::max(last.end, end);
+      return;
+    }
+  }
+  ranges_.push_back({.mapping = mapping, .begin = first, .end = end});
+}
+
+void CopyPlan::attach(const std::shared_ptr<Mapping>& holder, Address slot, Address device_value) {
+  use(*holder);
+  const auto [at, is_new] = holder->attachments.try_emplace(slot);
+  if (!is_new && at->second.device_value == device_value) return;
+  at->second = {.device_value = device_value, .written = false};
+  fills(*holder);
+  remember(holder->copies, milestone());
+  attached_.push_back({.holder = holder, .address = slot});
+}
+
+void CopyPlan::fills(Mapping& mapping) {
+  use(mapping);
+  mapping.filled = milestone();
+}
+
+void CopyPlan::release(const std::shared_ptr<Mapping>& mapping) {
+  for (const Mark kernel : mapping->kernels) after_kernels_.add(kernel);
+  for (const auto& copy : mapping->copies) {
+    if (copy != milestone_) remember(after_, copy);
+  }
+  kept_.push_back(mapping);
+}
+
+void CopyPlan::seal(HostHazards& hazards) {
+  for (const Range& range : ranges_) transfers_.push_back(transfer_for(range));
+  for (const auto& [holder, address] : attached_) {
+    Mapping::Attachment& attachment = holder->attachments.at(address);
+    if (!std::exchange(attachment.written, true)) {
+      pointer_writes_.emplace_back(holder->translate(address), attachment.device_value);
+    }
+  }
+  if (transfers_.empty()) return;
+  const bool reads = direction_ == Direction::to_device;
+  auto [writers, readers] = hazards.add(
+      transfers_, reads ? HostHazards::Access::read : HostHazards::Access::write, milestone_);
+  after_host_writers_ = std::move(writers);
+  after_.insert(after_.end(), readers.begin(), readers.end());
+}
+
+void CopyPlan::run(Submission& submission) {
+  Stream& stream = *submission.stream();
+  for (const Mark kernel : after_kernels_) stream.wait_for(kernel);
+  for (const auto& earlier : after_) stream.wait_for(earlier->get());
+  for (const auto& writer : after_host_writers_) submission.wait_for_host_writer(writer->get());
+
+  for (const Transfer& transfer : transfers_) {
+    (direction_ == Direction::to_device ? upload : download)(submission, transfer);
+  }
+  for (const auto& [device, value] : pointer_writes_) {
+    upload_value(submission, pointer_to(device), &value, sizeof value);
+  }
+  if (milestone_) {
+    const Mark copied = submission.checkpoint();
+    copied.protect();  // Whoever waits for these copies should not wait for the next kernel too.
+    milestone_->set(copied);
+  }
+  if (!kept_.empty()) stream.keep(std::make_shared<decltype(kept_)>(std::move(kept_)));
+}
+
+const std::shared_ptr<Milestone>& CopyPlan::milestone() {
+  if (!milestone_) milestone_ = std::make_shared<Milestone>();
+  return milestone_;
+}
+
+Transfer CopyPlan::transfer_for(const Range& range) const {
+  Transfer transfer{
+      .host = static_cast<std::byte*>(pointer_to(range.begin)),
+      .device = static_cast<std::byte*>(pointer_to(range.mapping->translate(range.begin))),
+      .bytes = range.end - range.begin,
+      .attached = {}};
+  auto& attachments = range.mapping->attachments;
+  for (auto at = attachments.lower_bound(range.begin);
+       at != attachments.end() && at->first + sizeof(void*) <= range.end; ++at) {
+    transfer.attached.push_back({at->first - range.begin, pointer_to(at->second.device_value)});
+    if (direction_ == Direction::to_device) at->second.written = true;
+  }
+  return transfer;
+}
+
+}  // namespace sluice

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "device/transfer.h"
+#include "mapping/host_hazards.h"
+#include "mapping/present_table.h"
+
+namespace sluice {
+
+/// The copies in one direction that a construct needs, with what they wait for.
+/// It is filled in and sealed under the lock of the DataEnvironment, and then run without it.
+class CopyPlan {
+ public:
+  enum class Direction { to_device, from_device };
+
+  explicit CopyPlan(Direction direction) : direction_(direction) {}
+
+  /// The construct will touch this mapping's contents, so it waits until they are there.
+  void use(Mapping& mapping);
+
+  /// Copies the part of the range that lies in the mapping.
+  void copy(const std::shared_ptr<Mapping>& mapping, Address begin, std::size_t bytes);
+
+  /// Makes the device's pointer at the host address `slot` hold `device_value`, and keeps copies
+  /// from overwriting it on either side.
+  void attach(const std::shared_ptr<Mapping>& holder, Address slot, Address device_value);
+
+  /// Makes the mapping's later users wait for this plan.
+  void fills(Mapping& mapping);
+
+  /// Frees a mapping that has left the table, after everything that used it.
+  void release(const std::shared_ptr<Mapping>& mapping);
+
+  void seal(HostHazards& hazards);
+  void run(Submission& submission);
+
+ private:
+  struct Slot {
+    std::shared_ptr<Mapping> holder;
+    Address address;
+  };
+  struct Range {
+    std::shared_ptr<Mapping> mapping;
+    Address begin;
+    Address end;
+  };
+
+  const std::shared_ptr<Milestone>& milestone();
+  Transfer transfer_for(const Range& range) const;
+
+  const Direction direction_;
+  std::vector<Range> ranges_;
+  std::vector<Slot> attached_;
+  std::vector<std::shared_ptr<Mapping>> kept_;
+  std::shared_ptr<Milestone> milestone_;
+  Milestones after_;
+  Milestones after_host_writers_;
+  MarkSet after_kernels_;
+  std::vector<Transfer> transfers_;
+  std::vector<std::pair<Address, Address>> pointer_writes_;  // Device address, value.
+};
+
+}  // namespace sluice

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "support/address.h"
+
+namespace sluice {
+
+struct Mapping;
+
+/// The bits of a map type, as clang emits them.
+enum class MapFlag : std::uint64_t {
+  to = 0x1,
+  from = 0x2,
+  always = 0x4,
+  remove = 0x8,
+  pointer_and_object = 0x10,  // `base` is the address of a pointer to attach.
+  parameter = 0x20,
+  return_address = 0x40,  // use_device_ptr and use_device_addr.
+  is_private = 0x80,
+  literal = 0x100,
+  implicit = 0x200,
+  present = 0x1000,
+  hold = 0x2000,
+  attach = 0x4000,  // Only attaches the pointer at `base` to `begin`.
+  non_contiguous = 1ULL << 44U,
+  member = 0xffffULL << 48U,
+};
+
+/// One list item of a construct, or one component that a user mapper made of it.
+struct MapItem {
+  Address base = 0;
+  Address begin = 0;
+  std::size_t bytes = 0;
+  std::uint64_t type = 0;
+  const char* name = nullptr;  // ";expression;file;line;column;;" under -g.
+  /// A mapper's components stand for this item, which is only there to be translated.
+  bool expanded = false;
+
+  /// Where it was found; null if it is not present.
+  std::shared_ptr<Mapping> mapping;
+  /// For `pointer_and_object`: where the pointer itself was found.
+  std::shared_ptr<Mapping> pointer_mapping;
+
+  [[nodiscard]] bool has(MapFlag flag) const {
+    return (type & static_cast<std::uint64_t>(flag)) != 0;
+  }
+
+  /// Whether it holds a reference to a mapping.
+  [[nodiscard]] bool is_counted() const {
+    return !expanded && !has(MapFlag::literal) && !has(MapFlag::is_private) &&
+           !has(MapFlag::attach);
+  }
+
+  /// The host address that the kernel's pointer corresponds to.
+  [[nodiscard]] Address host_base() const;
+  /// The same on the device; unchanged if the item is not present.
+  [[nodiscard]] Address device_base() const;
+
+  /// For messages.
+  [[nodiscard]] std::string describe() const;
+};
+
+}  // namespace sluice

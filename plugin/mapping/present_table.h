@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+
+#include "mapping/milestone.h"
+#include "resources/memory_pool.h"
+#include "support/address.h"
+
+namespace sluice {
+
+/// Host memory with a copy on a device. The first five fields never change; the others are guarded
+/// by the lock of the DataEnvironment.
+struct Mapping {
+  struct Attachment {
+    Address device_value = 0;
+    bool written = false;  // Whether a planned copy takes it to the device.
+  };
+
+  Address begin = 0;
+  Address end = 0;
+  Address base = 0;  // The pointer that it was mapped through, which may lie before `begin`.
+  Address device_begin = 0;
+  std::optional<Buffer> memory;  // Empty for a declare target variable, which is always present.
+
+  bool present = true;
+  std::uint64_t references = 0;
+  std::uint64_t holds = 0;  // ompx_hold, which `delete` does not clear.
+  /// Clang 19 maps a base pointer along with its section. Counting those apart lets no such
+  /// construct release a pointer that the program mapped by name.
+  std::uint64_t pointer_references = 0;
+
+  /// A construct changes each count at most once, however many of its items lie in the mapping.
+  std::uint64_t created_by = 0;
+  std::uint64_t counted_by = 0;
+  std::uint64_t pointer_counted_by = 0;
+  std::uint64_t released_by = 0;
+
+  std::map<Address, Attachment> attachments;  // By the host address of the pointer.
+
+  std::shared_ptr<Milestone> filled;  // Later users wait for this.
+  MarkSet kernels;                    // The last release waits for these two.
+  Milestones copies;
+
+  [[nodiscard]] Address translate(Address host) const { return device_begin + (host - begin); }
+  [[nodiscard]] bool contains(Address first, std::size_t bytes) const {
+    return begin <= first && first < end && bytes <= end - first;
+  }
+  [[nodiscard]] bool unreferenced() const {
+    return memory && references == 0 && holds == 0 && pointer_references == 0;
+  }
+};
+
+/// The mappings of one device, which never overlap. Not thread safe.
+class PresentTable {
+ public:
+  /// The first mapping that overlaps the range, or null. An empty range stands for a pointer: it
+  /// matches a mapping that it points into, or one that was mapped through it.
+  [[nodiscard]] std::shared_ptr<Mapping> find(Address begin, std::size_t bytes) const;
+
+  /// The mapping that holds the whole range, or null.
+  [[nodiscard]] std::shared_ptr<Mapping> find_containing(Address begin, std::size_t bytes) const;
+
+  void insert(const std::shared_ptr<Mapping>& mapping) { by_end_.emplace(mapping->end, mapping); }
+
+  void erase(Mapping& mapping) {
+    mapping.present = false;
+    by_end_.erase(mapping.end);
+  }
+
+ private:
+  std::map<Address, std::shared_ptr<Mapping>> by_end_;
+};
+
+}  // namespace sluice

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <shared_mutex>
+#include <string>
+#include <unordered_map>
+
+#include "device/device.h"
+#include "device/loaded_program.h"
+#include "mapping/data_environment.h"
+
+namespace sluice {
+
+/// A device as OpenMP sees it: with programs loaded and data mapped. Thread safe.
+class Target : Immovable {
+ public:
+  Target(std::unique_ptr<backend::Backend> backend, int number, int device_count,
+         HostHazards& hazards);
+
+  Device& device() { return device_; }
+  DataEnvironment& data() { return data_; }
+
+  /// Loads those of the programs that are new to it. One that cannot be loaded is remembered with
+  /// the reason, which matters only if one of its regions is launched.
+  /// `programs` is asked when no `unload` can come between its answer and the loading.
+  void load(const std::function<std::vector<const Program*>()>& programs);
+  /// None of the program's work may be in flight.
+  void unload(const Program& program);
+
+  /// Empty if the region's program could not be loaded.
+  [[nodiscard]] std::optional<Kernel> find_kernel(const void* region);
+  [[nodiscard]] std::string why_missing(const void* region);
+
+  /// Memory that the program manages itself. Null if there is not enough.
+  [[nodiscard]] void* allocate(std::size_t bytes, backend::MemoryKind kind);
+  void free(void* memory);
+
+ private:
+  struct Load {
+    std::unique_ptr<LoadedProgram> loaded;
+    std::string failure;
+  };
+
+  Device device_;
+  DataEnvironment data_;
+  const int device_count_;
+
+  std::mutex load_mutex_;
+  std::map<const Program*, Load> loads_;  // Guarded by load_mutex_.
+  std::shared_mutex kernels_mutex_;
+  std::unordered_multimap<const void*, Kernel> kernels_;  // Guarded by kernels_mutex_.
+  std::mutex allocations_mutex_;
+  std::unordered_map<void*, Buffer> allocations_;  // Guarded by allocations_mutex_.
+};
+
+}  // namespace sluice
