@@ -1,0 +1,47 @@
+cmake_minimum_required(VERSION 3.22)
+project(Sluice VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "An OpenMP offload runtime that turns depend clauses into stream order")
+
+option(SLUICE_WITH_CUDA "Build the CUDA back end if the toolkit is found" ON)
+option(SLUICE_WERROR "Treat warnings as errors" OFF)
+option(SLUICE_BUILD_TESTS "Build the tests, the benchmarks and the demo" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# The build tree has the layout of an installed one, so `sluice run` works from both.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(SLUICE_STAND_IN_DIR ${PROJECT_BINARY_DIR}/lib/sluice)
+
+set(SLUICE_WARNINGS -Wall -Wextra)
+if(SLUICE_WERROR)
+  list(APPEND SLUICE_WARNINGS -Werror)
+endif()
+add_compile_options(${SLUICE_WARNINGS} -Wpedantic -Wshadow -Wconversion)
+
+find_package(Threads REQUIRED)
+if(SLUICE_WITH_CUDA)
+  find_package(CUDAToolkit 12 QUIET)
+endif()
+if(CUDAToolkit_FOUND)
+  message(STATUS "Sluice: CUDA back end with toolkit ${CUDAToolkit_VERSION}")
+else()
+  message(STATUS "Sluice: no CUDA toolkit; building the host back end only")
+endif()
+
+add_subdirectory(plugin)
+add_subdirectory(cli)
+include(cmake/Install.cmake)
+
+if(SLUICE_BUILD_TESTS)
+  include(cmake/OffloadPrograms.cmake)
+  enable_testing()
+  add_subdirectory(examples)
+  add_subdirectory(test)
+endif()

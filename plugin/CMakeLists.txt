@@ -1,0 +1,43 @@
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+# Everything below the ABI, which the command and the unit tests link too.
+file(GLOB core_sources CONFIGURE_DEPENDS
+     support/*.cpp backend/*.cpp backend/host/*.cpp resources/*.cpp device/*.cpp mapping/*.cpp
+     tasks/*.cpp interop/*.cpp)
+file(GLOB cuda_sources CONFIGURE_DEPENDS backend/cuda/*.cpp)
+list(FILTER cuda_sources EXCLUDE REGEX "absent.cpp$")
+
+add_library(sluice_core STATIC ${core_sources})
+if(CUDAToolkit_FOUND)
+  target_sources(sluice_core PRIVATE ${cuda_sources})
+  target_include_directories(sluice_core SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+else()
+  target_sources(sluice_core PRIVATE backend/cuda/absent.cpp)
+endif()
+target_include_directories(sluice_core PUBLIC . ${PROJECT_SOURCE_DIR}/include)
+target_compile_definitions(sluice_core PUBLIC SLUICE_VERSION_TEXT="${PROJECT_VERSION}")
+target_link_libraries(sluice_core PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
+
+file(GLOB abi_sources CONFIGURE_DEPENDS abi/*.cpp)
+add_library(sluice SHARED ${abi_sources})
+add_library(Sluice::Sluice ALIAS sluice)
+target_link_libraries(sluice PRIVATE sluice_core)
+# Never unloaded, since its threads are never joined.
+target_link_options(sluice PRIVATE
+                    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/abi/exports.map
+                    LINKER:-z,nodelete LINKER:-Bsymbolic-functions)
+set_target_properties(sluice PROPERTIES EXPORT_NAME Sluice
+                      LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/abi/exports.map)
+target_include_directories(sluice INTERFACE
+                           $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                           $<INSTALL_INTERFACE:include>)
+# Clang always links -lomptarget; this makes that name lead to Sluice.
+target_link_directories(sluice INTERFACE
+                        $<BUILD_INTERFACE:${SLUICE_STAND_IN_DIR}> $<INSTALL_INTERFACE:lib/sluice>)
+
+file(MAKE_DIRECTORY ${SLUICE_STAND_IN_DIR})
+foreach(name libsluice.so libomptarget.so libomptarget.so.19.1 libomptarget.so.22.1)
+  file(CREATE_LINK ../libsluice.so ${SLUICE_STAND_IN_DIR}/${name} SYMBOLIC)
+endforeach()

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+
+/// Sluice may schedule target tasks only if it sees every task and every join of the process.
+/// Where it does not, libomp schedules them: correct, but slower. The change is one-way.
+namespace sluice::abi::fast_path {
+
+[[nodiscard]] bool in_use();
+
+/// Looks at the modules that were loaded since the last call. Cheap if there are none.
+void check_modules();
+
+/// `reason` is for SLUICE_STATS, which reports the first one.
+void leave(const std::string& reason);
+
+/// "fast", or "slow" and why.
+[[nodiscard]] std::string describe();
+
+}  // namespace sluice::abi::fast_path

@@ -1,0 +1,78 @@
+#include "abi/libomp.h"
+
+#include <atomic>
+#include <optional>
+
+#include "abi/loaded_modules.h"
+#include "support/shared_library.h"
+
+namespace sluice::abi {
+namespace {
+
+static_assert(sizeof(KmpTask) == 40 && sizeof(Dependence) == 24 && sizeof(SourceLocation) == 24);
+
+// By what it defines, not by name: programs also bring it along as libiomp5 or in a wheel.
+std::optional<LoadedModule> find_loaded_libomp() {
+  for (const LoadedModule& module : loaded_modules()) {
+    if (module.calls_libomp && module.contains(module.lookup("__kmpc_global_thread_num"))) {
+      return module;
+    }
+  }
+  return std::nullopt;
+}
+
+Libomp bind_libomp() {
+  std::optional<LoadedModule> module = find_loaded_libomp();
+  if (!module) {
+    static_cast<void>(SharedLibrary({"libomp.so.5", "libomp.so"}));
+    module = find_loaded_libomp();
+  }
+  if (!module) throw Error("LLVM's libomp is not in the process and cannot be loaded");
+
+  const SharedLibrary library({module->path.c_str()});
+  Libomp real{};
+  library.bind(real.task_alloc, "__kmpc_omp_task_alloc");
+  library.bind(real.task, "__kmpc_omp_task");
+  library.bind(real.task_with_deps, "__kmpc_omp_task_with_deps");
+  library.bind(real.task_begin_if0, "__kmpc_omp_task_begin_if0");
+  library.bind(real.task_complete_if0, "__kmpc_omp_task_complete_if0");
+  library.bind(real.taskloop, "__kmpc_taskloop");
+  library.bind(real.taskloop_5, "__kmpc_taskloop_5");
+  library.bind(real.taskwait, "__kmpc_omp_taskwait");
+  library.bind(real.wait_deps, "__kmpc_omp_taskwait_deps_51");
+  library.bind(real.taskgroup, "__kmpc_taskgroup");
+  library.bind(real.end_taskgroup, "__kmpc_end_taskgroup");
+  library.bind(real.fork_call, "__kmpc_fork_call");
+  library.bind(real.fork_teams, "__kmpc_fork_teams");
+  library.bind(real.serialized_parallel, "__kmpc_serialized_parallel");
+  library.bind(real.end_serialized_parallel, "__kmpc_end_serialized_parallel");
+  library.bind(real.barrier, "__kmpc_barrier");
+  library.bind(real.cancel_barrier, "__kmpc_cancel_barrier");
+  library.bind(real.copyprivate, "__kmpc_copyprivate");
+  library.bind(real.set_thread_limit, "__kmpc_set_thread_limit");
+  library.bind(real.global_thread_num, "__kmpc_global_thread_num");
+  library.bind(real.async_handle_ptr, "__kmpc_omp_get_target_async_handle_ptr");
+  library.bind(real.get_default_device, "omp_get_default_device");
+  library.bind(real.get_level, "omp_get_level");
+  library.bind(real.in_explicit_task, "omp_in_explicit_task");
+  library.bind(real.in_final, "omp_in_final");
+  real.code_begin = module->begin;
+  real.code_end = module->end;
+  return real;
+}
+
+}  // namespace
+
+// Not a function-local static: binding takes the loader's lock, and a constructor that holds that
+// lock may come here too. Threads that race each bind, and one result is kept.
+const Libomp& libomp() {
+  static std::atomic<const Libomp*> bound{nullptr};  // Release and acquire publish the table.
+  const Libomp* known = bound.load(std::memory_order_acquire);
+  if (known != nullptr) return *known;
+  auto mine = std::make_unique<const Libomp>(or_fatal(bind_libomp));
+  return bound.compare_exchange_strong(known, mine.get(), std::memory_order_acq_rel)
+             ? *mine.release()
+             : *known;
+}
+
+}  // namespace sluice::abi

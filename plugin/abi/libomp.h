@@ -1,0 +1,88 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "tasks/dependence_table.h"
+
+namespace sluice::abi {
+
+/// `ident_t`.
+struct SourceLocation {
+  std::int32_t reserved[4];  // NOLINT(modernize-avoid-c-arrays)
+  const char* text;          // ";file;function;line;column;;"
+};
+
+struct KmpTask;
+using TaskEntry = std::int32_t (*)(std::int32_t thread, KmpTask* task);
+
+/// `kmp_task_t`. The task's private data follows it.
+struct KmpTask {
+  void* shareds;
+  TaskEntry entry;
+  std::int32_t part;
+  TaskEntry destructor;
+  std::int64_t priority;
+};
+
+inline constexpr std::int32_t kTiedTask = 0x1;
+inline constexpr std::int32_t kTaskHasDestructor = 0x8;
+inline constexpr std::int32_t kDetachableTask = 0x40;
+
+using Microtask = void (*)(std::int32_t* thread, std::int32_t* thread_in_team, ...);
+using Location = const SourceLocation*;
+
+/// libomp's own definitions of the functions that Sluice hooks, and of the others that it calls.
+struct Libomp {
+  KmpTask* (*task_alloc)(Location, std::int32_t, std::int32_t flags, std::size_t task_bytes,
+                         std::size_t shareds_bytes, TaskEntry);
+  std::int32_t (*task)(Location, std::int32_t, KmpTask*);
+  std::int32_t (*task_with_deps)(Location, std::int32_t, KmpTask*, std::int32_t, Dependence*,
+                                 std::int32_t, Dependence*);
+  void (*task_begin_if0)(Location, std::int32_t, KmpTask*);
+  void (*task_complete_if0)(Location, std::int32_t, KmpTask*);
+  void (*taskloop)(Location, std::int32_t, KmpTask*, std::int32_t, std::uint64_t*, std::uint64_t*,
+                   std::int64_t, std::int32_t, std::int32_t, std::uint64_t, void*);
+  void (*taskloop_5)(Location, std::int32_t, KmpTask*, std::int32_t, std::uint64_t*, std::uint64_t*,
+                     std::int64_t, std::int32_t, std::int32_t, std::uint64_t, std::int32_t, void*);
+  std::int32_t (*taskwait)(Location, std::int32_t);
+  void (*wait_deps)(Location, std::int32_t, std::int32_t, Dependence*, std::int32_t, Dependence*,
+                    std::int32_t nowait);
+  void (*taskgroup)(Location, std::int32_t);
+  void (*end_taskgroup)(Location, std::int32_t);
+
+  void (*fork_call)(Location, std::int32_t, Microtask, ...);
+  void (*fork_teams)(Location, std::int32_t, Microtask, ...);
+  void (*serialized_parallel)(Location, std::int32_t);
+  void (*end_serialized_parallel)(Location, std::int32_t);
+  void (*barrier)(Location, std::int32_t);
+  std::int32_t (*cancel_barrier)(Location, std::int32_t);
+  void (*copyprivate)(Location, std::int32_t, std::size_t, void*, void (*)(void*, void*),
+                      std::int32_t);
+  void (*set_thread_limit)(Location, std::int32_t, std::int32_t);
+
+  std::int32_t (*global_thread_num)(Location);
+  /// An address inside the current task, which tells it apart from all other live tasks.
+  void** (*async_handle_ptr)(std::int32_t);
+  int (*get_default_device)();
+  int (*get_level)();
+  int (*in_explicit_task)();
+  int (*in_final)();
+
+  Address code_begin;
+  Address code_end;
+
+  [[nodiscard]] bool owns(const void* code) const {
+    return code_begin <= address_of(code) && address_of(code) < code_end;
+  }
+};
+
+/// Found at the first call. Sluice does not link libomp, because `sluice run` also preloads it into
+/// child processes that use another OpenMP runtime or none.
+const Libomp& libomp();
+
+/// For calls that Sluice makes on its own account.
+inline constexpr SourceLocation kNoLocation{.reserved = {0, 2, 0, 22},
+                                            .text = ";unknown;unknown;0;0;;"};
+
+}  // namespace sluice::abi

@@ -1,0 +1,58 @@
+#include "abi/libomp_task.h"
+
+#include <memory>
+#include <vector>
+
+namespace sluice::abi {
+namespace {
+
+using Body = std::function<void()>;
+
+std::int32_t run_body_once(std::int32_t /*thread*/, KmpTask* task) {
+  const std::unique_ptr<Body> body(std::exchange(*static_cast<Body**>(task->shareds), nullptr));
+  if (body) or_fatal(*body);
+  return 0;
+}
+
+/// libomp edits the list, so it gets a copy.
+std::vector<Dependence> for_libomp(Dependences dependences) {
+  std::vector<Dependence> list(dependences.begin(), dependences.end());
+  for (Dependence& dependence : list) {
+    if (dependence.type == Dependence::Type::mutexinoutset) dependence.type = Dependence::Type::out;
+  }
+  return list;
+}
+
+}  // namespace
+
+void spawn_libomp_task(Location location, std::int32_t thread, Dependences dependences, Body body) {
+  const Libomp& real = libomp();
+  KmpTask* const task = real.task_alloc(location, thread, kTiedTask | kTaskHasDestructor,
+                                        sizeof(KmpTask), sizeof(Body*), run_body_once);
+  task->destructor = run_body_once;
+  *static_cast<Body**>(task->shareds) = new Body(std::move(body));
+  std::vector<Dependence> list = for_libomp(dependences);
+  real.task_with_deps(location, thread, task, static_cast<std::int32_t>(list.size()), list.data(),
+                      0, nullptr);
+}
+
+void wait_for_libomp_tasks(Location location, std::int32_t thread, Dependences dependences) {
+  if (dependences.empty()) return;
+  std::vector<Dependence> list = for_libomp(dependences);
+  libomp().wait_deps(location, thread, static_cast<std::int32_t>(list.size()), list.data(), 0,
+                     nullptr, 0);
+}
+
+IncludedTask::IncludedTask(std::int32_t thread)
+    : thread_(thread),
+      task_(libomp().task_alloc(&kNoLocation, thread, kTiedTask, sizeof(KmpTask), 0, nullptr)) {
+  libomp().task_begin_if0(&kNoLocation, thread_, task_);
+  libomp().taskgroup(&kNoLocation, thread_);  // A target region ends only when its tasks have.
+}
+
+IncludedTask::~IncludedTask() {
+  libomp().end_taskgroup(&kNoLocation, thread_);
+  libomp().task_complete_if0(&kNoLocation, thread_, task_);
+}
+
+}  // namespace sluice::abi

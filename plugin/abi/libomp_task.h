@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+#include "abi/libomp.h"
+
+// Tasks that Sluice gives to libomp for its own ends. They bypass the hooks.
+namespace sluice::abi {
+
+/// A child of the current task. `body` runs even if the task is cancelled. A mutexinoutset is
+/// taken as inout, which is how the dependence table orders device tasks.
+void spawn_libomp_task(Location location, std::int32_t thread, Dependences dependences,
+                       std::function<void()> body);
+
+/// Blocks until the children that libomp knows to conflict with `dependences` are complete.
+void wait_for_libomp_tasks(Location location, std::int32_t thread, Dependences dependences);
+
+/// An undeferred task for as long as it lives. Host code that runs inside cannot wait for the
+/// children of the task around it, nor change that task's settings.
+class IncludedTask : Immovable {
+ public:
+  explicit IncludedTask(std::int32_t thread);
+  ~IncludedTask();
+
+ private:
+  const std::int32_t thread_;
+  KmpTask* const task_;
+};
+
+}  // namespace sluice::abi

@@ -1,0 +1,64 @@
+#include "abi/map_arguments.h"
+
+#include "abi/exported.h"
+#include "support/error.h"
+
+namespace sluice::abi {
+namespace {
+
+MapItem make_item(const void* base, const void* begin, std::int64_t bytes, std::int64_t type,
+                  const char* name) {
+  MapItem item;
+  item.base = address_of(base);
+  item.begin = address_of(begin);
+  item.bytes = static_cast<std::size_t>(bytes);
+  item.type = static_cast<std::uint64_t>(type);
+  item.name = name;
+  return item;
+}
+
+}  // namespace
+
+std::vector<MapItem> MapArguments::items() const {
+  std::vector<MapItem> list;
+  list.reserve(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    const char* const name = names == nullptr ? nullptr : names[i];
+    MapItem& item = list.emplace_back(make_item(bases[i], begins[i], sizes[i], types[i], name));
+    if (mappers == nullptr || mappers[i] == nullptr || !item.is_counted() || item.bytes == 0)
+      continue;
+    item.expanded = true;
+    mappers[i](&list, bases[i], begins[i], sizes[i], types[i], name);
+  }
+  return list;
+}
+
+void MapArguments::return_addresses(const std::vector<MapItem>& mapped) const {
+  std::size_t i = 0;
+  for (const MapItem& item : mapped) {
+    if (!item.has(MapFlag::return_address)) continue;
+    while ((types[i] & static_cast<std::int64_t>(MapFlag::return_address)) == 0) ++i;
+    bases[i++] = pointer_to(item.device_base());
+  }
+}
+
+}  // namespace sluice::abi
+
+using sluice::MapFlag;
+using sluice::MapItem;
+
+SLUICE_EXPORT void __tgt_push_mapper_component(void* handle, void* base, void* begin,
+                                               std::int64_t bytes, std::int64_t type,
+                                               const char* name) noexcept {
+  // These two belong to the item that the mapper was called for.
+  type &= ~(static_cast<std::int64_t>(MapFlag::parameter) |
+            static_cast<std::int64_t>(MapFlag::return_address));
+  sluice::or_fatal([&] {
+    static_cast<std::vector<MapItem>*>(handle)->push_back(
+        sluice::abi::make_item(base, begin, bytes, type, name));
+  });
+}
+
+// A mapper adds this to the index of each component's parent. Sluice finds parents by address and
+// only asks whether there is one, so a constant serves, and cannot overflow the index's 16 bits.
+SLUICE_EXPORT std::int64_t __tgt_mapper_num_components(void* /*handle*/) noexcept { return 1; }

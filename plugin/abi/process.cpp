@@ -1,0 +1,55 @@
+#include "abi/process.h"
+
+#include <pthread.h>
+
+#include <atomic>
+#include <cstdio>
+#include <cstdlib>
+
+#include "abi/fast_path.h"
+#include "abi/runtime.h"
+#include "backend/host/executing_device.h"
+#include "support/options.h"
+#include "support/thread.h"
+
+namespace sluice::abi::process {
+namespace {
+
+std::atomic<bool> forked{false};  // Relaxed: it is set while the child has only one thread.
+
+// A destructor of the library, so that it follows the program's own.
+__attribute__((destructor)) void print_stats() {
+  if (forked.load(std::memory_order_relaxed)) return;
+  or_fatal([] {
+    Runtime& runtime = Runtime::get();
+    if (!runtime.was_used() || !options().stats) return;
+    const std::string text =
+        concat("sluice: path: ", fast_path::describe(),
+               "\nsluice: devices: ", runtime.describe_devices(), '\n', stats::report());
+    std::fflush(stdout);
+    std::fputs(text.c_str(), stderr);
+  });
+}
+
+}  // namespace
+
+void watch_fork_and_exit() {
+  pthread_atfork(nullptr, nullptr, [] { forked.store(true, std::memory_order_relaxed); });
+  // Registered this late, it runs before the destructors of most data that work may be using.
+  std::atexit([] {
+    if (may_wait_at_exit()) or_fatal([] { Runtime::get().drain(); });
+  });
+}
+
+void require_usable() {
+  if (forked.load(std::memory_order_relaxed)) {
+    throw Error("a forked child cannot offload once its parent has; call exec first");
+  }
+}
+
+bool may_wait_at_exit() {
+  return !forked.load(std::memory_order_relaxed) && !on_runtime_thread() &&
+         !backend::host::ExecutingDevice::current();
+}
+
+}  // namespace sluice::abi::process

@@ -1,0 +1,139 @@
+#include "abi/runtime.h"
+
+#include <algorithm>
+
+#include "abi/fast_path.h"
+#include "abi/process.h"
+#include "abi/target_task.h"
+#include "device/selection.h"
+#include "support/options.h"
+
+namespace sluice::abi {
+namespace {
+
+constexpr std::int64_t kInitialDevice = -1;  // omp_initial_device
+
+bool offload_is_mandatory() { return options().offload == OffloadPolicy::mandatory; }
+
+}  // namespace
+
+void Runtime::add_program(const Descriptor& descriptor) {
+  used_.store(true, std::memory_order_relaxed);
+  const bool was_fast = fast_path::in_use();
+  fast_path::check_modules();
+  // The new module's tasks and joins would not wait for what Sluice has scheduled so far.
+  if (was_fast && !fast_path::in_use() && process::may_wait_at_exit()) drain();
+
+  auto program = std::make_unique<Program>(read_program(descriptor));
+  const std::lock_guard lock(mutex_);
+  registered_.push_back({.descriptor = &descriptor, .program = std::move(program)});
+  generation_.fetch_add(1, std::memory_order_relaxed);
+}
+
+void Runtime::remove_program(const Descriptor& descriptor) {
+  if (!process::may_wait_at_exit()) return;
+  drain();
+  std::unique_lock lock(mutex_);
+  const auto found = std::ranges::find(registered_, &descriptor, &Registered::descriptor);
+  if (found == registered_.end()) return;
+  const std::unique_ptr<Program> program = std::move(found->program);
+  registered_.erase(found);
+  lock.unlock();
+
+  TargetTask::forget_entries();
+  if (!chosen_.load(std::memory_order_acquire)) return;
+  for (const Slot& slot : slots_) slot.target->unload(*program);
+}
+
+int Runtime::device_count() {
+  const bool chosen = chosen_.load(std::memory_order_acquire) || choose_devices();
+  return chosen ? static_cast<int>(slots_.size()) : 0;
+}
+
+bool Runtime::is_host(std::int64_t number) {
+  return number == kInitialDevice || number == device_count();
+}
+
+bool Runtime::is_device(std::int64_t number) { return number >= 0 && number < device_count(); }
+
+Target& Runtime::target(std::int64_t number) {
+  process::require_usable();
+  if (!is_device(number)) {
+    throw Error("there is no device ", number, ": the process has ", device_count(),
+                ", numbered from 0");
+  }
+  Slot& slot = slots_[static_cast<std::size_t>(number)];
+  const std::uint64_t generation = generation_.load(std::memory_order_relaxed);
+  if (slot.generation.load(std::memory_order_acquire) != generation) {
+    slot.target->load([this] { return programs(); });
+    slot.generation.store(generation, std::memory_order_release);
+  }
+  return *slot.target;
+}
+
+Target* Runtime::target_for_construct(std::int64_t requested, int default_device) {
+  const std::int64_t number = requested == -1 ? default_device : requested;
+  if (!means_host(number)) return &target(number);
+  if (offload_is_mandatory() && device_count() == 0 && requested != 0) {
+    const bool explained = chosen_.load(std::memory_order_acquire) && !complaint_.empty();
+    fall_back(explained ? complaint_ : "the program has no device image");
+  }
+  return nullptr;
+}
+
+void Runtime::fall_back(const std::string& reason) {
+  if (offload_is_mandatory()) throw Error("OMP_TARGET_OFFLOAD is mandatory, but ", reason);
+  warn_once(concat("target regions run on the host: ", reason));
+}
+
+void Runtime::drain() {
+  DeviceTask::wait_for_held_tasks();
+  if (!chosen_.load(std::memory_order_acquire)) return;
+  for (const Slot& slot : slots_) slot.target->device().drain();
+}
+
+std::string Runtime::describe_devices() const {
+  if (!chosen_.load(std::memory_order_acquire) || slots_.empty()) return "none";
+  const backend::Description& first = slots_.front().target->device().backend().description();
+  return concat(slots_.size(), ' ', first.foreign_runtime_name, " (", first.name, ')');
+}
+
+bool Runtime::choose_devices() {
+  const std::lock_guard choosing(choice_mutex_);
+  if (chosen_.load(std::memory_order_relaxed)) return true;
+  const std::vector<const Program*> known = programs();
+  // With nothing to go by, leave the choice to a library that may be loaded later.
+  if (known.empty() && options().backend == BackendChoice::automatic) return false;
+
+  auto [devices, complaint] = select_devices(known);
+  const int count = static_cast<int>(devices.size());
+  slots_ = std::vector<Slot>(devices.size());
+  for (std::size_t i = 0; i < devices.size(); ++i) {
+    slots_[i].target =
+        std::make_unique<Target>(std::move(devices[i]), static_cast<int>(i), count, hazards_);
+  }
+  complaint_ = complaint;
+  if (count > 0 && !complaint.empty()) {
+    warn_once(concat("using the host device instead of the GPU: ", complaint));
+  } else if (!complaint.empty() && !offload_is_mandatory()) {
+    fall_back(complaint);
+  }
+  process::watch_fork_and_exit();
+  chosen_.store(true, std::memory_order_release);
+  return true;
+}
+
+std::vector<const Program*> Runtime::programs() {
+  std::vector<const Program*> list;
+  const std::lock_guard lock(mutex_);
+  list.reserve(registered_.size());
+  for (const Registered& entry : registered_) list.push_back(entry.program.get());
+  return list;
+}
+
+void Runtime::warn_once(const std::string& text) {
+  const std::lock_guard lock(mutex_);
+  if (warnings_.insert(text).second) warn(text);
+}
+
+}  // namespace sluice::abi

@@ -1,0 +1,107 @@
+#include "abi/scheduling.h"
+
+#include <vector>
+
+#include "abi/fast_path.h"
+#include "abi/libomp_task.h"
+#include "abi/process.h"
+#include "abi/task_context.h"
+
+namespace sluice::abi {
+namespace {
+
+/// Gives the task its predecessors and its joins. False if libomp has to stand in for it until it
+/// is complete, because Sluice might not see all that waits for it.
+bool adopt(const Encounter& encounter, const std::shared_ptr<DeviceTask>& task) {
+  process::require_usable();
+  stats::add(stats::Counter::deferred_tasks);
+  TaskContext* const parent = TaskContext::current(encounter.thread);
+  if (parent == nullptr) return false;
+  Scope& scope = parent->ensure_scope();
+  if (!scope.children) {
+    fast_path::check_modules();
+    scope.children = std::make_shared<Join>();
+  }
+  scope.dependences.add(task, encounter.dependences);
+  const EnclosingJoins joins = parent->joins_for_child();
+  task->belong_to(scope.children, joins);
+  return joins.barrier != nullptr && fast_path::in_use();
+}
+
+/// Lets libomp release the task when its host predecessors are complete.
+void release_through_libomp(const Encounter& encounter, const std::shared_ptr<DeviceTask>& task) {
+  stats::add(stats::Counter::tasks_behind_host_tasks);
+  note_blocked_task();
+  spawn_libomp_task(encounter.location, encounter.thread, encounter.dependences,
+                    [task] { task->release(); });
+}
+
+/// The gates of one object open in order, so for libomp they all depend on the object.
+Dependence on_gates_of(const InteropObject& object) { return {.address = address_of(&object)}; }
+
+}  // namespace
+
+void schedule(const Encounter& encounter, const std::shared_ptr<DeviceTask>& task) {
+  const auto run_to_completion = [task] {
+    task->release();
+    task->wait_until_complete();
+  };
+  const bool ours = adopt(encounter, task);
+  if (libomp().in_final() != 0) {
+    wait_for_libomp_tasks(encounter.location, encounter.thread, encounter.dependences);
+    run_to_completion();
+  } else if (!ours) {
+    stats::add(stats::Counter::tasks_left_to_libomp);
+    note_blocked_task();
+    spawn_libomp_task(encounter.location, encounter.thread, encounter.dependences,
+                      run_to_completion);
+  } else if (task->behind_host_task()) {
+    release_through_libomp(encounter, task);
+  } else {
+    task->release();
+  }
+}
+
+void schedule_interop(const Encounter& encounter, const std::shared_ptr<InteropObject>& object) {
+  const auto task = std::make_shared<InteropTask>(object);
+  const bool ours = adopt(encounter, task);
+  const bool undeferred = libomp().in_final() != 0;
+  if (!ours || task->behind_host_task()) {
+    std::vector<Dependence> list(encounter.dependences.begin(), encounter.dependences.end());
+    list.push_back(on_gates_of(*object));
+    if (ours && !undeferred && task->try_close_gate()) {
+      release_through_libomp({encounter.location, encounter.thread, list}, task);
+      return;
+    }
+    wait_for_libomp_tasks(encounter.location, encounter.thread, list);
+  }
+  task->release_and_run();
+  if (undeferred) {
+    task->wait_until_complete();
+  } else if (!ours) {
+    stats::add(stats::Counter::tasks_left_to_libomp);
+    spawn_libomp_task(encounter.location, encounter.thread, encounter.dependences,
+                      [task] { task->wait_until_complete(); });
+  }
+}
+
+void wait_for_predecessors(const Encounter& encounter) {
+  if (encounter.dependences.empty()) return;
+  Task waiter;
+  const TaskContext* const context = TaskContext::current(encounter.thread);
+  if (context != nullptr && context->scope != nullptr) {
+    context->scope->dependences.find_predecessors(waiter, encounter.dependences);
+  }
+  wait_for_libomp_tasks(encounter.location, encounter.thread, encounter.dependences);
+  waiter.wait_for_predecessors();
+}
+
+void wait_for_gates(const Encounter& encounter, InteropObject& object) {
+  const std::shared_ptr<Task> opener = object.gate_opener();
+  if (!opener) return;
+  // This thread may be the only one that can run the host tasks in the way.
+  wait_for_libomp_tasks(encounter.location, encounter.thread, std::array{on_gates_of(object)});
+  opener->wait_until_enqueued();
+}
+
+}  // namespace sluice::abi

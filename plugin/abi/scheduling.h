@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "abi/libomp.h"
+#include "interop/interop_task.h"
+#include "tasks/device_task.h"
+
+// Divides the work between Sluice, which orders device tasks, and libomp, which orders host tasks.
+namespace sluice::abi {
+
+/// The construct that the calling thread has met.
+struct Encounter {
+  Location location;
+  std::int32_t thread;
+  Dependences dependences;
+};
+
+inline Dependences dependences_of(std::int32_t count, const Dependence* list) {
+  return {list, static_cast<std::size_t>(count)};
+}
+
+/// Starts a deferred task. Never waits for a host task, unless the current task is final.
+void schedule(const Encounter& encounter, const std::shared_ptr<DeviceTask>& task);
+
+/// Likewise, but the task has its place on the object's stream when this returns. That can mean
+/// waiting for a held task, and for host tasks too if no gate is to be had.
+void schedule_interop(const Encounter& encounter, const std::shared_ptr<InteropObject>& object);
+
+/// Blocks until the encounter's predecessors are complete, on the host and on the devices.
+void wait_for_predecessors(const Encounter& encounter);
+
+/// Blocks until the object's gates are open.
+void wait_for_gates(const Encounter& encounter, InteropObject& object);
+
+}  // namespace sluice::abi

@@ -1,0 +1,155 @@
+// libomp's entry points for tasks and for the joins on them. Each forwards what is not Sluice's.
+#include "abi/exported.h"
+#include "abi/host_task.h"
+#include "abi/scheduling.h"
+#include "abi/target_task.h"
+#include "abi/task_context.h"
+
+using sluice::Dependence;
+using sluice::or_fatal;
+using sluice::Scope;
+using namespace sluice::abi;  // NOLINT(google-build-using-namespace)
+
+namespace {
+
+Scope* existing_scope(std::int32_t thread) {
+  const TaskContext* const context = TaskContext::current(thread);
+  return context == nullptr ? nullptr : context->scope;
+}
+
+}  // namespace
+
+SLUICE_EXPORT KmpTask* __kmpc_omp_task_alloc(Location location, std::int32_t thread,
+                                             std::int32_t flags, std::size_t task_bytes,
+                                             std::size_t shareds_bytes, TaskEntry entry) noexcept {
+  return or_fatal([&] {
+    return host_task::allocate(location, thread, flags, task_bytes, shareds_bytes, entry);
+  });
+}
+
+SLUICE_EXPORT KmpTask* __kmpc_omp_target_task_alloc(Location /*location*/, std::int32_t /*thread*/,
+                                                    std::int32_t flags, std::size_t task_bytes,
+                                                    std::size_t shareds_bytes, TaskEntry entry,
+                                                    std::int64_t device) noexcept {
+  return or_fatal(
+      [&] { return TargetTask::allocate(flags, task_bytes, shareds_bytes, entry, device); });
+}
+
+SLUICE_EXPORT std::int32_t __kmpc_omp_task(Location location, std::int32_t thread,
+                                           KmpTask* task) noexcept {
+  if (TargetTask::is_target_task(task)) {
+    or_fatal([&] { schedule({location, thread, {}}, std::make_shared<TargetTask>(task)); });
+    return 0;
+  }
+  host_task::prepare(task);
+  return libomp().task(location, thread, task);
+}
+
+SLUICE_EXPORT std::int32_t __kmpc_omp_task_with_deps(Location location, std::int32_t thread,
+                                                     KmpTask* task, std::int32_t count,
+                                                     Dependence* list, std::int32_t noalias_count,
+                                                     Dependence* noalias_list) noexcept {
+  const sluice::Dependences dependences = dependences_of(count, list);
+  if (TargetTask::is_target_task(task)) {
+    or_fatal(
+        [&] { schedule({location, thread, dependences}, std::make_shared<TargetTask>(task)); });
+    return 0;
+  }
+  or_fatal([&] { host_task::prepare(location, thread, task, dependences); });
+  return libomp().task_with_deps(location, thread, task, count, list, noalias_count, noalias_list);
+}
+
+SLUICE_EXPORT void __kmpc_omp_task_begin_if0(Location location, std::int32_t thread,
+                                             KmpTask* task) noexcept {
+  host_task::prepare(task);
+  libomp().task_begin_if0(location, thread, task);
+  host_task::enter(thread, task);
+}
+
+SLUICE_EXPORT void __kmpc_omp_task_complete_if0(Location location, std::int32_t thread,
+                                                KmpTask* task) noexcept {
+  host_task::leave(task);
+  libomp().task_complete_if0(location, thread, task);
+}
+
+SLUICE_EXPORT void __kmpc_taskloop(Location location, std::int32_t thread, KmpTask* pattern,
+                                   std::int32_t deferred, std::uint64_t* lower,
+                                   std::uint64_t* upper, std::int64_t stride, std::int32_t nogroup,
+                                   std::int32_t schedule, std::uint64_t grain,
+                                   void* duplicate) noexcept {
+  host_task::prepare(pattern);
+  libomp().taskloop(location, thread, pattern, deferred, lower, upper, stride, nogroup, schedule,
+                    grain, duplicate);
+}
+
+SLUICE_EXPORT void __kmpc_taskloop_5(Location location, std::int32_t thread, KmpTask* pattern,
+                                     std::int32_t deferred, std::uint64_t* lower,
+                                     std::uint64_t* upper, std::int64_t stride,
+                                     std::int32_t nogroup, std::int32_t schedule,
+                                     std::uint64_t grain, std::int32_t strict,
+                                     void* duplicate) noexcept {
+  host_task::prepare(pattern);
+  libomp().taskloop_5(location, thread, pattern, deferred, lower, upper, stride, nogroup, schedule,
+                      grain, strict, duplicate);
+}
+
+// In every join libomp goes first: it runs the host tasks, which releases the device tasks behind
+// them. What is left then needs no help, and the thread can sleep.
+SLUICE_EXPORT std::int32_t __kmpc_omp_taskwait(Location location, std::int32_t thread) noexcept {
+  const std::int32_t result = libomp().taskwait(location, thread);
+  or_fatal([&] {
+    Scope* const scope = existing_scope(thread);
+    if (scope == nullptr) return;
+    if (scope->children) scope->children->wait();
+    scope->children.reset();
+    scope->dependences.clear();
+  });
+  return result;
+}
+
+SLUICE_EXPORT void __kmpc_omp_taskwait_deps_51(Location location, std::int32_t thread,
+                                               std::int32_t count, Dependence* list,
+                                               std::int32_t /*noalias_count*/,
+                                               Dependence* /*noalias_list*/,
+                                               std::int32_t nowait) noexcept {
+  const Encounter encounter{location, thread, dependences_of(count, list)};
+  or_fatal([&] {
+    if (nowait != 0) {
+      schedule(encounter, std::make_shared<sluice::EmptyTask>());
+    } else {
+      wait_for_predecessors(encounter);
+    }
+  });
+}
+
+SLUICE_EXPORT void __kmpc_omp_wait_deps(Location location, std::int32_t thread, std::int32_t count,
+                                        Dependence* list, std::int32_t /*noalias_count*/,
+                                        Dependence* /*noalias_list*/) noexcept {
+  or_fatal([&] { wait_for_predecessors({location, thread, dependences_of(count, list)}); });
+}
+
+SLUICE_EXPORT void __kmpc_taskgroup(Location location, std::int32_t thread) noexcept {
+  libomp().taskgroup(location, thread);
+  or_fatal([&] {
+    if (TaskContext* const context = TaskContext::current(thread)) {
+      context->ensure_scope().taskgroups.push_back(std::make_unique<sluice::Join>());
+    }
+  });
+}
+
+SLUICE_EXPORT void __kmpc_end_taskgroup(Location location, std::int32_t thread) noexcept {
+  libomp().end_taskgroup(location, thread);
+  or_fatal([&] {
+    Scope* const scope = existing_scope(thread);
+    if (scope == nullptr || scope->taskgroups.empty()) return;
+    scope->taskgroups.back()->wait();
+    scope->taskgroups.pop_back();
+  });
+}
+
+// A target task's entry applies its thread_limit to the current task, which must not be its parent.
+SLUICE_EXPORT void __kmpc_set_thread_limit(Location location, std::int32_t thread,
+                                           std::int32_t limit) noexcept {
+  if (TargetTask* const task = TargetTask::running()) task->isolate();
+  libomp().set_thread_limit(location, thread, limit);
+}

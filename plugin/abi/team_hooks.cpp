@@ -1,0 +1,154 @@
+// libomp's entry points for parallel regions and barriers. They are hooked because no libomp task
+// can stand for device work at a barrier: libomp waits there only for the detached children of
+// implicit tasks, not for those of explicit tasks that have ended.
+#include <cstdarg>
+#include <vector>
+
+#include "abi/exported.h"
+#include "abi/libomp.h"
+#include "abi/task_context.h"
+#include "backend/host/executing_device.h"
+#include "support/word_call.h"
+
+using sluice::Join;
+using sluice::or_fatal;
+using sluice::backend::host::ExecutingDevice;
+using namespace sluice::abi;  // NOLINT(google-build-using-namespace)
+
+namespace {
+
+/// Arguments of an outlined region, after two slots for the thread numbers. Most regions have few,
+/// and then no memory is allocated.
+class Words {
+ public:
+  explicit Words(std::size_t count) : count_(count) {
+    if (count > few_.size()) many_.resize(count);
+  }
+  std::span<void*> all() { return {many_.empty() ? few_.data() : many_.data(), count_}; }
+
+ private:
+  std::size_t count_;
+  std::array<void*, 24> few_{};
+  std::vector<void*> many_;
+};
+
+struct ForkedRegion {
+  Microtask body;
+  Words words;
+  std::optional<int> device;
+  TeamJoins joins;
+};
+
+struct SerializedRegion : TaskContext {
+  TeamJoins joins;
+};
+
+void wait_for_team(TeamJoins& joins) {
+  or_fatal([&] {
+    for (Join& join : joins) join.wait();
+  });
+}
+
+void run_implicit_task(std::int32_t* thread, std::int32_t* thread_in_team, ForkedRegion* region) {
+  const ExecutingDevice executing(region->device);
+  TaskContext context;
+  context.identity = TaskIdentity::current(*thread);
+  context.team = &region->joins;
+  TaskContext* const outer = TaskContext::make_innermost(&context);
+  or_fatal([&] {
+    Words words = region->words;
+    words.all()[0] = thread;
+    words.all()[1] = thread_in_team;
+    sluice::call_with_words(reinterpret_cast<sluice::AnyFunction>(region->body), words.all());
+  });
+  TaskContext::make_innermost(outer);
+  context.end_scope();
+}
+
+void fork_region(decltype(Libomp::fork_call) fork, Location location, std::int32_t count,
+                 Microtask body, std::va_list arguments) {
+  ForkedRegion region{.body = body,
+                      .words = Words(2 + static_cast<std::size_t>(count)),
+                      .device = ExecutingDevice::current(),
+                      .joins = {}};
+  for (void*& word : region.words.all().subspan(2)) word = va_arg(arguments, void*);
+  fork(location, 1,
+       reinterpret_cast<Microtask>(reinterpret_cast<sluice::AnyFunction>(run_implicit_task)),
+       &region);
+  wait_for_team(region.joins);
+}
+
+/// Runs libomp's barrier, then waits for the device work that the team created before it.
+template <class Barrier>
+void at_barrier(std::int32_t thread, const Barrier& barrier) noexcept {
+  TaskContext* const context = or_fatal([&] { return TaskContext::current(thread); });
+  // libomp builds some barriers from others.
+  if (context == nullptr || context->team == nullptr || context->in_barrier) {
+    barrier();
+    return;
+  }
+  context->in_barrier = true;
+  barrier();
+  context->in_barrier = false;
+  or_fatal([&] { (*context->team)[context->barriers_passed++ % 2].wait(); });
+  if (context->scope != nullptr) context->scope->dependences.clear();
+}
+
+}  // namespace
+
+// NOLINTBEGIN(cert-dcl50-cpp)
+SLUICE_EXPORT void __kmpc_fork_call(Location location, std::int32_t count, Microtask body,
+                                    ...) noexcept {
+  std::va_list arguments;
+  va_start(arguments, body);
+  or_fatal([&] { fork_region(libomp().fork_call, location, count, body, arguments); });
+  va_end(arguments);
+}
+
+SLUICE_EXPORT void __kmpc_fork_teams(Location location, std::int32_t count, Microtask body,
+                                     ...) noexcept {
+  std::va_list arguments;
+  va_start(arguments, body);
+  or_fatal([&] { fork_region(libomp().fork_teams, location, count, body, arguments); });
+  va_end(arguments);
+}
+// NOLINTEND(cert-dcl50-cpp)
+
+SLUICE_EXPORT void __kmpc_serialized_parallel(Location location, std::int32_t thread) noexcept {
+  libomp().serialized_parallel(location, thread);
+  // libomp also comes here for forked regions of one thread, and does not always come to the end.
+  if (libomp().owns(__builtin_return_address(0))) return;
+  auto* const region = or_fatal([] { return new SerializedRegion; });
+  region->identity = TaskIdentity::current(thread);
+  region->team = &region->joins;
+  region->serialized = true;
+  region->outer = TaskContext::make_innermost(region);
+}
+
+SLUICE_EXPORT void __kmpc_end_serialized_parallel(Location location, std::int32_t thread) noexcept {
+  TaskContext* const context = TaskContext::innermost();
+  const bool ours = context != nullptr && context->serialized &&
+                    context->identity == TaskIdentity::current(thread);
+  libomp().end_serialized_parallel(location, thread);
+  if (!ours) return;
+  const std::unique_ptr<SerializedRegion> region(static_cast<SerializedRegion*>(context));
+  TaskContext::make_innermost(region->outer);
+  wait_for_team(region->joins);
+  region->end_scope();
+}
+
+SLUICE_EXPORT void __kmpc_barrier(Location location, std::int32_t thread) noexcept {
+  at_barrier(thread, [&] { libomp().barrier(location, thread); });
+}
+
+SLUICE_EXPORT std::int32_t __kmpc_cancel_barrier(Location location, std::int32_t thread) noexcept {
+  std::int32_t cancelled = 0;
+  at_barrier(thread, [&] { cancelled = libomp().cancel_barrier(location, thread); });
+  return cancelled;
+}
+
+SLUICE_EXPORT void __kmpc_copyprivate(Location location, std::int32_t thread, std::size_t bytes,
+                                      void* data, void (*copy)(void*, void*),
+                                      std::int32_t is_source) noexcept {
+  at_barrier(thread, [&] { libomp().copyprivate(location, thread, bytes, data, copy, is_source); });
+}

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <array>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+
+#include "device/device.h"
+#include "tasks/task.h"
+
+namespace sluice {
+
+/// What an omp_interop_t stands for: a stream that the program may put its own work on, and the
+/// library handles bound to it. Thread safe.
+class InteropObject : Immovable {
+ public:
+  explicit InteropObject(Device& device)
+      : device_(device), stream_(device.streams().acquire_exclusive()) {}
+  ~InteropObject();
+
+  /// Gives a new object to the program. The result is its omp_interop_t.
+  static void* create(Device& device);
+  /// Null if `handle` is not a live object.
+  static std::shared_ptr<InteropObject> find(const void* handle);
+  /// Takes the object from the program. Unfinished work keeps it alive.
+  static void forget(const void* handle);
+
+  [[nodiscard]] Device& device() const { return device_; }
+  [[nodiscard]] void* native_stream() const { return stream_->queue().native().native_handle(); }
+
+  /// The same handle each time. The first call may block while the library loads.
+  void* library_handle(backend::Library library);
+
+  /// Enqueues a function as foreign work.
+  void call(std::function<void()> function);
+
+  /// Puts what follows behind `predecessors`. Returns a mark behind them and all foreign work.
+  Mark order_after(const MarkSet& predecessors);
+
+  /// Like `order_after`, but what follows waits for `open_gate`, which `opener` will call.
+  /// Empty if the device has no gate to spare.
+  std::optional<Mark> try_close_gate(const std::shared_ptr<Task>& opener);
+  void open_gate() { stream_->queue().native().open_gate(); }
+  /// The task that opens the last gate, if that is still to come. Everything that follows the gate
+  /// has to follow this task, so that no other queue ever waits behind a closed gate.
+  std::shared_ptr<Task> gate_opener();
+
+ private:
+  Device& device_;
+  std::mutex mutex_;  // Guards the use of the stream and all that follows it here.
+  const std::shared_ptr<Stream> stream_;
+  std::array<HandlePool::Lease, 2> handles_;  // By Library.
+  std::weak_ptr<Task> gate_opener_;
+};
+
+}  // namespace sluice

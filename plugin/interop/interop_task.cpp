@@ -1,0 +1,37 @@
+#include "interop/interop_task.h"
+
+namespace sluice {
+
+InteropTask::InteropTask(std::shared_ptr<InteropObject> object) : object_(std::move(object)) {
+  if (const std::shared_ptr<Task> opener = object_->gate_opener()) follow(opener);
+}
+
+bool InteropTask::try_close_gate() {
+  gate_ = object_->try_close_gate(shared_from_this());
+  return gate_.has_value();
+}
+
+Task::Outcome InteropTask::run(Kind /*kind*/) {
+  Outcome outcome;
+  outcome.follows_foreign_work = true;
+  if (gate_) {
+    object_->open_gate();
+    outcome.mark = *gate_;
+  } else {
+    MarkSet marks;
+    for (const auto& predecessor : predecessors()) {
+      const Outcome& before = predecessor->outcome();
+      marks.add(before.mark);
+      if (before.writes_host && !before.mark.reached()) outcome.writes_host = true;
+    }
+    outcome.mark = object_->order_after(marks);
+    // Passed on, so that regions and library calls in turn occupy two streams and no more.
+    outcome.device = &object_->device();
+    outcome.stream = inherit_stream(object_->device());
+  }
+  // After a destroy, this is what keeps the stream and the handles from their next borrower.
+  outcome.mark.queue->keep(outcome.mark.count, std::move(object_));
+  return outcome;
+}
+
+}  // namespace sluice

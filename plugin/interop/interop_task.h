@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "interop/interop_object.h"
+#include "tasks/device_task.h"
+
+namespace sluice {
+
+/// An interop construct with nowait. It follows the foreign work that was queued before it and
+/// precedes the foreign work queued after it, so its place on the object's stream is fixed before
+/// the construct returns: by `release_and_run`, or by a gate.
+class InteropTask final : public DeviceTask {
+ public:
+  explicit InteropTask(std::shared_ptr<InteropObject> object);
+
+  /// For a task behind a host task. If this succeeds, `release` opens the gate in due course.
+  [[nodiscard]] bool try_close_gate();
+
+ private:
+  [[nodiscard]] Kind kind() const override { return gate_ ? Kind::signals : Kind::enqueues; }
+  Outcome run(Kind kind) override;
+
+  std::shared_ptr<InteropObject> object_;
+  std::optional<Mark> gate_;
+};
+
+}  // namespace sluice

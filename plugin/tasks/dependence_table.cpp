@@ -1,0 +1,106 @@
+#include "tasks/dependence_table.h"
+
+#include <algorithm>
+
+namespace sluice {
+namespace {
+
+using Type = Dependence::Type;
+
+constexpr std::size_t kFewHistories = 256;
+
+bool is_complete(const std::shared_ptr<Task>& task) { return task->known_complete(); }
+
+bool is_all_memory(const Dependence& dependence) {
+  return dependence.type == Type::all_memory || dependence.address == ~Address{0};
+}
+
+/// libomp keeps host tasks of a mutexinoutset apart by a lock. A device task outlives the call that
+/// starts it, so it can only take its turn in order of creation.
+Type effective_type(Type type, bool libomp_runs_it) {
+  const bool is_set =
+      type == Type::in || type == Type::inoutset || (type == Type::mutexinoutset && libomp_runs_it);
+  return is_set ? type : Type::out;
+}
+
+void follow_all(Task& task, const Task::List& predecessors) {
+  for (const auto& predecessor : predecessors) task.follow(predecessor);
+}
+
+}  // namespace
+
+void DependenceTable::add(const std::shared_ptr<Task>& task, Dependences dependences) {
+  if (std::ranges::any_of(dependences, is_all_memory)) {
+    find_predecessors(*task, dependences);
+    histories_.clear();
+    last_all_memory_ = task;
+    return;
+  }
+  if (histories_.size() >= drop_at_) drop_complete();
+  for (const Dependence& dependence : dependences) {
+    if (dependence.address == 0) continue;  // libomp ignores it, and the two have to agree.
+    const Type type = effective_type(dependence.type, task->runs_on_host());
+    follow_conflicts(*task, dependence.address, type);
+    record(task, dependence.address, type);
+  }
+}
+
+void DependenceTable::find_predecessors(Task& task, Dependences dependences) const {
+  if (std::ranges::any_of(dependences, is_all_memory)) {
+    if (last_all_memory_) task.follow(last_all_memory_);
+    for (const auto& [address, history] : histories_) follow_all(task, history.latest);
+    return;
+  }
+  for (const Dependence& dependence : dependences) {
+    if (dependence.address == 0) continue;
+    follow_conflicts(task, dependence.address, effective_type(dependence.type, false));
+  }
+}
+
+void DependenceTable::clear() {
+  // Clearing touches every bucket, so one large burst must not leave its buckets behind.
+  if (histories_.bucket_count() > kFewHistories) {
+    decltype(histories_)().swap(histories_);
+  } else if (!histories_.empty()) {
+    histories_.clear();
+  }
+  last_all_memory_.reset();
+  drop_at_ = kFewHistories;
+}
+
+void DependenceTable::follow_conflicts(Task& task, Address address, Type type) const {
+  const auto found = histories_.find(address);
+  if (found == histories_.end()) {
+    if (last_all_memory_) task.follow(last_all_memory_);
+    return;
+  }
+  const History& history = found->second;
+  follow_all(task, type != Type::out && type == history.type ? history.before : history.latest);
+}
+
+void DependenceTable::record(const std::shared_ptr<Task>& task, Address address, Type type) {
+  const auto [at, is_new] = histories_.try_emplace(address);
+  History& history = at->second;
+  if (is_new && last_all_memory_) history.latest.push_back(last_all_memory_);
+  if (type == Type::out) {
+    history.before.clear();
+    history.latest.clear();
+  } else if (type != history.type) {
+    history.before.swap(history.latest);
+    history.latest.clear();
+  } else if (history.latest.size() == history.latest.capacity()) {
+    std::erase_if(history.latest, is_complete);
+    history.latest.reserve(2 * history.latest.size());
+  }
+  history.type = type;
+  history.latest.push_back(task);
+}
+
+void DependenceTable::drop_complete() {
+  std::erase_if(histories_, [](const auto& entry) {
+    return std::ranges::all_of(entry.second.latest, is_complete);
+  });
+  drop_at_ = std::max(kFewHistories, 2 * histories_.size());
+}
+
+}  // namespace sluice

@@ -1,0 +1,109 @@
+#include "tasks/device_task.h"
+
+#include <deque>
+
+#include "support/options.h"
+#include "tasks/watcher.h"
+#include "tasks/workers.h"
+
+namespace sluice {
+namespace {
+
+struct HeldTasks : Join {};
+
+}  // namespace
+
+void DeviceTask::release() {
+  enter_joins();
+  advance(shared_from_this(), Runner::program);
+}
+
+void DeviceTask::release_and_run() {
+  enter_joins();
+  for (const auto& predecessor : predecessors()) predecessor->wait_until_enqueued();
+  for (auto& waiter : run_and_publish(Kind::enqueues)) advance(std::move(waiter), Runner::anyone);
+}
+
+void DeviceTask::wait_for_held_tasks() { immortal<HeldTasks>().wait(); }
+
+std::shared_ptr<Stream> DeviceTask::inherit_stream(const Device& device) {
+  for (const auto& predecessor : predecessors()) {
+    std::shared_ptr<Stream> stream = predecessor->hand_over_stream(device);
+    if (!stream) continue;
+    // Whoever else knows the predecessor may wait for it later. In a plain chain nobody does, which
+    // saves an event per task. The count is only a hint: an error makes some wait longer.
+    if (predecessor.use_count() > 1) stream->tail().protect();
+    return stream;
+  }
+  return nullptr;
+}
+
+// A loop, not recursion: one task can set off a chain of millions.
+void DeviceTask::advance(std::shared_ptr<DeviceTask> task, Runner runner) {
+  Ready woken = task->step(runner);
+  if (woken.empty()) return;
+  std::deque<std::shared_ptr<DeviceTask>> pending;
+  for (;;) {
+    for (auto& waiter : woken) pending.push_back(std::move(waiter));
+    if (pending.empty()) return;
+    task = std::move(pending.front());
+    pending.pop_front();
+    woken = task->step(Runner::anyone);
+  }
+}
+
+// Once the task is handed to another thread, this one must not touch it again.
+DeviceTask::Ready DeviceTask::step(Runner runner) {
+  const Kind now = kind();
+  if (hold_unless_ready(now)) return {};
+  const bool may_take_long =
+      now == Kind::host_code || (now == Kind::unknown && runner != Runner::program);
+  if (!may_take_long || runner == Runner::worker) return run_and_publish(now);
+  note_held();
+  immortal<Workers>().post([self = shared_from_this()] { advance(self, Runner::worker); });
+  return {};
+}
+
+bool DeviceTask::hold_unless_ready(Kind kind) {
+  if (std::exchange(cleared_for_, kind) != kind) cleared_predecessors_ = 0;
+  const bool all_must_finish = kind != Kind::enqueues || options().ordering == Ordering::strict;
+  for (; cleared_predecessors_ < predecessors().size(); ++cleared_predecessors_) {
+    // A copy, as the list may be cleared by the time that the call below returns.
+    if (std::shared_ptr<Task> predecessor = predecessors()[cleared_predecessors_];
+        predecessor->stage() != Stage::enqueued) {
+      note_held();
+      if (predecessor->notify_when_enqueued(shared_from_this())) return true;
+    }
+    const Outcome& outcome = predecessors()[cleared_predecessors_]->outcome();
+    // Even an entry that only enqueues reads host memory: loop bounds, pointers, mappers.
+    if ((all_must_finish || outcome.writes_host) && !outcome.mark.reached()) {
+      note_held();
+      immortal<Watcher>().when_reached(
+          outcome.mark, [self = shared_from_this()] { advance(self, Runner::anyone); });
+      return true;
+    }
+  }
+  return false;
+}
+
+void DeviceTask::note_held() {
+  if (std::exchange(held_, true)) return;
+  stats::add(stats::Counter::held_tasks);
+  immortal<HeldTasks>().expect();
+}
+
+void DeviceTask::enter_joins() {
+  for_each_join([](Join& join) { join.expect(); });
+  set_released();
+}
+
+DeviceTask::Ready DeviceTask::run_and_publish(Kind kind) {
+  Outcome result = run(kind);
+  const Mark mark = result.mark;
+  Ready waiters = publish(std::move(result));
+  for_each_join([mark](Join& join) { join.arrive(mark); });
+  if (held_) immortal<HeldTasks>().arrive(mark);
+  return waiters;
+}
+
+}  // namespace sluice

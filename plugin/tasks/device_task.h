@@ -1,0 +1,78 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "tasks/join.h"
+#include "tasks/task.h"
+
+namespace sluice {
+
+/// A task that Sluice schedules: it is run as soon as its work can be put in order on the device.
+class DeviceTask : public Task, public std::enable_shared_from_this<DeviceTask> {
+ public:
+  /// What `run` does, which decides when and where it may be called.
+  enum class Kind {
+    enqueues,   // Only puts work behind its predecessors, so they need not have finished.
+    signals,    // Is quick, but needs them finished.
+    unknown,    // Either enqueues or runs host code.
+    host_code,  // Needs them finished, and may take long.
+  };
+
+  [[nodiscard]] bool runs_on_host() const final { return false; }
+
+  void belong_to(std::shared_ptr<Join> siblings, EnclosingJoins enclosing) {
+    siblings_ = std::move(siblings);
+    enclosing_ = enclosing;
+  }
+
+  /// Says that no host task stands in the way any more. Runs the task now if it can, and otherwise
+  /// holds it for one of the runtime's threads. Does not wait for predecessors.
+  void release();
+
+  /// Runs the task on this thread, first blocking until its predecessors are enqueued.
+  void release_and_run();
+
+  /// Blocks until every held task is complete.
+  static void wait_for_held_tasks();
+
+ protected:
+  [[nodiscard]] virtual Kind kind() const = 0;
+  virtual Outcome run(Kind kind) = 0;
+
+  /// A predecessor's stream on that device to continue on, or null.
+  std::shared_ptr<Stream> inherit_stream(const Device& device);
+
+ private:
+  using Ready = std::vector<std::shared_ptr<DeviceTask>>;
+  enum class Runner { program, worker, anyone };
+
+  static void advance(std::shared_ptr<DeviceTask> task, Runner runner);
+  Ready step(Runner runner);
+  bool hold_unless_ready(Kind kind);
+  void note_held();
+  void enter_joins();
+  Ready run_and_publish(Kind kind);
+
+  template <class Visit>
+  void for_each_join(const Visit& visit) const {
+    for (Join* join : {siblings_.get(), enclosing_.taskgroup, enclosing_.barrier}) {
+      if (join != nullptr) visit(*join);
+    }
+  }
+
+  // Touched only by the thread that is moving the task forward.
+  std::shared_ptr<Join> siblings_;
+  EnclosingJoins enclosing_;
+  std::size_t cleared_predecessors_ = 0;
+  Kind cleared_for_ = Kind::enqueues;
+  bool held_ = false;
+};
+
+/// `taskwait depend nowait`, and any other task that only passes order on.
+class EmptyTask final : public DeviceTask {
+  [[nodiscard]] Kind kind() const override { return Kind::signals; }
+  Outcome run(Kind /*kind*/) override { return {}; }
+};
+
+}  // namespace sluice

@@ -1,0 +1,55 @@
+#include "tasks/task.h"
+
+namespace sluice {
+
+void Task::follow(const std::shared_ptr<Task>& predecessor) {
+  if (predecessor.get() == this || predecessor->known_complete()) return;
+  if (predecessor->stage() == Stage::blocked) behind_host_task_ = true;
+  if (predecessor->runs_on_host()) return;
+  if (predecessors_.empty() || predecessors_.back() != predecessor) {
+    predecessors_.push_back(predecessor);
+  }
+}
+
+void Task::wait_until_enqueued() {
+  if (stage() == Stage::enqueued) return;
+  stats::add(stats::Counter::host_waits);
+  std::unique_lock lock(mutex_);
+  was_enqueued_.wait(lock, [this] { return stage() == Stage::enqueued; });
+}
+
+void Task::wait_until_complete() {
+  wait_until_enqueued();
+  outcome_.mark.wait();
+}
+
+void Task::wait_for_predecessors() {
+  for (const auto& predecessor : predecessors_) predecessor->wait_until_complete();
+  predecessors_.clear();
+}
+
+std::vector<std::shared_ptr<DeviceTask>> Task::publish(Outcome outcome) {
+  predecessors_.clear();
+  outcome_ = std::move(outcome);
+  const std::lock_guard lock(mutex_);
+  stage_.store(Stage::enqueued, std::memory_order_release);
+  was_enqueued_.notify_all();
+  return std::move(waiters_);
+}
+
+bool Task::notify_when_enqueued(const std::shared_ptr<DeviceTask>& waiter) {
+  if (stage() == Stage::enqueued) return false;
+  const std::lock_guard lock(mutex_);
+  if (stage() == Stage::enqueued) return false;
+  waiters_.push_back(waiter);
+  return true;
+}
+
+std::shared_ptr<Stream> Task::hand_over_stream(const Device& device) {
+  if (outcome_.device != &device || stream_taken_.exchange(true, std::memory_order_relaxed)) {
+    return nullptr;
+  }
+  return outcome_.stream.lock();
+}
+
+}  // namespace sluice

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "device/device.h"
+#include "resources/mark.h"
+
+namespace sluice {
+
+class DeviceTask;
+
+/// A node of the dependence graph. This class by itself stands for a host task, which libomp runs
+/// and which counts as blocked until it ends.
+class Task : Immovable {
+ public:
+  enum class Stage {
+    blocked,   // Waits for a host task, so only libomp knows when it may start.
+    released,  // Gets enqueued with no help from the program's threads; so do its predecessors.
+    enqueued,  // Has an outcome.
+  };
+
+  struct Outcome {
+    Mark mark;                          // The task is complete when this is reached.
+    bool writes_host = false;           // Until then, host memory may still change.
+    bool follows_foreign_work = false;  // Until then, an interop stream may do anything.
+    const Device* device = nullptr;     // Of the stream.
+    std::weak_ptr<Stream> stream;       // For one successor to continue on.
+  };
+
+  using List = std::vector<std::shared_ptr<Task>>;
+
+  Task() = default;
+  virtual ~Task() = default;
+
+  [[nodiscard]] virtual bool runs_on_host() const { return true; }
+  [[nodiscard]] Stage stage() const { return stage_.load(std::memory_order_acquire); }
+  /// Only once it is enqueued.
+  [[nodiscard]] const Outcome& outcome() const { return outcome_; }
+  [[nodiscard]] bool known_complete() const {
+    return stage() == Stage::enqueued && outcome_.mark.known_reached();
+  }
+
+  /// Adds an edge, before the task is started. Edges from host tasks are libomp's to enforce.
+  void follow(const std::shared_ptr<Task>& predecessor);
+  /// Whether a predecessor was still blocked when its edge was added.
+  [[nodiscard]] bool behind_host_task() const { return behind_host_task_; }
+  [[nodiscard]] bool has_device_predecessors() const { return !predecessors_.empty(); }
+
+  // These block, and are only for tasks that are not blocked, or whose predecessors are not.
+  void wait_until_enqueued();
+  void wait_until_complete();
+  void wait_for_predecessors();
+
+  /// Ends a host task.
+  void complete() { static_cast<void>(publish({})); }
+
+ protected:
+  friend DeviceTask;
+
+  /// Returns the tasks that were waiting for this.
+  [[nodiscard]] std::vector<std::shared_ptr<DeviceTask>> publish(Outcome outcome);
+  /// False if it is enqueued already.
+  bool notify_when_enqueued(const std::shared_ptr<DeviceTask>& waiter);
+  /// The stream, for the first successor on the same device that asks.
+  std::shared_ptr<Stream> hand_over_stream(const Device& device);
+
+  void set_released() { stage_.store(Stage::released, std::memory_order_release); }
+  [[nodiscard]] const List& predecessors() const { return predecessors_; }
+
+ private:
+  // One thread at a time moves a task forward, and only that thread touches these two.
+  List predecessors_;
+  bool behind_host_task_ = false;
+
+  // The release store of `enqueued`, made under mutex_, publishes outcome_.
+  std::atomic<Stage> stage_{Stage::blocked};
+  Outcome outcome_;
+  std::atomic<bool> stream_taken_{false};  // Relaxed: it only elects the taker.
+
+  std::mutex mutex_;
+  std::condition_variable was_enqueued_;
+  std::vector<std::shared_ptr<DeviceTask>> waiters_;  // Guarded by mutex_.
+};
+
+}  // namespace sluice
