@@ -4,6 +4,7 @@ project(Sluice VERSION 0.1.0 LANGUAGES C CXX
 
 option(SLUICE_WITH_CUDA "Build the CUDA back end if the toolkit is found" ON)
 option(SLUICE_WERROR "Treat warnings as errors" OFF)
+option(SLUICE_BUILD_EXAMPLES "Build the demo" OFF)
 option(SLUICE_BUILD_TESTS "Build the tests, the benchmarks and the demo" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -39,9 +40,11 @@ add_subdirectory(plugin)
 add_subdirectory(cli)
 include(cmake/Install.cmake)
 
-if(SLUICE_BUILD_TESTS)
+if(SLUICE_BUILD_EXAMPLES OR SLUICE_BUILD_TESTS)
   include(cmake/OffloadPrograms.cmake)
-  enable_testing()
   add_subdirectory(examples)
+endif()
+if(SLUICE_BUILD_TESTS)
+  enable_testing()
   add_subdirectory(test)
 endif()

@@ -70,7 +70,9 @@ KmpTask* allocate(Location location, std::int32_t thread, std::int32_t flags,
   auto* const header = new (task->shareds) Header;
   header->entry = entry;
   header->flags = flags;
+  header->context.is_final = (flags & kFinalTask) != 0;
   if (const TaskContext* parent = TaskContext::current(thread)) {
+    header->context.is_final |= parent->is_final;
     header->context.inherited = parent->joins_for_child();
   }
   task->shareds = header + 1;

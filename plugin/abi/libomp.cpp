@@ -55,7 +55,6 @@ Libomp bind_libomp() {
   library.bind(real.get_default_device, "omp_get_default_device");
   library.bind(real.get_level, "omp_get_level");
   library.bind(real.in_explicit_task, "omp_in_explicit_task");
-  library.bind(real.in_final, "omp_in_final");
   real.code_begin = module->begin;
   real.code_end = module->end;
   return real;

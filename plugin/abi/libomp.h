@@ -26,6 +26,7 @@ struct KmpTask {
 };
 
 inline constexpr std::int32_t kTiedTask = 0x1;
+inline constexpr std::int32_t kFinalTask = 0x2;
 inline constexpr std::int32_t kTaskHasDestructor = 0x8;
 inline constexpr std::int32_t kDetachableTask = 0x40;
 
@@ -67,7 +68,6 @@ struct Libomp {
   int (*get_default_device)();
   int (*get_level)();
   int (*in_explicit_task)();
-  int (*in_final)();
 
   Address code_begin;
   Address code_end;

@@ -10,13 +10,18 @@
 namespace sluice::abi {
 namespace {
 
-/// Gives the task its predecessors and its joins. False if libomp has to stand in for it until it
-/// is complete, because Sluice might not see all that waits for it.
-bool adopt(const Encounter& encounter, const std::shared_ptr<DeviceTask>& task) {
+enum class Owner {
+  sluice,
+  libomp,  // Stands in for the task until it is complete: Sluice might not see all that waits.
+  caller,  // The children of a final task are not deferred.
+};
+
+/// Gives the task its predecessors and its joins.
+Owner adopt(const Encounter& encounter, const std::shared_ptr<DeviceTask>& task) {
   process::require_usable();
   stats::add(stats::Counter::deferred_tasks);
   TaskContext* const parent = TaskContext::current(encounter.thread);
-  if (parent == nullptr) return false;
+  if (parent == nullptr) return Owner::libomp;
   Scope& scope = parent->ensure_scope();
   if (!scope.children) {
     fast_path::check_modules();
@@ -25,7 +30,8 @@ bool adopt(const Encounter& encounter, const std::shared_ptr<DeviceTask>& task) 
   scope.dependences.add(task, encounter.dependences);
   const EnclosingJoins joins = parent->joins_for_child();
   task->belong_to(scope.children, joins);
-  return joins.barrier != nullptr && fast_path::in_use();
+  if (parent->is_final) return Owner::caller;
+  return joins.barrier != nullptr && fast_path::in_use() ? Owner::sluice : Owner::libomp;
 }
 
 /// Lets libomp release the task when its host predecessors are complete.
@@ -46,11 +52,11 @@ void schedule(const Encounter& encounter, const std::shared_ptr<DeviceTask>& tas
     task->release();
     task->wait_until_complete();
   };
-  const bool ours = adopt(encounter, task);
-  if (libomp().in_final() != 0) {
+  const Owner owner = adopt(encounter, task);
+  if (owner == Owner::caller) {
     wait_for_libomp_tasks(encounter.location, encounter.thread, encounter.dependences);
     run_to_completion();
-  } else if (!ours) {
+  } else if (owner == Owner::libomp) {
     stats::add(stats::Counter::tasks_left_to_libomp);
     note_blocked_task();
     spawn_libomp_task(encounter.location, encounter.thread, encounter.dependences,
@@ -64,21 +70,20 @@ void schedule(const Encounter& encounter, const std::shared_ptr<DeviceTask>& tas
 
 void schedule_interop(const Encounter& encounter, const std::shared_ptr<InteropObject>& object) {
   const auto task = std::make_shared<InteropTask>(object);
-  const bool ours = adopt(encounter, task);
-  const bool undeferred = libomp().in_final() != 0;
-  if (!ours || task->behind_host_task()) {
+  const Owner owner = adopt(encounter, task);
+  if (owner == Owner::libomp || task->behind_host_task()) {
     std::vector<Dependence> list(encounter.dependences.begin(), encounter.dependences.end());
     list.push_back(on_gates_of(*object));
-    if (ours && !undeferred && task->try_close_gate()) {
+    if (owner == Owner::sluice && task->try_close_gate()) {
       release_through_libomp({encounter.location, encounter.thread, list}, task);
       return;
     }
     wait_for_libomp_tasks(encounter.location, encounter.thread, list);
   }
   task->release_and_run();
-  if (undeferred) {
+  if (owner == Owner::caller) {
     task->wait_until_complete();
-  } else if (!ours) {
+  } else if (owner == Owner::libomp) {
     stats::add(stats::Counter::tasks_left_to_libomp);
     spawn_libomp_task(encounter.location, encounter.thread, encounter.dependences,
                       [task] { task->wait_until_complete(); });

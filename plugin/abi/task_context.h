@@ -30,8 +30,9 @@ struct TaskContext {
   TeamJoins* team = nullptr;  // Only an implicit task has one.
   unsigned barriers_passed = 0;
   bool in_barrier = false;
-  bool serialized = false;       // Made by the hook for a serialized parallel region.
-  Scope* scope = nullptr;        // Owned. Made at the first need.
+  bool is_final = false;    // Kept here, as omp_in_final says no until a parallel region has run.
+  bool serialized = false;  // Made by the hook for a serialized parallel region.
+  Scope* scope = nullptr;   // Owned. Made at the first need.
   TaskContext* outer = nullptr;  // Where two separate hooks enter and leave the task.
 
   /// Null inside a task that the hooks did not see begin, such as one of gcc's.

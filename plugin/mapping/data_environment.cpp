@@ -19,7 +19,7 @@ bool first_time(std::uint64_t& last_construct, std::uint64_t construct) {
 
 std::size_t DataEnvironment::enter(std::span<MapItem> items, Submission& submission) {
   if (std::ranges::none_of(items, [](const MapItem& item) {
-        return !item.has(MapFlag::literal) || item.has(MapFlag::pointer_and_object);
+        return !item.has(MapFlag::literal) || item.is_capture();
       })) {
     return 0;
   }
@@ -186,9 +186,9 @@ void DataEnvironment::enter_pointer(MapItem& item, CopyPlan& plan) {
 void DataEnvironment::attach(MapItem& item, CopyPlan& plan) {
   const bool on_request = item.has(MapFlag::attach);
   if (item.expanded || (!on_request && !item.has(MapFlag::pointer_and_object))) return;
-  // A lambda's captures are literals, and so were not looked up with the rest.
+  if (!item.is_counted()) item.mapping = table_.find(item.begin, 0);
   const auto holder = table_.find_containing(item.base, kPointerBytes);
-  const auto target = item.is_counted() ? item.mapping : table_.find(item.begin, 0);
+  const auto& target = item.mapping;
   if (!holder || !target) return;
   if (on_request && !item.has(MapFlag::always) && holder->created_by != construct_ &&
       target->created_by != construct_) {

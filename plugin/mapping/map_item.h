@@ -55,6 +55,11 @@ struct MapItem {
            !has(MapFlag::attach);
   }
 
+  /// A reference in a lambda's closure: `base` is the slot, and `begin` what it refers to.
+  [[nodiscard]] bool is_capture() const {
+    return has(MapFlag::literal) && has(MapFlag::pointer_and_object);
+  }
+
   /// The host address that the kernel's pointer corresponds to.
   [[nodiscard]] Address host_base() const;
   /// The same on the device; unchanged if the item is not present.

@@ -7,10 +7,16 @@ namespace {
 
 using backend::MemoryKind;
 
-Address private_copy(const MapItem& item, Submission& submission) {
+Address private_copy(const MapItem& item, std::span<const MapItem> items, Submission& submission) {
   std::byte* const copy = submission.scratch(item.bytes, MemoryKind::device);
   if (item.has(MapFlag::to) && item.bytes > 0) {
     upload_value(submission, copy, pointer_to(item.begin), item.bytes);
+  }
+  for (const MapItem& capture : items) {
+    const Address offset = capture.base - item.begin;
+    if (!capture.is_capture() || !capture.mapping || offset >= item.bytes) continue;
+    const Address value = capture.device_base();
+    upload_value(submission, copy + offset, &value, sizeof value);
   }
   return address_of(copy) + (item.base - item.begin);
 }
@@ -27,10 +33,10 @@ bool exposes_host_memory(const MapItem& item, backend::Backend& backend) {
   return backend.classify(pointer_to(item.base)).value_or(MemoryKind::device) != MemoryKind::device;
 }
 
-Address argument_for(const MapItem& item, Submission& submission) {
+Address argument_for(const MapItem& item, std::span<const MapItem> items, Submission& submission) {
   if (exposes_host_memory(item, submission.device().backend())) submission.note_host_write();
   if (item.has(MapFlag::literal)) return item.base;
-  return item.has(MapFlag::is_private) ? private_copy(item, submission) : item.device_base();
+  return item.has(MapFlag::is_private) ? private_copy(item, items, submission) : item.device_base();
 }
 
 }  // namespace
@@ -43,7 +49,7 @@ void enqueue_region(const Kernel& kernel, const LaunchRequest& request, std::spa
   arguments.push_back(nullptr);
   for (const MapItem& item : items) {
     if (item.has(MapFlag::parameter))
-      arguments.push_back(pointer_to(argument_for(item, submission)));
+      arguments.push_back(pointer_to(argument_for(item, items, submission)));
   }
   submission.launch(kernel, request, arguments);
   // While it waits, other threads' regions can share the mapping instead of queueing behind it.

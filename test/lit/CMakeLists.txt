@@ -1,0 +1,55 @@
+# One lit suite for each compiler and device.
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+find_program(CLANG_22 clang-22 REQUIRED)
+
+set(SLUICE_CLANG22_DIR ${PROJECT_BINARY_DIR}/toolchain/clang-22 CACHE PATH
+    "Has include/omp.h of clang 22; tools/setup makes it")
+set(SLUICE_CUDA12_DIR "" CACHE PATH "A CUDA 12 toolkit, to test the images of its ptxas as well")
+
+function(add_suite name clang device)
+  set(flags ${ARGN} -L${SLUICE_LLVM19_DIR}/lib)
+  if(clang EQUAL 22)
+    # Debian's clang 22 shares libomp with 19, but has its own libomptarget.
+    list(PREPEND flags -isystem ${SLUICE_CLANG22_DIR}/include -L/usr/lib/llvm-22/lib)
+  endif()
+  list(JOIN flags " " flags)
+  configure_file(lit.site.cfg.py.in ${name}/lit.site.cfg.py @ONLY)
+  set(suites ${suites} ${CMAKE_CURRENT_BINARY_DIR}/${name} PARENT_SCOPE)
+endfunction()
+
+set(gpu_flags "")
+if(cuda IN_LIST SLUICE_OFFLOAD_DEVICES)
+  set(gpu_flags --offload-arch=${SLUICE_GPU_ARCH} -Wno-unknown-cuda-version)
+  set(device_library_19 --libomptarget-nvptx-bc-path=${SLUICE_LLVM19_DIR}/lib)
+
+  # Debian's clang 22 has no GPU device library. That of 19 serves, given one more entry point.
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/device-library-22)
+  set(library_19 ${SLUICE_LLVM19_DIR}/lib/libomptarget-nvptx-${SLUICE_GPU_ARCH}.bc)
+  file(MAKE_DIRECTORY ${folder})
+  add_custom_command(
+    OUTPUT ${folder}/libompdevice.a DEPENDS parallel_60.ll ${library_19}
+    COMMAND llvm-link-22 --suppress-warnings ${library_19}
+            ${CMAKE_CURRENT_SOURCE_DIR}/parallel_60.ll -o libomptarget-nvptx.bc
+    COMMAND llvm-ar-22 rcs libompdevice.a libomptarget-nvptx.bc
+    WORKING_DIRECTORY ${folder})
+  add_custom_target(device_library_22 ALL DEPENDS ${folder}/libompdevice.a)
+
+  add_suite(clang19-cuda 19 cuda ${gpu_flags} --cuda-path=${SLUICE_CUDA_DIR} ${device_library_19})
+  add_suite(clang22-cuda 22 cuda ${gpu_flags} --cuda-path=${SLUICE_CUDA_DIR}
+            --libomptarget-nvptx-bc-path=${folder}/libomptarget-nvptx.bc -Xoffload-linker -L${folder})
+  if(SLUICE_CUDA12_DIR)
+    add_suite(clang19-ptxas12-cuda 19 cuda ${gpu_flags} --cuda-path=${SLUICE_CUDA12_DIR}
+              ${device_library_19})
+  endif()
+endif()
+add_suite(clang19-host 19 host -fopenmp-targets=x86_64-pc-linux-gnu)
+add_suite(clang22-host 22 host -fopenmp-targets=x86_64-pc-linux-gnu)
+
+set(lit ${Python3_EXECUTABLE} ${SLUICE_LLVM19_DIR}/build/utils/lit/lit.py -sv --no-progress-bar)
+add_test(NAME lit COMMAND ${lit} ${suites})
+set_tests_properties(lit PROPERTIES FIXTURES_SETUP lit_programs)
+foreach(queues 1 2)
+  add_test(NAME lit_max_queues_${queues}
+           COMMAND ${lit} --param steps=run --param max_queues=${queues} ${suites})
+  set_tests_properties(lit_max_queues_${queues} PROPERTIES FIXTURES_REQUIRED lit_programs)
+endforeach()

@@ -1,0 +1,8 @@
+// Every other function that Sluice looks for in the driver. Each one fails.
+#include "backend/cuda/driver.h"
+
+#define QUOTE(name) #name
+#define DEFINE(name)                                                    \
+  __attribute__((weak)) CUresult failing_##name() __asm__(QUOTE(name)); \
+  CUresult failing_##name() { return CUDA_ERROR_DEVICE_UNAVAILABLE; }
+SLUICE_CUDA_FUNCTIONS(DEFINE)

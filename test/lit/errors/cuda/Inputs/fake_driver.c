@@ -1,0 +1,31 @@
+// A CUDA driver that has one sm_80 GPU and can only describe it. With FAKE_NO_GPU, it has none.
+#include <cuda.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+CUresult cuInit(unsigned Flags) {
+  return getenv("FAKE_NO_GPU") ? CUDA_ERROR_NO_DEVICE : CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGetCount(int* count) { return *count = 1, CUDA_SUCCESS; }
+
+CUresult cuDeviceGet(CUdevice* device, int ordinal) { return *device = ordinal, CUDA_SUCCESS; }
+
+CUresult cuDeviceTotalMem(size_t* bytes, CUdevice dev) { return *bytes = 1 << 30, CUDA_SUCCESS; }
+
+CUresult cuDeviceGetName(char* name, int len, CUdevice dev) {
+  snprintf(name, len, "Fake GPU");
+  return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGetAttribute(int* pi, CUdevice_attribute attrib, CUdevice dev) {
+  *pi = 32;
+  if (attrib == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) *pi = 8;
+  if (attrib == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR) *pi = 0;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuGetErrorString(CUresult error, const char** pStr) {
+  *pStr = error == CUDA_ERROR_NO_DEVICE ? "no device was found" : "the device is busy";
+  return CUDA_SUCCESS;
+}

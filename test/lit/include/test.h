@@ -1,0 +1,46 @@
+// What the lit programs share.
+#ifndef SLUICE_TEST_H
+#define SLUICE_TEST_H
+
+#include <omp.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#pragma omp begin declare target
+// Widens the window in which a missing wait would show. No test passes because of a pause.
+static inline void pause_us(long microseconds) {
+#ifdef __NVPTX__
+  const double end = omp_get_wtime() + (double)microseconds * 1e-6;
+  while (omp_get_wtime() < end) {
+  }
+#else
+  usleep(microseconds);
+#endif
+}
+
+// A handshake: waits until *flag is at least `wanted`, and gives up after ten seconds.
+static inline int await_flag(const volatile int* flag, int wanted) {
+  for (int ms = 0; ms < 10000 && __atomic_load_n(flag, __ATOMIC_RELAXED) < wanted; ++ms) {
+    pause_us(1000);
+  }
+  return __atomic_load_n(flag, __ATOMIC_RELAXED) >= wanted;
+}
+#pragma omp end declare target
+
+static inline void expect(int holds, int line, const char* condition) {
+  if (holds) return;
+  fprintf(stderr, "line %d: expected %s\n", line, condition);
+  fflush(NULL);
+  _exit(1);
+}
+
+#define EXPECT(condition) expect(!!(condition), __LINE__, #condition)
+
+#ifndef __cplusplus
+// Host memory that kernels can reach. omp.h does not declare these.
+void* llvm_omp_target_alloc_host(size_t bytes, int device);
+void llvm_omp_target_free_host(void* memory, int device);
+#endif
+
+#endif

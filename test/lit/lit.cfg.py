@@ -1,0 +1,60 @@
+# docs/testing.md lists the directives, substitutions and features that are set up here.
+# ruff: noqa: F821  (lit supplies config and lit_config)
+import os
+import subprocess
+import sys
+
+config.test_source_root = str(config.source / "test/lit")
+sys.path.insert(0, config.test_source_root)
+from build_then_run import BuildThenRun  # noqa: E402
+
+steps = lit_config.params.get("steps", "build,run").split(",")
+config.test_format = BuildThenRun(build="build" in steps, run="run" in steps)
+config.suffixes = [".c", ".cpp", ".test"]
+config.excludes = ["Inputs", "include"]
+
+sluice = config.tree / "bin/sluice"
+stand_in = config.tree / "lib/sluice"
+
+if config.device == "cuda" and "run" in steps and not config.bundled:
+    info = subprocess.run([sluice, "info"], capture_output=True, text=True, env={**os.environ})
+    config.unsupported = ", sm_" not in info.stdout
+
+config.available_features.update([config.device, f"clang-{config.clang}"])
+if config.cuda_dir:
+    config.available_features.add("cuda-toolkit")
+if "max_queues" in lit_config.params:
+    config.environment["SLUICE_MAX_QUEUES"] = lit_config.params["max_queues"]
+else:
+    config.available_features.add("overlap")
+
+config.environment["PATH"] = os.pathsep.join([str(config.llvm / "bin"), os.environ["PATH"]])
+config.environment["OMP_TARGET_OFFLOAD"] = "mandatory"
+config.environment["SLUICE_BACKEND"] = config.device
+if "CUDA_VISIBLE_DEVICES" in os.environ:
+    config.environment["CUDA_VISIBLE_DEVICES"] = os.environ["CUDA_VISIBLE_DEVICES"]
+library_path = os.pathsep.join(filter(None, [str(stand_in), os.environ.get("LD_LIBRARY_PATH")]))
+
+common = (
+    f"-O2 -Wall -Werror -fopenmp -fopenmp-version=52 -I{config.source}/include "
+    f"-I{config.test_source_root}/include"
+)
+cuda = config.cuda_dir
+limit = "timeout 120"
+config.substitutions += [
+    ("%cc_gpu", f"clang-19 {common} --cuda-path={cuda} -Wno-unknown-cuda-version "
+                f"--libomptarget-nvptx-bc-path={config.llvm}/lib -L{config.llvm}/lib"),
+    ("%cc", f"clang-{config.clang} {common} {config.offload_flags}"),
+    ("%cxx", f"clang++-{config.clang} -std=c++20 {common} {config.offload_flags}"),
+    ("%link_sluice", f"-L{stand_in} -lsluice"),
+    ("%link_cuda", f"-isystem {cuda}/include -L{cuda}/lib64 -Wl,-rpath,{cuda}/lib64 -lcudart"),
+    ("%run", f"{limit} {sluice} run"),
+    ("%by_library_path", f"env LD_LIBRARY_PATH={library_path} {limit}"),
+    ("%{sluice}", str(sluice)),
+    ("%{tree}", str(config.tree)),
+    ("%{source}", str(config.source)),
+    ("%{cuda}", cuda),
+    ("%{cmake}", config.cmake),
+    ("%{device}", config.device),
+    ("%{clang}", config.clang),
+]

@@ -1,0 +1,32 @@
+// Beyond the specification, which is silent on fork: after deferred target work
+// has completed, a forked child that only calls exit terminates normally, and
+// the parent can keep offloading.
+//
+// RUN: %run %t
+#include <signal.h>
+#include <sys/wait.h>
+
+#include "test.h"
+
+static int twice(int x) {
+#pragma omp target nowait map(tofrom : x)
+  x *= 2;
+#pragma omp taskwait
+  return x;
+}
+
+int main(void) {
+  EXPECT(twice(2) == 4);
+  pid_t child = fork();
+  EXPECT(child >= 0);
+  if (child == 0) {
+    alarm(5);
+    exit(0);
+  }
+  int status;
+  EXPECT(waitpid(child, &status, 0) == child);
+  if (WIFSIGNALED(status)) fprintf(stderr, "child ended by signal %d\n", WTERMSIG(status));
+  EXPECT(WIFEXITED(status) && WEXITSTATUS(status) == 0);
+  EXPECT(twice(5) == 10);
+  return 0;
+}

@@ -1,0 +1,8 @@
+cmake_minimum_required(VERSION 3.22)
+project(Consumer C)
+find_package(Sluice 0.1 REQUIRED)
+find_package(OpenMP REQUIRED)
+add_executable(consumer consumer.c)
+target_compile_options(consumer PRIVATE -fopenmp-targets=x86_64-pc-linux-gnu)
+target_link_options(consumer PRIVATE -fopenmp -fopenmp-targets=x86_64-pc-linux-gnu)
+target_link_libraries(consumer PRIVATE Sluice::Sluice OpenMP::OpenMP_C)

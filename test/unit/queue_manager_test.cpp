@@ -1,0 +1,106 @@
+#include "resources/queue_manager.h"
+
+#include <algorithm>
+#include <mutex>
+#include <set>
+
+#include "support.h"
+
+namespace sluice::test {
+namespace {
+
+using Loads = std::vector<std::uint32_t>;
+using Uses = std::vector<QueueManager::Use>;
+
+Uses take(QueueManager& queues, int count) {
+  Uses uses;
+  uses.reserve(static_cast<std::size_t>(count));
+  for (int i = 0; i < count; ++i) uses.push_back(queues.acquire());
+  return uses;
+}
+
+class QueueManagerTest : public testing::Test {
+ protected:
+  RationedBackend backend_;
+  QueueManager queues_{backend_, 4};
+};
+
+TEST_F(QueueManagerTest, PrefersAnIdleQueueToANewOne) {
+  for (int i = 0; i < 10; ++i) take(queues_, 2);
+  EXPECT_EQ(queues_.loads(), (Loads{0, 0}));
+}
+
+TEST_F(QueueManagerTest, SharesNoQueueBelowTheLimit) {
+  const Uses uses = take(queues_, 4);
+  EXPECT_EQ(queues_.loads(), (Loads{1, 1, 1, 1}));
+}
+
+TEST_F(QueueManagerTest, StaysBalancedPastSaturation) {
+  Uses uses = take(queues_, 4);
+  for (int i = 0; i < 100; ++i) {
+    uses.push_back(queues_.acquire());
+    const auto [least, most] = std::ranges::minmax(queues_.loads());
+    ASSERT_LE(most - least, 1U);
+  }
+  EXPECT_EQ(queues_.loads(), (Loads{26, 26, 26, 26}));
+}
+
+TEST_F(QueueManagerTest, FillsUpTheLeastUsedQueue) {
+  Uses uses = take(queues_, 16);
+  const Queue* const lightest = &uses[2].queue();
+  for (std::size_t i = 4; i < uses.size(); ++i) {
+    if (&uses[i].queue() == lightest) uses[i] = {};
+  }
+  for (const auto& use : take(queues_, 3)) EXPECT_EQ(&use.queue(), lightest);
+}
+
+TEST_F(QueueManagerTest, BreaksTiesInRotation) {
+  const Uses busy = take(queues_, 4);
+  std::set<const Queue*> chosen;
+  for (int i = 0; i < 4; ++i) chosen.insert(&queues_.acquire().queue());
+  EXPECT_EQ(chosen.size(), 4U);
+}
+
+TEST_F(QueueManagerTest, KeepsExclusiveQueuesApartAndOutsideTheLimit) {
+  Uses exclusive;
+  std::set<const Queue*> foreign;
+  for (int i = 0; i < 6; ++i) {
+    foreign.insert(&exclusive.emplace_back(queues_.acquire_exclusive()).queue());
+  }
+  EXPECT_EQ(foreign.size(), 6U);
+  for (const auto& use : take(queues_, 20)) EXPECT_FALSE(foreign.contains(&use.queue()));
+  EXPECT_EQ(queues_.loads().size(), 4U);
+}
+
+TEST_F(QueueManagerTest, SharesWhenNoMoreQueuesCanBeMade) {
+  backend_.queues_left = 0;
+  EXPECT_EQ(error_of([&] { take(queues_, 1); }), "no more queues");
+  backend_.queues_left = 2;
+  const Uses uses = take(queues_, 6);
+  EXPECT_EQ(queues_.loads(), (Loads{3, 3}));
+  backend_.queues_left = 1;
+  const Uses more = take(queues_, 1);
+  EXPECT_EQ(queues_.loads(), (Loads{3, 3, 1}));
+}
+
+TEST_F(QueueManagerTest, CountsExactlyWithManyThreads) {
+  on_many_threads(8, [&] {
+    for (int i = 0; i < 2000; ++i) take(queues_, 3);
+  });
+  EXPECT_EQ(std::ranges::max(queues_.loads()), 0U);
+  EXPECT_LE(queues_.loads().size(), 4U);
+}
+
+TEST_F(QueueManagerTest, StaysBalancedWithManyThreads) {
+  std::mutex mutex;
+  std::vector<Uses> held;
+  on_many_threads(8, [&] {
+    Uses mine = take(queues_, 500);
+    const std::lock_guard lock(mutex);
+    held.push_back(std::move(mine));
+  });
+  EXPECT_EQ(queues_.loads(), (Loads{1000, 1000, 1000, 1000}));
+}
+
+}  // namespace
+}  // namespace sluice::test
