@@ -54,6 +54,7 @@ Libomp bind_libomp() {
   library.bind(real.async_handle_ptr, "__kmpc_omp_get_target_async_handle_ptr");
   library.bind(real.get_default_device, "omp_get_default_device");
   library.bind(real.get_level, "omp_get_level");
+  library.bind(real.get_num_threads, "omp_get_num_threads");
   library.bind(real.in_explicit_task, "omp_in_explicit_task");
   real.code_begin = module->begin;
   real.code_end = module->end;

@@ -67,6 +67,7 @@ struct Libomp {
   void** (*async_handle_ptr)(std::int32_t);
   int (*get_default_device)();
   int (*get_level)();
+  int (*get_num_threads)();
   int (*in_explicit_task)();
 
   Address code_begin;

@@ -27,7 +27,11 @@ std::vector<Dependence> for_libomp(Dependences dependences) {
 
 void spawn_libomp_task(Location location, std::int32_t thread, Dependences dependences, Body body) {
   const Libomp& real = libomp();
-  KmpTask* const task = real.task_alloc(location, thread, kTiedTask | kTaskHasDestructor,
+  // In a team of one, libomp's joins wait for a task only if a sibling was incomplete when it was
+  // made, although a detached sibling can be complete and still hold it back. They always wait for
+  // a detachable task, and one that is given no event completes like any other.
+  const std::int32_t counted = real.get_num_threads() == 1 ? kDetachableTask : 0;
+  KmpTask* const task = real.task_alloc(location, thread, kTiedTask | kTaskHasDestructor | counted,
                                         sizeof(KmpTask), sizeof(Body*), run_body_once);
   task->destructor = run_body_once;
   *static_cast<Body**>(task->shareds) = new Body(std::move(body));

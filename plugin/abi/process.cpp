@@ -16,6 +16,7 @@ namespace sluice::abi::process {
 namespace {
 
 std::atomic<bool> forked{false};  // Relaxed: it is set while the child has only one thread.
+std::atomic<bool> exiting{false};  // Relaxed: set and read by the thread that exits.
 
 // A destructor of the library, so that it follows the program's own.
 __attribute__((destructor)) void print_stats() {
@@ -37,6 +38,7 @@ void watch_fork_and_exit() {
   pthread_atfork(nullptr, nullptr, [] { forked.store(true, std::memory_order_relaxed); });
   // Registered this late, it runs before the destructors of most data that work may be using.
   std::atexit([] {
+    exiting.store(true, std::memory_order_relaxed);
     if (may_wait_at_exit()) or_fatal([] { Runtime::get().drain(); });
   });
 }
@@ -46,6 +48,8 @@ void require_usable() {
     throw Error("a forked child cannot offload once its parent has; call exec first");
   }
 }
+
+bool is_exiting() { return exiting.load(std::memory_order_relaxed); }
 
 bool may_wait_at_exit() {
   return !forked.load(std::memory_order_relaxed) && !on_runtime_thread() &&

@@ -9,6 +9,8 @@ void watch_fork_and_exit();
 /// Throws in a forked child, which has none of the runtime's threads and cannot use CUDA.
 void require_usable();
 
+[[nodiscard]] bool is_exiting();
+
 /// False in a forked child, and where `exit` was called by the very work that would be waited for.
 [[nodiscard]] bool may_wait_at_exit();
 

@@ -25,6 +25,7 @@ void Runtime::add_program(const Descriptor& descriptor) {
   if (was_fast && !fast_path::in_use() && process::may_wait_at_exit()) drain();
 
   auto program = std::make_unique<Program>(read_program(descriptor));
+  prepare_devices_for(*program);
   const std::lock_guard lock(mutex_);
   registered_.push_back({.descriptor = &descriptor, .program = std::move(program)});
   generation_.fetch_add(1, std::memory_order_relaxed);
@@ -36,13 +37,21 @@ void Runtime::remove_program(const Descriptor& descriptor) {
   std::unique_lock lock(mutex_);
   const auto found = std::ranges::find(registered_, &descriptor, &Registered::descriptor);
   if (found == registered_.end()) return;
-  const std::unique_ptr<Program> program = std::move(found->program);
-  registered_.erase(found);
+  const Program& program = *found->program;
+  // At exit it stays loaded: other threads may still use it, and CUDA may have been reset.
+  std::unique_ptr<Program> removed;
+  if (!process::is_exiting()) {
+    removed = std::move(found->program);
+    registered_.erase(found);
+  }
   lock.unlock();
 
   TargetTask::forget_entries();
   if (!chosen_.load(std::memory_order_acquire)) return;
-  for (const Slot& slot : slots_) slot.target->unload(*program);
+  for (const Slot& slot : slots_) {
+    slot.target->run_destructors(program);
+    if (removed) slot.target->unload(program);
+  }
 }
 
 int Runtime::device_count() {

@@ -79,8 +79,6 @@ void LoadedProgram::describe_device(int device_count) {
 // NVPTX has no linker to gather constructors. Each is a variable that holds its address, and the
 // kernel that calls them expects the runtime to have made an array of those.
 void LoadedProgram::run_structors(const char* kernel, std::string_view array) {
-  const std::optional<backend::Function> function = module_->function(kernel);
-  if (!function) return;
   std::multimap<unsigned, void*> by_priority;
   const std::string prefix = concat(array, "object_");
   for (const auto& [name, initial_value] : symbols_) {
@@ -88,9 +86,11 @@ void LoadedProgram::run_structors(const char* kernel, std::string_view array) {
       by_priority.emplace(priority_of(name), module_->variable(std::string(name)));
     }
   }
+  if (by_priority.empty()) return;
+  const std::optional<backend::Function> function = module_->function(kernel);
   void* const start = module_->variable(concat(array, "start"));
   void* const end = module_->variable(concat(array, "end"));
-  if (by_priority.empty() || start == nullptr || end == nullptr) return;
+  if (!function || start == nullptr || end == nullptr) return;
 
   Submission submission(device_, Submission::Mode::blocking);
   Stream& stream = *submission.stream();

@@ -32,6 +32,13 @@ Backends named_devices(BackendChoice choice, Programs programs) {
 
 }  // namespace
 
+void prepare_devices_for(const Program& program) {
+  if (options().offload != OffloadPolicy::disabled && options().backend != BackendChoice::host &&
+      program.targets(EM_CUDA)) {
+    backend::start_cuda();
+  }
+}
+
 Selection select_devices(Programs programs) {
   if (options().offload == OffloadPolicy::disabled) return {};
   if (options().backend != BackendChoice::automatic) {

@@ -14,6 +14,9 @@ struct Selection {
   std::string complaint;
 };
 
+/// Does what cannot wait for `select_devices`, if the program may come to run on a GPU.
+void prepare_devices_for(const Program& program);
+
 /// The devices that the process will see: the GPUs if they can run one of the programs, else the
 /// host devices if those can. Throws if SLUICE_BACKEND names devices that cannot.
 Selection select_devices(std::span<const Program* const> programs);

@@ -28,12 +28,17 @@ void Target::load(const std::function<std::vector<const Program*>()>& programs) 
   }
 }
 
+void Target::run_destructors(const Program& program) {
+  const std::lock_guard loading(load_mutex_);
+  const auto found = loads_.find(&program);
+  if (found != loads_.end() && found->second.loaded) found->second.loaded->run_destructors();
+}
+
 void Target::unload(const Program& program) {
   const std::lock_guard loading(load_mutex_);
   const auto entry = loads_.extract(&program);
   if (entry.empty() || !entry.mapped().loaded) return;
-  LoadedProgram& loaded = *entry.mapped().loaded;
-  loaded.run_destructors();
+  const LoadedProgram& loaded = *entry.mapped().loaded;
   for (const auto& variable : loaded.variables()) {
     data_.remove_variable(variable.host, variable.device);
   }

@@ -28,7 +28,8 @@ class Target : Immovable {
   /// the reason, which matters only if one of its regions is launched.
   /// `programs` is asked when no `unload` can come between its answer and the loading.
   void load(const std::function<std::vector<const Program*>()>& programs);
-  /// None of the program's work may be in flight.
+  // For these two, none of the program's work may be in flight.
+  void run_destructors(const Program& program);
   void unload(const Program& program);
 
   /// Empty if the region's program could not be loaded.

@@ -35,7 +35,7 @@ if(cuda IN_LIST SLUICE_OFFLOAD_DEVICES)
   add_custom_target(device_library_22 ALL DEPENDS ${folder}/libompdevice.a)
 
   add_suite(clang19-cuda 19 cuda ${gpu_flags} --cuda-path=${SLUICE_CUDA_DIR} ${device_library_19})
-  add_suite(clang22-cuda 22 cuda ${gpu_flags} --cuda-path=${SLUICE_CUDA_DIR}
+  add_suite(clang22-cuda 22 cuda ${gpu_flags} --cuda-path=${SLUICE_CUDA_DIR} -Wno-linker-warnings
             --libomptarget-nvptx-bc-path=${folder}/libomptarget-nvptx.bc -Xoffload-linker -L${folder})
   if(SLUICE_CUDA12_DIR)
     add_suite(clang19-ptxas12-cuda 19 cuda ${gpu_flags} --cuda-path=${SLUICE_CUDA12_DIR}

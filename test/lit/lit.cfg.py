@@ -36,7 +36,7 @@ if "CUDA_VISIBLE_DEVICES" in os.environ:
 library_path = os.pathsep.join(filter(None, [str(stand_in), os.environ.get("LD_LIBRARY_PATH")]))
 
 common = (
-    f"-O2 -Wall -Werror -fopenmp -fopenmp-version=52 -I{config.source}/include "
+    f"-O2 -Wall -Werror -Wno-pass-failed -fopenmp -fopenmp-version=52 -I{config.source}/include "
     f"-I{config.test_source_root}/include"
 )
 cuda = config.cuda_dir

@@ -4,6 +4,8 @@
 
 namespace sluice::backend {
 
+void start_cuda() noexcept {}
+
 Backends cuda_devices() { throw Error("Sluice was built without the CUDA toolkit"); }
 
 }  // namespace sluice::backend

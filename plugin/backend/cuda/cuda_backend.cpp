@@ -147,6 +147,13 @@ class CudaBackend final : public Backend {
 }  // namespace
 }  // namespace cuda
 
+void start_cuda() noexcept {
+  try {
+    cuda::driver().cuInit(0);
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): `cuda_devices` reports it.
+  }
+}
+
 Backends cuda_devices() {
   using cuda::check;
   using cuda::driver;
