@@ -114,10 +114,10 @@ int launch(std::int64_t device, const void* region, const KernelArguments& argum
     construct.decline();
     return kRunOnHost;
   }
-  std::vector<MapItem> items =
-      MapArguments{arguments.count, arguments.bases, arguments.begins, arguments.sizes,
-                   arguments.types, arguments.names, arguments.mappers}
-          .items();
+  MapItems items;
+  MapArguments{arguments.count, arguments.bases, arguments.begins, arguments.sizes,
+               arguments.types, arguments.names, arguments.mappers}
+      .append_to(items);
   const std::optional<Kernel> kernel = target->find_kernel(region);
   if (!kernel) {
     const std::string reason = target->why_missing(region);
@@ -147,7 +147,8 @@ void move_data(DataAction action, bool nowait, Location location, std::int64_t d
     }
     stats::add(stats::Counter::data_constructs);
     DataEnvironment& data = construct.target()->data();
-    std::vector<MapItem> items = arguments.items();
+    MapItems items;
+    arguments.append_to(items);
     construct.submit([&](Submission& submission) {
       switch (action) {
         case DataAction::enter:

@@ -19,8 +19,7 @@ MapItem make_item(const void* base, const void* begin, std::int64_t bytes, std::
 
 }  // namespace
 
-std::vector<MapItem> MapArguments::items() const {
-  std::vector<MapItem> list;
+void MapArguments::append_to(MapItems& list) const {
   list.reserve(count);
   for (std::size_t i = 0; i < count; ++i) {
     const char* const name = names == nullptr ? nullptr : names[i];
@@ -30,10 +29,9 @@ std::vector<MapItem> MapArguments::items() const {
     item.expanded = true;
     mappers[i](&list, bases[i], begins[i], sizes[i], types[i], name);
   }
-  return list;
 }
 
-void MapArguments::return_addresses(const std::vector<MapItem>& mapped) const {
+void MapArguments::return_addresses(const MapItems& mapped) const {
   std::size_t i = 0;
   for (const MapItem& item : mapped) {
     if (!item.has(MapFlag::return_address)) continue;
@@ -45,7 +43,6 @@ void MapArguments::return_addresses(const std::vector<MapItem>& mapped) const {
 }  // namespace sluice::abi
 
 using sluice::MapFlag;
-using sluice::MapItem;
 
 SLUICE_EXPORT void __tgt_push_mapper_component(void* handle, void* base, void* begin,
                                                std::int64_t bytes, std::int64_t type,
@@ -54,7 +51,7 @@ SLUICE_EXPORT void __tgt_push_mapper_component(void* handle, void* base, void* b
   type &= ~(static_cast<std::int64_t>(MapFlag::parameter) |
             static_cast<std::int64_t>(MapFlag::return_address));
   sluice::or_fatal([&] {
-    static_cast<std::vector<MapItem>*>(handle)->push_back(
+    static_cast<sluice::MapItems*>(handle)->push_back(
         sluice::abi::make_item(base, begin, bytes, type, name));
   });
 }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include "mapping/map_item.h"
 
@@ -20,11 +19,11 @@ struct MapArguments {
   const char* const* names;  // Null without -g.
   const Mapper* mappers;     // May be null.
 
-  /// The items in order, each followed by what its user mapper makes of it.
-  [[nodiscard]] std::vector<MapItem> items() const;
+  /// Adds the items in order, each followed by what its user mapper makes of it.
+  void append_to(MapItems& list) const;
 
   /// Answers use_device_ptr and use_device_addr, given the items after they were mapped.
-  void return_addresses(const std::vector<MapItem>& mapped) const;
+  void return_addresses(const MapItems& mapped) const;
 };
 
 }  // namespace sluice::abi

@@ -29,7 +29,7 @@ Owner adopt(const Encounter& encounter, const std::shared_ptr<DeviceTask>& task)
   }
   scope.dependences.add(task, encounter.dependences);
   const EnclosingJoins joins = parent->joins_for_child();
-  task->belong_to(scope.children, joins);
+  task->belong_to(scope.children, joins, !encounter.dependences.empty());
   if (parent->is_final) return Owner::caller;
   return joins.barrier != nullptr && fast_path::in_use() ? Owner::sluice : Owner::libomp;
 }

@@ -48,6 +48,7 @@ std::int32_t not_for_libomp(std::int32_t /*thread*/, KmpTask* /*task*/) {
 
 /// Lies just before the KmpTask.
 struct alignas(kAlignment) TargetTask::Header {
+  void* allocation;
   TaskEntry entry;
   std::int32_t flags;
   int default_device;
@@ -61,12 +62,17 @@ KmpTask* TargetTask::allocate(std::int32_t flags, std::size_t task_bytes, std::s
   const int default_device = libomp().get_default_device();
   const bool bound_for_host = Runtime::get().means_host(device == -1 ? default_device : device);
   const std::size_t shareds_offset = (task_bytes + kAlignment - 1) / kAlignment * kAlignment;
-  void* const memory =
-      ::operator new(sizeof(Header) + shareds_offset + shareds_bytes, std::align_val_t{kAlignment});
-  auto* const header = new (memory) Header{.entry = entry,
-                                           .flags = flags,
-                                           .default_device = default_device,
-                                           .bound_for_host = bound_for_host};
+  const std::size_t bytes = sizeof(Header) + shareds_offset + shareds_bytes;
+  // Aligned here, because the allocator's own way costs as much as the rest of the task.
+  std::size_t space = bytes + kAlignment;
+  void* const allocation = ::operator new(space);
+  void* memory = allocation;
+  auto* const header =
+      new (std::align(kAlignment, bytes, memory, space)) Header{.allocation = allocation,
+                                                                .entry = entry,
+                                                                .flags = flags,
+                                                                .default_device = default_device,
+                                                                .bound_for_host = bound_for_host};
   auto* const block = new (header + 1) KmpTask{};
   block->shareds = reinterpret_cast<std::byte*>(block) + shareds_offset;
   block->entry = not_for_libomp;
@@ -90,6 +96,7 @@ int TargetTask::default_device() const { return Header::of(block_).default_devic
 Submission& TargetTask::begin(Device& device) {
   Submission& submission =
       submission_.emplace(device, Submission::Mode::deferred, inherit_stream(device));
+  if (const void* join = only_waiter()) submission.stream()->set_audience(join);
   for (const auto& predecessor : predecessors()) {
     const Outcome& before = predecessor->outcome();
     if (before.follows_foreign_work && !before.mark.known_reached()) {
@@ -141,7 +148,7 @@ Task::Outcome TargetTask::run(Kind kind) {
 
 void TargetTask::free_block() {
   if (block_ == nullptr) return;
-  ::operator delete(&Header::of(std::exchange(block_, nullptr)), std::align_val_t{kAlignment});
+  ::operator delete(Header::of(std::exchange(block_, nullptr)).allocation);
 }
 
 }  // namespace sluice::abi

@@ -2,12 +2,12 @@
 // can stand for device work at a barrier: libomp waits there only for the detached children of
 // implicit tasks, not for those of explicit tasks that have ended.
 #include <cstdarg>
-#include <vector>
 
 #include "abi/exported.h"
 #include "abi/libomp.h"
 #include "abi/task_context.h"
 #include "backend/host/executing_device.h"
+#include "support/small_vector.h"
 #include "support/word_call.h"
 
 using sluice::Join;
@@ -17,24 +17,11 @@ using namespace sluice::abi;  // NOLINT(google-build-using-namespace)
 
 namespace {
 
-/// Arguments of an outlined region, after two slots for the thread numbers. Most regions have few,
-/// and then no memory is allocated.
-class Words {
- public:
-  explicit Words(std::size_t count) : count_(count) {
-    if (count > few_.size()) many_.resize(count);
-  }
-  std::span<void*> all() { return {many_.empty() ? few_.data() : many_.data(), count_}; }
-
- private:
-  std::size_t count_;
-  std::array<void*, 24> few_{};
-  std::vector<void*> many_;
-};
+using Words = sluice::SmallVector<void*, 24>;
 
 struct ForkedRegion {
-  Microtask body;
-  Words words;
+  Microtask body = nullptr;
+  Words words;  // The body's arguments, of which the first two differ between threads.
   std::optional<int> device;
   TeamJoins joins;
 };
@@ -56,10 +43,11 @@ void run_implicit_task(std::int32_t* thread, std::int32_t* thread_in_team, Forke
   context.team = &region->joins;
   TaskContext* const outer = TaskContext::make_innermost(&context);
   or_fatal([&] {
-    Words words = region->words;
-    words.all()[0] = thread;
-    words.all()[1] = thread_in_team;
-    sluice::call_with_words(reinterpret_cast<sluice::AnyFunction>(region->body), words.all());
+    Words words;
+    words.assign(region->words.begin(), region->words.end());
+    words[0] = thread;
+    words[1] = thread_in_team;
+    sluice::call_with_words(reinterpret_cast<sluice::AnyFunction>(region->body), words);
   });
   TaskContext::make_innermost(outer);
   context.end_scope();
@@ -67,11 +55,11 @@ void run_implicit_task(std::int32_t* thread, std::int32_t* thread_in_team, Forke
 
 void fork_region(decltype(Libomp::fork_call) fork, Location location, std::int32_t count,
                  Microtask body, std::va_list arguments) {
-  ForkedRegion region{.body = body,
-                      .words = Words(2 + static_cast<std::size_t>(count)),
-                      .device = ExecutingDevice::current(),
-                      .joins = {}};
-  for (void*& word : region.words.all().subspan(2)) word = va_arg(arguments, void*);
+  ForkedRegion region;
+  region.body = body;
+  region.device = ExecutingDevice::current();
+  region.words.resize(2);
+  for (std::int32_t i = 0; i < count; ++i) region.words.push_back(va_arg(arguments, void*));
   fork(location, 1,
        reinterpret_cast<Microtask>(reinterpret_cast<sluice::AnyFunction>(run_implicit_task)),
        &region);

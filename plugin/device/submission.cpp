@@ -23,7 +23,10 @@ constexpr std::size_t kReductionBufferOffset = 256;
 Submission::Submission(Device& device, Mode mode, std::shared_ptr<Stream> stream)
     : device_(device),
       mode_(mode),
-      stream_(stream ? std::move(stream) : device.streams().acquire()) {}
+      stream_(stream ? std::move(stream)
+                     : device.streams().acquire(mode == Mode::blocking
+                                                    ? QueueManager::Search::thorough
+                                                    : QueueManager::Search::quick)) {}
 
 void Submission::wait_for_host_writer(Mark writer) {
   stream_->wait_for(writer);

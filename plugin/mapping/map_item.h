@@ -6,6 +6,7 @@
 #include <string>
 
 #include "support/address.h"
+#include "support/small_vector.h"
 
 namespace sluice {
 
@@ -68,5 +69,7 @@ struct MapItem {
   /// For messages.
   [[nodiscard]] std::string describe() const;
 };
+
+using MapItems = SmallVector<MapItem, 16>;
 
 }  // namespace sluice

@@ -1,7 +1,5 @@
 #include "mapping/region.h"
 
-#include <vector>
-
 namespace sluice {
 namespace {
 
@@ -44,8 +42,7 @@ Address argument_for(const MapItem& item, std::span<const MapItem> items, Submis
 void enqueue_region(const Kernel& kernel, const LaunchRequest& request, std::span<MapItem> items,
                     DataEnvironment& data, Submission& submission) {
   const std::size_t new_bytes = data.enter(items, submission);
-  std::vector<void*> arguments;
-  arguments.reserve(items.size() + 1);
+  SmallVector<void*, 32> arguments;
   arguments.push_back(nullptr);
   for (const MapItem& item : items) {
     if (item.has(MapFlag::parameter))

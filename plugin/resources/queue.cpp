@@ -5,9 +5,9 @@
 
 namespace sluice {
 
-Mark Queue::submit_wait(const void* submitter, Mark other) {
+Mark Queue::submit_wait(const void* audience, Mark other) {
   const Recorded recorded = other.queue->event_covering(other.count);
-  return submit(submitter, [&](backend::Queue& native) {
+  return submit(audience, [&](backend::Queue& native) {
     if (!recorded.event) return;
     native.wait(**recorded.event);
     stats::add(stats::Counter::device_waits);
@@ -66,10 +66,10 @@ Mark Queue::tail() {
 }
 
 // Once more work follows, an event can no longer be put at the present tail.
-void Queue::prepare_for(const void* submitter) {
-  if (tail_protected_ || submitter != last_submitter_) record_tail();
+void Queue::prepare_for(const void* audience) {
+  if (tail_protected_ || audience != last_audience_) record_tail();
   tail_protected_ = false;
-  last_submitter_ = submitter;
+  last_audience_ = audience;
 }
 
 void Queue::record_tail() {

@@ -25,11 +25,11 @@ class Queue : Immovable {
   ~Queue() = default;
 
   /// Calls `work(backend::Queue&)` with no other submitter in between.
-  /// `submitter` tells apart the streams that share this queue.
+  /// A change of `audience` keeps the earlier work waitable without this.
   template <class Work>
-  Mark submit(const void* submitter, const Work& work) {
+  Mark submit(const void* audience, const Work& work) {
     std::unique_lock lock(mutex_);
-    prepare_for(submitter);
+    prepare_for(audience);
     work(*native_);
     const Mark mark{.queue = this, .count = ++submitted_};
     if (mark.count % kOperationsPerPoll == 0) catch_up(std::move(lock));
@@ -37,7 +37,7 @@ class Queue : Immovable {
   }
 
   /// Makes later operations wait, on the device, for a mark of another queue.
-  Mark submit_wait(const void* submitter, Mark other);
+  Mark submit_wait(const void* audience, Mark other);
 
   /// A mark behind everything in the queue, including what the program put there itself.
   Mark fence();
@@ -62,7 +62,7 @@ class Queue : Immovable {
   [[nodiscard]] backend::Queue& native() const { return *native_; }
 
  private:
-  static constexpr std::uint64_t kOperationsPerPoll = 64;
+  static constexpr std::uint64_t kOperationsPerPoll = 256;
 
   struct Recorded {
     std::uint64_t count = 0;
@@ -75,7 +75,7 @@ class Queue : Immovable {
   using Lock = std::unique_lock<std::mutex>;
 
   // These need the lock; those that take it over release it before resources are destroyed.
-  void prepare_for(const void* submitter);
+  void prepare_for(const void* audience);
   void record_tail();
   std::uint64_t query();
   void catch_up(Lock lock);
@@ -91,7 +91,7 @@ class Queue : Immovable {
 
   std::mutex mutex_;  // Guards all that follows.
   std::uint64_t submitted_ = 0;
-  const void* last_submitter_ = nullptr;
+  const void* last_audience_ = nullptr;
   bool tail_protected_ = false;
   std::deque<Recorded> recorded_;  // In order of count, as is kept_.
   std::deque<Kept> kept_;

@@ -3,8 +3,9 @@
 namespace sluice {
 namespace {
 
-// After a search that found every queue busy, the next one waits this many times its length.
+// After asking about all queues, a quick search does not do so for this many times as long.
 constexpr int kSweepPause = 16;
+constexpr std::chrono::microseconds kDearestPoll{4};
 
 }  // namespace
 
@@ -24,9 +25,9 @@ QueueManager::~QueueManager() {
   or_fatal([this] { drain(); });
 }
 
-QueueManager::Use QueueManager::acquire() {
+QueueManager::Use QueueManager::acquire(Search search) {
   Slot* slot = claim_idle();
-  if (slot == nullptr) slot = claim_newly_finished();
+  if (slot == nullptr && poll_shared(search)) slot = claim_idle();
   if (slot == nullptr) slot = claim_new();
   if (slot == nullptr) slot = claim_least_used();
   Use use;
@@ -74,26 +75,16 @@ QueueManager::Slot* QueueManager::claim_idle() {
   return nullptr;
 }
 
-// A stream stays a user until someone sees its work finish. The queue next in rotation has had the
-// longest to do so, which is why one question to the device is usually enough.
-QueueManager::Slot* QueueManager::claim_newly_finished() {
+bool QueueManager::poll_shared(Search search) {
   const Clock::time_point start = Clock::now();
-  if (start < next_sweep_.load(std::memory_order_relaxed)) return nullptr;
+  if (search == Search::quick && start < next_sweep_.load(std::memory_order_relaxed)) return false;
   const std::size_t count = shared_count_.load(std::memory_order_acquire);
-  const std::size_t first = rotation_.load(std::memory_order_relaxed);
-  for (std::size_t step = 0; step < count; ++step) {
-    const std::size_t index = (first + step) % count;
-    shared_[index]->queue.poll();
-    if (claim_if_idle(*shared_[index])) {
-      rotation_.store(index + 1, std::memory_order_relaxed);
-      return shared_[index].get();
-    }
-  }
+  for (std::size_t i = 0; i < count; ++i) shared_[i]->queue.poll();
   // Capped, as a sweep in which this thread was descheduled says nothing about its cost.
-  const Clock::duration cost = std::min<Clock::duration>(
-      Clock::now() - start, std::chrono::microseconds(static_cast<long>(count)));
+  const Clock::duration cost =
+      std::min<Clock::duration>(Clock::now() - start, kDearestPoll * static_cast<long>(count));
   next_sweep_.store(start + kSweepPause * cost, std::memory_order_relaxed);
-  return nullptr;
+  return true;
 }
 
 QueueManager::Slot* QueueManager::claim_new() {

@@ -35,11 +35,18 @@ class QueueManager : Immovable {
     std::unique_ptr<Slot, Leave> slot_;
   };
 
+  /// A stream stays a user until someone sees its work finish, and asking the device about one
+  /// queue costs half as much as a launch.
+  enum class Search {
+    thorough,  // Asks about every queue before it takes all for busy.
+    quick,  // Likewise, but not again soon after. A flood of regions may share queues needlessly.
+  };
+
   QueueManager(backend::Backend& backend, std::size_t limit);
   ~QueueManager();
 
   /// An idle queue, else a new one up to the limit, else the least used, with ties in rotation.
-  [[nodiscard]] Use acquire();
+  [[nodiscard]] Use acquire(Search search = Search::thorough);
 
   /// A queue that nothing else will use meanwhile, since foreign work may stall it.
   /// These are outside the limit.
@@ -67,7 +74,7 @@ class QueueManager : Immovable {
 
   static bool claim_if_idle(Slot& slot);
   Slot* claim_idle();
-  Slot* claim_newly_finished();
+  bool poll_shared(Search search);
   Slot* claim_new();
   Slot* claim_least_used();
   std::unique_ptr<Slot> create_exclusive();

@@ -7,7 +7,7 @@ void Stream::wait_for(Mark mark) {
   if (mark.queue == &queue()) {
     if (mark.count > tail_.count) tail_ = mark;
   } else if (!awaited_.covers(mark)) {
-    tail_ = queue().submit_wait(this, mark);
+    tail_ = queue().submit_wait(audience_, mark);
     awaited_.add(mark);
   }
 }
@@ -21,6 +21,7 @@ struct StreamManager::Holder : Immovable {
   ~Holder() {
     // Moved out, not assigned over, so that its members go in their declared order.
     const QueueManager::Use ended = std::move(stream->use_);
+    stream->audience_ = &*stream;
     stream->tail_ = {};
     stream->awaited_.clear();
   }

@@ -15,8 +15,12 @@ class Stream : Immovable {
   /// Calls `work(backend::Queue&)` to enqueue operations.
   template <class Work>
   void submit(const Work& work) {
-    tail_ = queue().submit(this, work);
+    tail_ = queue().submit(audience_, work);
   }
+
+  /// Streams of one audience are only ever waited for together. When they share a queue, no event
+  /// is needed between them. By default a stream is its own audience.
+  void set_audience(const void* audience) { audience_ = audience; }
 
   /// Makes later work follow `mark`, with a device-side wait unless the order is implied.
   void wait_for(Mark mark);
@@ -35,6 +39,7 @@ class Stream : Immovable {
   friend class StreamManager;
 
   QueueManager::Use use_;
+  const void* audience_ = this;
   Mark tail_;
   MarkSet awaited_;
 };
@@ -45,7 +50,10 @@ class StreamManager : Immovable {
  public:
   explicit StreamManager(QueueManager& queues);
 
-  [[nodiscard]] std::shared_ptr<Stream> acquire() { return lease_on(queues_.acquire()); }
+  [[nodiscard]] std::shared_ptr<Stream> acquire(
+      QueueManager::Search search = QueueManager::Search::thorough) {
+    return lease_on(queues_.acquire(search));
+  }
   /// A stream on a queue of its own, which may be given to the program.
   [[nodiscard]] std::shared_ptr<Stream> acquire_exclusive() {
     return lease_on(queues_.acquire_exclusive());

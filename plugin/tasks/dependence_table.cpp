@@ -86,10 +86,12 @@ void DependenceTable::record(const std::shared_ptr<Task>& task, Address address,
     history.before.clear();
     history.latest.clear();
   } else if (type != history.type) {
-    history.before.swap(history.latest);
+    history.before.assign(std::make_move_iterator(history.latest.begin()),
+                          std::make_move_iterator(history.latest.end()));
     history.latest.clear();
   } else if (history.latest.size() == history.latest.capacity()) {
-    std::erase_if(history.latest, is_complete);
+    const auto complete = std::ranges::remove_if(history.latest, is_complete);
+    history.latest.erase(complete.begin(), complete.end());
     history.latest.reserve(2 * history.latest.size());
   }
   history.type = type;

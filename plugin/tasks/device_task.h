@@ -21,7 +21,8 @@ class DeviceTask : public Task, public std::enable_shared_from_this<DeviceTask> 
 
   [[nodiscard]] bool runs_on_host() const final { return false; }
 
-  void belong_to(std::shared_ptr<Join> siblings, EnclosingJoins enclosing) {
+  void belong_to(std::shared_ptr<Join> siblings, EnclosingJoins enclosing, bool has_dependences) {
+    has_dependences_ = has_dependences;
     siblings_ = std::move(siblings);
     enclosing_ = enclosing;
   }
@@ -42,6 +43,11 @@ class DeviceTask : public Task, public std::enable_shared_from_this<DeviceTask> 
 
   /// A predecessor's stream on that device to continue on, or null.
   std::shared_ptr<Stream> inherit_stream(const Device& device);
+  /// The join of the task's parent, if nothing can wait for the task without waiting for all of
+  /// that.
+  [[nodiscard]] const Join* only_waiter() const {
+    return has_dependences_ || enclosing_.taskgroup != nullptr ? nullptr : siblings_.get();
+  }
 
  private:
   using Ready = std::vector<std::shared_ptr<DeviceTask>>;
@@ -66,6 +72,7 @@ class DeviceTask : public Task, public std::enable_shared_from_this<DeviceTask> 
   EnclosingJoins enclosing_;
   std::size_t cleared_predecessors_ = 0;
   Kind cleared_for_ = Kind::enqueues;
+  bool has_dependences_ = false;
   bool held_ = false;
 };
 

@@ -8,6 +8,7 @@
 
 #include "device/device.h"
 #include "resources/mark.h"
+#include "support/small_vector.h"
 
 namespace sluice {
 
@@ -31,7 +32,7 @@ class Task : Immovable {
     std::weak_ptr<Stream> stream;       // For one successor to continue on.
   };
 
-  using List = std::vector<std::shared_ptr<Task>>;
+  using List = SmallVector<std::shared_ptr<Task>, 4>;
 
   Task() = default;
   virtual ~Task() = default;

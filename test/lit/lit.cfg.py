@@ -40,7 +40,7 @@ common = (
     f"-I{config.test_source_root}/include"
 )
 cuda = config.cuda_dir
-limit = "timeout 120"
+limit = "timeout 60"
 config.substitutions += [
     ("%cc_gpu", f"clang-19 {common} --cuda-path={cuda} -Wno-unknown-cuda-version "
                 f"--libomptarget-nvptx-bc-path={config.llvm}/lib -L{config.llvm}/lib"),

@@ -14,6 +14,7 @@ namespace cuda {
 namespace {
 
 constexpr std::size_t kResidentKernels = 128;
+constexpr std::size_t kReservedForInterop = 64;
 constexpr std::size_t kHalfOfTheChannels = 4;
 constexpr int kForeignRuntimeCuda = 1;
 constexpr int kVendorNvidia = 11;
@@ -76,7 +77,10 @@ class CudaBackend final : public Backend {
     return load_cuda_module(context_, image.bytes().data());
   }
 
-  std::unique_ptr<Queue> create_queue() override { return create_cuda_queue(context_, gates_); }
+  std::unique_ptr<Queue> create_queue() override {
+    std::call_once(streams_reserved_, [this] { reserve_streams(); });
+    return create_cuda_queue(context_, gates_);
+  }
 
   std::unique_ptr<Event> create_event() override { return create_cuda_event(context_); }
 
@@ -138,10 +142,22 @@ class CudaBackend final : public Backend {
   void* native_context() override { return context_.handle(); }
 
  private:
+  // About every 40th new stream makes the driver wait for all running kernels, or for ever if a
+  // gate is closed. It keeps what it set up for destroyed streams, so that can be done up front.
+  void reserve_streams() {
+    std::vector<std::unique_ptr<Queue>> reserve(
+        options().max_queues.value_or(description_.max_queues) + kReservedForInterop);
+    try {
+      for (auto& queue : reserve) queue = create_cuda_queue(context_, gates_);
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it recurs if the stream is needed.
+    }
+  }
+
   const Description description_;
   const unsigned architecture_;
   Context context_;
   GateKeeper gates_;
+  std::once_flag streams_reserved_;
 };
 
 }  // namespace
