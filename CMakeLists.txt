@@ -26,6 +26,10 @@ if(SLUICE_WERROR)
 endif()
 add_compile_options(${SLUICE_WARNINGS} -Wpedantic -Wshadow -Wconversion)
 
+# A region passes through many small functions in many files.
+include(CheckIPOSupported)
+check_ipo_supported(RESULT SLUICE_HAS_LTO LANGUAGES CXX)
+
 find_package(Threads REQUIRED)
 if(SLUICE_WITH_CUDA)
   find_package(CUDAToolkit 12 QUIET)

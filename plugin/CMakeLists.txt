@@ -1,6 +1,7 @@
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+add_compile_options(-fno-plt)
 
 # Everything below the ABI, which the command and the unit tests link too.
 file(GLOB core_sources CONFIGURE_DEPENDS
@@ -36,6 +37,8 @@ target_include_directories(sluice INTERFACE
 # Clang always links -lomptarget; this makes that name lead to Sluice.
 target_link_directories(sluice INTERFACE
                         $<BUILD_INTERFACE:${SLUICE_STAND_IN_DIR}> $<INSTALL_INTERFACE:lib/sluice>)
+
+set_target_properties(sluice_core sluice PROPERTIES INTERPROCEDURAL_OPTIMIZATION ${SLUICE_HAS_LTO})
 
 file(MAKE_DIRECTORY ${SLUICE_STAND_IN_DIR})
 foreach(name libsluice.so libomptarget.so libomptarget.so.19.1 libomptarget.so.22.1)

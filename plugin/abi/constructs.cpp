@@ -114,10 +114,10 @@ int launch(std::int64_t device, const void* region, const KernelArguments& argum
     construct.decline();
     return kRunOnHost;
   }
+  const MapArguments list{arguments.count, arguments.bases, arguments.begins, arguments.sizes,
+                          arguments.types, arguments.names, arguments.mappers};
   MapItems items;
-  MapArguments{arguments.count, arguments.bases, arguments.begins, arguments.sizes,
-               arguments.types, arguments.names, arguments.mappers}
-      .append_to(items);
+  list.append_to(items);
   const std::optional<Kernel> kernel = target->find_kernel(region);
   if (!kernel) {
     const std::string reason = target->why_missing(region);
@@ -129,8 +129,10 @@ int launch(std::int64_t device, const void* region, const KernelArguments& argum
     construct.decline();
     return kRunOnHost;
   }
+  KernelWords words;
+  list.append_to(words);
   construct.submit([&](Submission& submission) {
-    enqueue_region(*kernel, request_of(arguments), items, target->data(), submission);
+    enqueue_region(*kernel, request_of(arguments), items, words, target->data(), submission);
   });
   return 0;
 }

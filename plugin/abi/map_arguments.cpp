@@ -6,9 +6,11 @@
 namespace sluice::abi {
 namespace {
 
-MapItem make_item(const void* base, const void* begin, std::int64_t bytes, std::int64_t type,
-                  const char* name) {
-  MapItem item;
+bool has(std::int64_t type, MapFlag flag) { return (type & static_cast<std::int64_t>(flag)) != 0; }
+
+MapItem& add_item(MapItems& list, const void* base, const void* begin, std::int64_t bytes,
+                  std::int64_t type, const char* name) {
+  MapItem& item = list.emplace_back();
   item.base = address_of(base);
   item.begin = address_of(begin);
   item.bytes = static_cast<std::size_t>(bytes);
@@ -20,14 +22,26 @@ MapItem make_item(const void* base, const void* begin, std::int64_t bytes, std::
 }  // namespace
 
 void MapArguments::append_to(MapItems& list) const {
-  list.reserve(count);
+  std::uint32_t arguments = 0;
   for (std::size_t i = 0; i < count; ++i) {
-    const char* const name = names == nullptr ? nullptr : names[i];
-    MapItem& item = list.emplace_back(make_item(bases[i], begins[i], sizes[i], types[i], name));
-    if (mappers == nullptr || mappers[i] == nullptr || !item.is_counted() || item.bytes == 0)
+    const bool is_argument = has(types[i], MapFlag::parameter);
+    if (is_argument) ++arguments;
+    if (is_argument && has(types[i], MapFlag::literal) && has(types[i], MapFlag::implicit))
       continue;
-    item.expanded = true;
-    mappers[i](&list, bases[i], begins[i], sizes[i], types[i], name);
+    const char* const name = names == nullptr ? nullptr : names[i];
+    MapItem& item = add_item(list, bases[i], begins[i], sizes[i], types[i], name);
+    if (is_argument) item.argument = arguments;
+    if (mappers != nullptr && mappers[i] != nullptr && item.is_counted() && item.bytes > 0) {
+      item.expanded = true;
+      mappers[i](&list, bases[i], begins[i], sizes[i], types[i], name);
+    }
+  }
+}
+
+void MapArguments::append_to(KernelWords& words) const {
+  words.push_back(nullptr);
+  for (std::size_t i = 0; i < count; ++i) {
+    if (has(types[i], MapFlag::parameter)) words.push_back(bases[i]);
   }
 }
 
@@ -35,7 +49,7 @@ void MapArguments::return_addresses(const MapItems& mapped) const {
   std::size_t i = 0;
   for (const MapItem& item : mapped) {
     if (!item.has(MapFlag::return_address)) continue;
-    while ((types[i] & static_cast<std::int64_t>(MapFlag::return_address)) == 0) ++i;
+    while (!has(types[i], MapFlag::return_address)) ++i;
     bases[i++] = pointer_to(item.device_base());
   }
 }
@@ -47,12 +61,10 @@ using sluice::MapFlag;
 SLUICE_EXPORT void __tgt_push_mapper_component(void* handle, void* base, void* begin,
                                                std::int64_t bytes, std::int64_t type,
                                                const char* name) noexcept {
-  // These two belong to the item that the mapper was called for.
-  type &= ~(static_cast<std::int64_t>(MapFlag::parameter) |
-            static_cast<std::int64_t>(MapFlag::return_address));
+  // That belongs to the item that the mapper was called for.
+  type &= ~static_cast<std::int64_t>(MapFlag::return_address);
   sluice::or_fatal([&] {
-    static_cast<sluice::MapItems*>(handle)->push_back(
-        sluice::abi::make_item(base, begin, bytes, type, name));
+    sluice::abi::add_item(*static_cast<sluice::MapItems*>(handle), base, begin, bytes, type, name);
   });
 }
 

@@ -20,7 +20,11 @@ struct MapArguments {
   const Mapper* mappers;     // May be null.
 
   /// Adds the items in order, each followed by what its user mapper makes of it.
+  /// Plain scalars need no item.
   void append_to(MapItems& list) const;
+
+  /// A kernel's arguments, as the host would pass them.
+  void append_to(KernelWords& words) const;
 
   /// Answers use_device_ptr and use_device_addr, given the items after they were mapped.
   void return_addresses(const MapItems& mapped) const;

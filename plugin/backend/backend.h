@@ -66,6 +66,9 @@ class Queue : Immovable {
   [[nodiscard]] virtual bool try_copy_pageable(void* to, const void* from, std::size_t bytes) = 0;
   /// Runs `function` on some host thread. It must not call the back end.
   virtual void call(std::function<void()> function) = 0;
+  /// The same, for work that a closed gate must never hold up. While one is closed on the device,
+  /// this may block until the queue is empty and run `function` itself.
+  virtual void call_past_gates(std::function<void()> function) { call(std::move(function)); }
 
   virtual void record(Event& event) = 0;
   /// Waits for the event as it is recorded now. It may belong to another device.

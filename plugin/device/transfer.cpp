@@ -84,7 +84,7 @@ void upload(Submission& submission, const Transfer& transfer) {
   } else if (!try_direct(submission, transfer, transfer.device, transfer.host)) {
     in_chunks(submission, transfer,
               [](backend::Queue& queue, const Transfer& chunk, std::byte* staging) {
-                queue.call([chunk, staging] { pack(chunk, staging); });
+                queue.call_past_gates([chunk, staging] { pack(chunk, staging); });
                 queue.copy(chunk.device, staging, chunk.bytes);
               });
   }
@@ -107,7 +107,7 @@ void download(Submission& submission, const Transfer& transfer) {
     in_chunks(submission, transfer,
               [](backend::Queue& queue, const Transfer& chunk, std::byte* staging) {
                 queue.copy(staging, chunk.device, chunk.bytes);
-                queue.call([chunk, staging] { unpack(chunk, staging); });
+                queue.call_past_gates([chunk, staging] { unpack(chunk, staging); });
               });
   }
 }

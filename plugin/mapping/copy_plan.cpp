@@ -54,6 +54,7 @@ void CopyPlan::release(const std::shared_ptr<Mapping>& mapping) {
 }
 
 void CopyPlan::seal(HostHazards& hazards) {
+  if (!milestone_) return;
   for (const Range& range : ranges_) transfers_.push_back(transfer_for(range));
   for (const auto& [holder, address] : attached_) {
     Mapping::Attachment& attachment = holder->attachments.at(address);
@@ -70,6 +71,7 @@ void CopyPlan::seal(HostHazards& hazards) {
 }
 
 void CopyPlan::run(Submission& submission) {
+  if (!milestone_ && after_.empty() && kept_.empty()) return;
   Stream& stream = *submission.stream();
   for (const Mark kernel : after_kernels_) stream.wait_for(kernel);
   for (const auto& earlier : after_) stream.wait_for(earlier->get());

@@ -40,6 +40,8 @@ struct MapItem {
   const char* name = nullptr;  // ";expression;file;line;column;;" under -g.
   /// A mapper's components stand for this item, which is only there to be translated.
   bool expanded = false;
+  /// Its place among the kernel's arguments; 0, the launch environment's place, if it has none.
+  std::uint32_t argument = 0;
 
   /// Where it was found; null if it is not present.
   std::shared_ptr<Mapping> mapping;
@@ -71,5 +73,6 @@ struct MapItem {
 };
 
 using MapItems = SmallVector<MapItem, 16>;
+using KernelWords = SmallVector<void*, 32>;
 
 }  // namespace sluice

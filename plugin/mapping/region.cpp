@@ -26,8 +26,7 @@ bool exposes_host_memory(const MapItem& item, backend::Backend& backend) {
     const Address pointer = item.host_base();
     return pointer != 0 && backend.classify(pointer_to(pointer)) != MemoryKind::device;
   }
-  // is_device_ptr looks like an explicit firstprivate; implicit literals are plain scalars.
-  if (item.has(MapFlag::implicit)) return false;
+  // is_device_ptr looks like an explicit firstprivate, so this may be no address at all.
   return backend.classify(pointer_to(item.base)).value_or(MemoryKind::device) != MemoryKind::device;
 }
 
@@ -40,13 +39,11 @@ Address argument_for(const MapItem& item, std::span<const MapItem> items, Submis
 }  // namespace
 
 void enqueue_region(const Kernel& kernel, const LaunchRequest& request, std::span<MapItem> items,
-                    DataEnvironment& data, Submission& submission) {
+                    std::span<void*> arguments, DataEnvironment& data, Submission& submission) {
   const std::size_t new_bytes = data.enter(items, submission);
-  SmallVector<void*, 32> arguments;
-  arguments.push_back(nullptr);
   for (const MapItem& item : items) {
-    if (item.has(MapFlag::parameter))
-      arguments.push_back(pointer_to(argument_for(item, items, submission)));
+    if (item.argument == 0) continue;
+    arguments[item.argument] = pointer_to(argument_for(item, items, submission));
   }
   submission.launch(kernel, request, arguments);
   // While it waits, other threads' regions can share the mapping instead of queueing behind it.

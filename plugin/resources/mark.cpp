@@ -24,7 +24,10 @@ void Mark::protect() const {
 
 void MarkSet::add(Mark mark) {
   if (mark.known_reached()) return;
-  const auto found = std::ranges::find(marks_, mark.queue, &Mark::queue);
+  const bool guessed = next_ < marks_.size() && marks_[next_].queue == mark.queue;
+  const auto found = guessed ? marks_.begin() + static_cast<std::ptrdiff_t>(next_)
+                             : std::ranges::find(marks_, mark.queue, &Mark::queue);
+  next_ = static_cast<std::size_t>(found - marks_.begin()) + 1;
   if (found == marks_.end()) {
     marks_.push_back(mark);
   } else {

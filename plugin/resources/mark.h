@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <vector>
 
@@ -37,6 +38,7 @@ class MarkSet {
 
  private:
   std::vector<Mark> marks_;
+  std::size_t next_ = 0;  // Queues are mostly used in rotation, so this is where to look first.
 };
 
 }  // namespace sluice

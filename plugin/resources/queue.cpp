@@ -1,7 +1,8 @@
 #include "resources/queue.h"
 
 #include <algorithm>
-#include <vector>
+
+#include "support/small_vector.h"
 
 namespace sluice {
 
@@ -25,8 +26,14 @@ Mark Queue::fence() {
 void Queue::keep(std::uint64_t count, std::shared_ptr<const void> resource) {
   const std::lock_guard lock(mutex_);
   if (finished_count() >= count) return;
-  kept_.insert(std::ranges::upper_bound(kept_, count, {}, &Kept::count),
-               {.count = count, .resource = std::move(resource)});
+  if (!kept_.empty() && kept_.back().resource == resource) {
+    kept_.back().count = std::max(kept_.back().count, count);
+  } else if (kept_.empty() || kept_.back().count <= count) {
+    kept_.push_back({.count = count, .resource = std::move(resource)});
+  } else {
+    kept_.insert(std::ranges::upper_bound(kept_, count, {}, &Kept::count),
+                 {.count = count, .resource = std::move(resource)});
+  }
 }
 
 std::shared_ptr<const Buffer> Queue::shared_buffer(const std::function<Buffer()>& allocate) {
@@ -100,7 +107,7 @@ void Queue::retire(std::uint64_t count, Lock lock) {
   if (count <= finished_count()) return;
   finished_.store(count, std::memory_order_release);
   while (!recorded_.empty() && recorded_.front().count <= count) recorded_.pop_front();
-  std::vector<std::shared_ptr<const void>> released;
+  SmallVector<std::shared_ptr<const void>, 16> released;
   while (!kept_.empty() && kept_.front().count <= count) {
     released.push_back(std::move(kept_.front().resource));
     kept_.pop_front();
@@ -112,6 +119,7 @@ Queue::Recorded Queue::event_covering(std::uint64_t count) {
   const std::lock_guard lock(mutex_);
   if (finished_count() >= count) return {};
   if (recorded_.empty() || recorded_.back().count < count) record_tail();
+  if (recorded_.back().count == count) return recorded_.back();
   return *std::ranges::lower_bound(recorded_, count, {}, &Recorded::count);
 }
 

@@ -62,7 +62,7 @@ class Queue : Immovable {
   [[nodiscard]] backend::Queue& native() const { return *native_; }
 
  private:
-  static constexpr std::uint64_t kOperationsPerPoll = 256;
+  static constexpr std::uint64_t kOperationsPerPoll = 128;
 
   struct Recorded {
     std::uint64_t count = 0;

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <vector>
 
 #include "backend/backend.h"
@@ -16,23 +17,26 @@ namespace sluice {
 
 /// Decides which queue of a device a stream runs on, by counting each queue's busy users.
 class QueueManager : Immovable {
-  struct Slot;
+  // Relaxed is enough: the count only guides the choice of a queue. Two streams on one queue are
+  // slower, not wrong, and everything that they share passes through the queue's own lock.
+  using Users = std::atomic<std::uint32_t>;
 
  public:
   /// Counts as one busy user of a queue until it is destroyed.
   class Use {
    public:
     Use() = default;
-    [[nodiscard]] Queue& queue() const;
+    [[nodiscard]] Queue& queue() const { return *queue_; }
 
    private:
     friend QueueManager;
     struct Leave {
-      void operator()(Slot* slot) const;
+      void operator()(Users* users) const { users->fetch_sub(1, std::memory_order_relaxed); }
     };
 
-    ResourcePool<Slot>::Lease exclusive_;  // First, so that it is returned after the count drops.
-    std::unique_ptr<Slot, Leave> slot_;
+    Queue* queue_ = nullptr;
+    std::unique_ptr<Users, Leave> users_;   // Of a shared queue.
+    ResourcePool<Queue>::Lease exclusive_;  // The one user of any other is its lease.
   };
 
   /// A stream stays a user until someone sees its work finish, and asking the device about one
@@ -62,22 +66,13 @@ class QueueManager : Immovable {
  private:
   using Clock = std::chrono::steady_clock;
 
-  struct Slot {
-    Slot(std::unique_ptr<backend::Queue> native, EventPool& events)
-        : queue(std::move(native), events) {}
+  using Claim = std::optional<std::size_t>;  // An index into shared_.
 
-    Queue queue;
-    // Relaxed is enough: the count only guides the choice of a queue. Two streams on one queue are
-    // slower, not wrong, and everything that they share passes through the queue's own lock.
-    std::atomic<std::uint32_t> users{0};
-  };
-
-  static bool claim_if_idle(Slot& slot);
-  Slot* claim_idle();
+  Claim claim_idle();
   bool poll_shared(Search search);
-  Slot* claim_new();
-  Slot* claim_least_used();
-  std::unique_ptr<Slot> create_exclusive();
+  Claim claim_new();
+  std::size_t claim_least_used();
+  std::unique_ptr<Queue> create_exclusive();
   void poll_exclusive();
 
   backend::Backend& backend_;
@@ -85,12 +80,13 @@ class QueueManager : Immovable {
 
   std::mutex growth_mutex_;  // Held to fill the next element of shared_.
   // Never resized. Elements below shared_count_ are published by its release store.
-  std::vector<std::unique_ptr<Slot>> shared_;
+  std::vector<std::unique_ptr<Queue>> shared_;
+  std::vector<Users> users_;  // Of each of shared_; apart from them, to be quick to scan.
   std::atomic<std::size_t> shared_count_{0};
   std::atomic<std::size_t> rotation_{0};       // Relaxed: a hint.
   std::atomic<Clock::time_point> next_sweep_;  // Relaxed: a hint.
 
-  ResourcePool<Slot> exclusive_pool_;
+  ResourcePool<Queue> exclusive_pool_;
   std::mutex exclusive_mutex_;
   std::vector<Queue*> exclusive_queues_;  // Guarded by exclusive_mutex_.
 };

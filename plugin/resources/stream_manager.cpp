@@ -19,8 +19,7 @@ void Stream::keep(std::shared_ptr<const void> resource) const {
 struct StreamManager::Holder : Immovable {
   explicit Holder(ResourcePool<Stream>::Lease leased) : stream(std::move(leased)) {}
   ~Holder() {
-    // Moved out, not assigned over, so that its members go in their declared order.
-    const QueueManager::Use ended = std::move(stream->use_);
+    stream->use_ = {};
     stream->audience_ = &*stream;
     stream->tail_ = {};
     stream->awaited_.clear();

@@ -104,6 +104,12 @@ class CudaQueue final : public Queue {
     context_.check(result, "cuLaunchHostFunc");
   }
 
+  void call_past_gates(std::function<void()> function) override {
+    if (gates_.unless_gated([&] { call(std::move(function)); })) return;
+    for (const Backoff backoff; !finished();) backoff.pause();
+    function();
+  }
+
   void record(Event& event) override {
     const Context::Current current(context_);
     context_.check(driver().cuEventRecord(static_cast<CudaEvent&>(event).handle(), stream_),

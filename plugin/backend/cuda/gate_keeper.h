@@ -10,8 +10,9 @@
 namespace sluice::backend::cuda {
 
 /// Keeps the rest of a device moving while streams wait at gates, for the work that opens a gate
-/// may itself need the device. A gated stream occupies one hardware channel, a copy queued behind
-/// a gate stops the copy engine for every stream, and some driver calls wait for all streams.
+/// may itself need the device. A gated stream occupies one hardware channel, host functions of
+/// other streams get put on that channel, a copy queued behind a gate stops the copy engine for
+/// every stream, and some driver calls wait for all streams.
 class GateKeeper : Immovable {
  public:
   GateKeeper(Context& context, std::size_t limit) : context_(context), limit_(limit) {}

@@ -41,6 +41,20 @@ static void scenario(void) {
       *mine += 1;
     }
   }
+  // A ring, so that the streams wait for each other too.
+  int ring[2][kBusyRegions];
+#pragma omp target data map(alloc : ring) map(tofrom : busy)
+#pragma omp taskgroup
+  for (int step = 0; step < 4; ++step) {
+    for (int k = 0; k < kBusyRegions; ++k) {
+      const int row = step % 2, next = (k + 1) % kBusyRegions;
+#pragma omp target nowait depend(in : ring[row][k], ring[row][next]) depend(out : ring[1 - row][k])
+      {
+        pause_us(200);
+        busy[k] = ring[1 - row][k] = step == 0 ? busy[k] : (ring[row][k] + ring[row][next]) / 2;
+      }
+    }
+  }
   for (int k = 0; k < kBusyRegions; ++k) token += busy[k];
   omp_fulfill_event(ready);
 #pragma omp taskwait
