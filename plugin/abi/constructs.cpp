@@ -132,6 +132,7 @@ int launch(std::int64_t device, const void* region, const KernelArguments& argum
   KernelWords words;
   list.append_to(words);
   construct.submit([&](Submission& submission) {
+    if (Target::any_shared_memory()) submission.note_host_write();
     enqueue_region(*kernel, request_of(arguments), items, words, target->data(), submission);
   });
   return 0;

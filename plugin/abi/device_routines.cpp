@@ -1,6 +1,8 @@
 // OpenMP's device information and device memory routines.
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
+#include <vector>
 
 #include "abi/exported.h"
 #include "abi/runtime.h"
@@ -15,6 +17,7 @@ using sluice::backend::MemoryKind;
 namespace {
 
 constexpr int kFailure = -1;
+constexpr std::size_t kLargestHop = std::size_t{16} << 20;
 
 void* allocate(std::size_t bytes, int device, MemoryKind kind) noexcept {
   return or_fatal([&]() -> void* {
@@ -50,6 +53,16 @@ void copy(std::byte* to, int to_device, std::byte* from, int from_device, std::s
   const bool from_host = runtime.is_host(from_device);
   if (to_host && from_host) {
     std::memmove(to, from, bytes);
+    return;
+  }
+  if (!to_host && !from_host && to_device != from_device) {
+    // Through the host, since one device need not be able to reach the other.
+    std::vector<std::byte> between(std::min(bytes, kLargestHop));
+    for (std::size_t done = 0; done < bytes; done += between.size()) {
+      const std::size_t part = std::min(between.size(), bytes - done);
+      copy(between.data(), runtime.device_count(), from + done, from_device, part);
+      copy(to + done, to_device, between.data(), runtime.device_count(), part);
+    }
     return;
   }
   Submission submission(runtime.target(to_host ? from_device : to_device).device(),

@@ -4,9 +4,12 @@
 #include <vector>
 
 #include "abi/libomp_task.h"
+#include "backend/host/executing_device.h"
 
 namespace sluice::abi::host_task {
 namespace {
+
+using backend::host::ExecutingDevice;
 
 /// Lies just before the task's shared variables.
 struct alignas(void*) Header {
@@ -14,6 +17,7 @@ struct alignas(void*) Header {
   TaskEntry destructor = nullptr;
   std::int32_t flags = 0;
   bool prepared = false;
+  std::optional<int> device = ExecutingDevice::current();  // For a task inside a CPU kernel.
   std::shared_ptr<Task>* node = nullptr;  // Owned. Only a task with dependences has one.
   TaskContext context;
 };
@@ -30,6 +34,7 @@ std::int32_t run(std::int32_t thread, KmpTask* task) {
   wait_for_device_predecessors(header);
   if (header.context.identity.task == nullptr)
     header.context.identity = TaskIdentity::current(thread);
+  const ExecutingDevice executing(header.device);
   TaskContext* const outer = TaskContext::make_innermost(&header.context);
   const std::int32_t result = header.entry(thread, task);
   TaskContext::make_innermost(outer);

@@ -42,6 +42,8 @@ Libomp bind_libomp() {
   library.bind(real.wait_deps, "__kmpc_omp_taskwait_deps_51");
   library.bind(real.taskgroup, "__kmpc_taskgroup");
   library.bind(real.end_taskgroup, "__kmpc_end_taskgroup");
+  library.bind(real.taskred_init, "__kmpc_taskred_init");
+  library.bind(real.taskred_modifier_init, "__kmpc_taskred_modifier_init");
   library.bind(real.fork_call, "__kmpc_fork_call");
   library.bind(real.fork_teams, "__kmpc_fork_teams");
   library.bind(real.serialized_parallel, "__kmpc_serialized_parallel");

@@ -51,6 +51,8 @@ struct Libomp {
                     std::int32_t nowait);
   void (*taskgroup)(Location, std::int32_t);
   void (*end_taskgroup)(Location, std::int32_t);
+  void* (*taskred_init)(std::int32_t, std::int32_t, void*);
+  void* (*taskred_modifier_init)(Location, std::int32_t, std::int32_t, std::int32_t, void*);
 
   void (*fork_call)(Location, std::int32_t, Microtask, ...);
   void (*fork_teams)(Location, std::int32_t, Microtask, ...);

@@ -31,7 +31,8 @@ Owner adopt(const Encounter& encounter, const std::shared_ptr<DeviceTask>& task)
   const EnclosingJoins joins = parent->joins_for_child();
   task->belong_to(scope.children, joins, !encounter.dependences.empty());
   if (parent->is_final) return Owner::caller;
-  return joins.barrier != nullptr && fast_path::in_use() ? Owner::sluice : Owner::libomp;
+  const bool sees_all = joins.barrier != nullptr && !joins.reduction && fast_path::in_use();
+  return sees_all ? Owner::sluice : Owner::libomp;
 }
 
 /// Lets libomp release the task when its host predecessors are complete.

@@ -60,7 +60,12 @@ struct alignas(kAlignment) TargetTask::Header {
 KmpTask* TargetTask::allocate(std::int32_t flags, std::size_t task_bytes, std::size_t shareds_bytes,
                               TaskEntry entry, std::int64_t device) {
   const int default_device = libomp().get_default_device();
-  const bool bound_for_host = Runtime::get().means_host(device == -1 ? default_device : device);
+  const std::int64_t number = device == -1 ? default_device : device;
+  Runtime& runtime = Runtime::get();
+  const bool bound_for_host = runtime.means_host(number);
+  // Images are loaded here, since this thread may hold the loader's lock while it waits for the
+  // task.
+  if (runtime.is_device(number)) runtime.target(number);
   const std::size_t shareds_offset = (task_bytes + kAlignment - 1) / kAlignment * kAlignment;
   const std::size_t bytes = sizeof(Header) + shareds_offset + shareds_bytes;
   // Aligned here, because the allocator's own way costs as much as the rest of the task.

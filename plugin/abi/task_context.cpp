@@ -4,6 +4,7 @@
 
 #include "abi/libomp.h"
 #include "abi/process.h"
+#include "support/thread.h"
 
 namespace sluice::abi {
 namespace {
@@ -30,7 +31,11 @@ struct InitialTaskEnd : Immovable {
 TaskContext& initial_task(TaskIdentity identity) {
   if (initial_context.team == nullptr) {
     initial_context.team = new TeamJoins;
-    static thread_local const InitialTaskEnd end;
+    // The runtime's threads never end. Registering a destructor also takes the loader's lock, which
+    // a library's constructor may hold while it waits for them.
+    if (!on_runtime_thread()) {
+      static thread_local const InitialTaskEnd end;
+    }
   }
   initial_context.identity = identity;
   return initial_context;
@@ -64,7 +69,7 @@ EnclosingJoins TaskContext::joins_for_child() const {
   EnclosingJoins joins = inherited;
   if (team != nullptr) joins.barrier = &(*team)[barriers_passed % 2];
   if (scope != nullptr && !scope->taskgroups.empty())
-    joins.taskgroup = scope->taskgroups.back().get();
+    joins.taskgroup = &scope->taskgroups.back()->join;
   return joins;
 }
 

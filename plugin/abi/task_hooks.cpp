@@ -12,9 +12,11 @@ using namespace sluice::abi;  // NOLINT(google-build-using-namespace)
 
 namespace {
 
-Scope* existing_scope(std::int32_t thread) {
-  const TaskContext* const context = TaskContext::current(thread);
-  return context == nullptr ? nullptr : context->scope;
+void note_reduction(std::int32_t thread) {
+  or_fatal([&] {
+    if (TaskContext* const context = TaskContext::current(thread))
+      context->inherited.reduction = true;
+  });
 }
 
 }  // namespace
@@ -98,7 +100,8 @@ SLUICE_EXPORT void __kmpc_taskloop_5(Location location, std::int32_t thread, Kmp
 SLUICE_EXPORT std::int32_t __kmpc_omp_taskwait(Location location, std::int32_t thread) noexcept {
   const std::int32_t result = libomp().taskwait(location, thread);
   or_fatal([&] {
-    Scope* const scope = existing_scope(thread);
+    const TaskContext* const context = TaskContext::current(thread);
+    Scope* const scope = context == nullptr ? nullptr : context->scope;
     if (scope == nullptr) return;
     if (scope->children) scope->children->wait();
     scope->children.reset();
@@ -132,7 +135,9 @@ SLUICE_EXPORT void __kmpc_taskgroup(Location location, std::int32_t thread) noex
   libomp().taskgroup(location, thread);
   or_fatal([&] {
     if (TaskContext* const context = TaskContext::current(thread)) {
-      context->ensure_scope().taskgroups.push_back(std::make_unique<sluice::Join>());
+      auto group = std::make_unique<Scope::Taskgroup>();
+      group->within_reduction = context->inherited.reduction;
+      context->ensure_scope().taskgroups.push_back(std::move(group));
     }
   });
 }
@@ -140,11 +145,29 @@ SLUICE_EXPORT void __kmpc_taskgroup(Location location, std::int32_t thread) noex
 SLUICE_EXPORT void __kmpc_end_taskgroup(Location location, std::int32_t thread) noexcept {
   libomp().end_taskgroup(location, thread);
   or_fatal([&] {
-    Scope* const scope = existing_scope(thread);
-    if (scope == nullptr || scope->taskgroups.empty()) return;
-    scope->taskgroups.back()->wait();
-    scope->taskgroups.pop_back();
+    TaskContext* const context = TaskContext::current(thread);
+    if (context == nullptr || context->scope == nullptr) return;
+    auto& groups = context->scope->taskgroups;
+    if (groups.empty()) return;
+    groups.back()->join.wait();
+    context->inherited.reduction = groups.back()->within_reduction;
+    groups.pop_back();
   });
+}
+
+SLUICE_EXPORT void* __kmpc_taskred_init(std::int32_t thread, std::int32_t count,
+                                        void* items) noexcept {
+  note_reduction(thread);
+  return libomp().taskred_init(thread, count, items);
+}
+
+SLUICE_EXPORT void* __kmpc_taskred_modifier_init(Location location, std::int32_t thread,
+                                                 std::int32_t is_worksharing, std::int32_t count,
+                                                 void* items) noexcept {
+  void* const group =
+      libomp().taskred_modifier_init(location, thread, is_worksharing, count, items);
+  note_reduction(thread);
+  return group;
 }
 
 // A target task's entry applies its thread_limit to the current task, which must not be its parent.

@@ -53,7 +53,8 @@ class Event : Immovable {
   virtual void synchronize() = 0;
 };
 
-/// Executes operations in order. None of them waits for the device unless it says so.
+/// Executes operations in order. None of them waits for the device unless it says so, or unless
+/// another queue has a closed gate and the device cannot otherwise keep this one clear of it.
 class Queue : Immovable {
  public:
   virtual ~Queue() = default;
@@ -66,9 +67,6 @@ class Queue : Immovable {
   [[nodiscard]] virtual bool try_copy_pageable(void* to, const void* from, std::size_t bytes) = 0;
   /// Runs `function` on some host thread. It must not call the back end.
   virtual void call(std::function<void()> function) = 0;
-  /// The same, for work that a closed gate must never hold up. While one is closed on the device,
-  /// this may block until the queue is empty and run `function` itself.
-  virtual void call_past_gates(std::function<void()> function) { call(std::move(function)); }
 
   virtual void record(Event& event) = 0;
   /// Waits for the event as it is recorded now. It may belong to another device.
@@ -80,7 +78,7 @@ class Queue : Immovable {
   [[nodiscard]] virtual bool try_close_gate() = 0;
   virtual void open_gate() = 0;
 
-  /// What an interop object gives out as `targetsync`.
+  /// What an interop object gives out as `targetsync`. To be asked for before its first use.
   virtual void* native_handle() = 0;
 };
 

@@ -78,7 +78,7 @@ Mark Submission::checkpoint() {
     stream_->tail().wait();
     run_steps();
   } else {
-    stream_->submit([&](backend::Queue& queue) { queue.call_past_gates(std::move(run_steps)); });
+    stream_->submit([&](backend::Queue& queue) { queue.call(std::move(run_steps)); });
   }
   return stream_->tail();
 }

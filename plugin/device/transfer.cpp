@@ -77,14 +77,16 @@ bool try_direct(Submission& submission, const Transfer& transfer, void* to, cons
 
 void upload(Submission& submission, const Transfer& transfer) {
   stats::add(stats::Counter::bytes_to_device, transfer.bytes);
-  if (transfer.bytes <= kSmallTransferBytes && submission.may_read_host_now()) {
+  // Memory that the device can reach may be written by any kernel that is still to run.
+  if (transfer.bytes <= kSmallTransferBytes && submission.may_read_host_now() &&
+      !submission.device().backend().classify(transfer.host)) {
     std::byte* const staging = submission.scratch(transfer.bytes, MemoryKind::pinned);
     pack(transfer, staging);
     enqueue_copy(submission, transfer.device, staging, transfer.bytes);
   } else if (!try_direct(submission, transfer, transfer.device, transfer.host)) {
     in_chunks(submission, transfer,
               [](backend::Queue& queue, const Transfer& chunk, std::byte* staging) {
-                queue.call_past_gates([chunk, staging] { pack(chunk, staging); });
+                queue.call([chunk, staging] { pack(chunk, staging); });
                 queue.copy(chunk.device, staging, chunk.bytes);
               });
   }
@@ -107,7 +109,7 @@ void download(Submission& submission, const Transfer& transfer) {
     in_chunks(submission, transfer,
               [](backend::Queue& queue, const Transfer& chunk, std::byte* staging) {
                 queue.copy(staging, chunk.device, chunk.bytes);
-                queue.call_past_gates([chunk, staging] { unpack(chunk, staging); });
+                queue.call([chunk, staging] { unpack(chunk, staging); });
               });
   }
 }

@@ -16,7 +16,9 @@ namespace sluice {
 class InteropObject : Immovable {
  public:
   explicit InteropObject(Device& device)
-      : device_(device), stream_(device.streams().acquire_exclusive()) {}
+      : device_(device),
+        stream_(device.streams().acquire_exclusive()),
+        native_stream_(stream_->queue().native().native_handle()) {}
   ~InteropObject();
 
   /// Gives a new object to the program. The result is its omp_interop_t.
@@ -27,7 +29,7 @@ class InteropObject : Immovable {
   static void forget(const void* handle);
 
   [[nodiscard]] Device& device() const { return device_; }
-  [[nodiscard]] void* native_stream() const { return stream_->queue().native().native_handle(); }
+  [[nodiscard]] void* native_stream() const { return native_stream_; }
 
   /// The same handle each time. The first call may block while the library loads.
   void* library_handle(backend::Library library);
@@ -50,6 +52,7 @@ class InteropObject : Immovable {
   Device& device_;
   std::mutex mutex_;  // Guards the use of the stream and all that follows it here.
   const std::shared_ptr<Stream> stream_;
+  void* const native_stream_;
   std::array<HandlePool::Lease, 2> handles_;  // By Library.
   std::weak_ptr<Task> gate_opener_;
 };

@@ -34,6 +34,10 @@ void CopyPlan::attach(const std::shared_ptr<Mapping>& holder, Address slot, Addr
   use(*holder);
   const auto [at, is_new] = holder->attachments.try_emplace(slot);
   if (!is_new && at->second.device_value == device_value) return;
+  // A kernel that is still running follows the pointer to the copy that it was given.
+  if (!is_new) {
+    for (const Mark kernel : holder->kernels) after_kernels_.add(kernel);
+  }
   at->second = {.device_value = device_value, .written = false};
   fills(*holder);
   remember(holder->copies, milestone());

@@ -186,15 +186,17 @@ void DataEnvironment::enter_pointer(MapItem& item, CopyPlan& plan) {
 void DataEnvironment::attach(MapItem& item, CopyPlan& plan) {
   const bool on_request = item.has(MapFlag::attach);
   if (item.expanded || (!on_request && !item.has(MapFlag::pointer_and_object))) return;
-  if (!item.is_counted()) item.mapping = table_.find(item.begin, 0);
-  const auto holder = table_.find_containing(item.base, kPointerBytes);
-  const auto& target = item.mapping;
-  if (!holder || !target) return;
-  if (on_request && !item.has(MapFlag::always) && holder->created_by != construct_ &&
-      target->created_by != construct_) {
+  if (!item.is_counted()) {
+    item.mapping = table_.find(item.begin, 0);
+    item.pointer_mapping = table_.find_containing(item.base, kPointerBytes);
+  }
+  // The pointer of an empty section is not otherwise copied, so it gets the host's value.
+  if (!item.pointer_mapping || (!item.mapping && !item.is_counted())) return;
+  if (on_request && !item.has(MapFlag::always) && item.pointer_mapping->created_by != construct_ &&
+      item.mapping->created_by != construct_) {
     return;
   }
-  plan.attach(holder, item.base, target->translate(item.host_base()));
+  plan.attach(item.pointer_mapping, item.base, item.device_base());
 }
 
 void DataEnvironment::drop_references(const MapItem& item) const {

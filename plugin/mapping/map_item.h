@@ -45,7 +45,7 @@ struct MapItem {
 
   /// Where it was found; null if it is not present.
   std::shared_ptr<Mapping> mapping;
-  /// For `pointer_and_object`: where the pointer itself was found.
+  /// For `pointer_and_object` and `attach`: where the pointer itself was found.
   std::shared_ptr<Mapping> pointer_mapping;
 
   [[nodiscard]] bool has(MapFlag flag) const {

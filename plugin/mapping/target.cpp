@@ -71,7 +71,9 @@ void* Target::allocate(std::size_t bytes, backend::MemoryKind kind) {
     Buffer buffer = device_.allocate(bytes, kind);
     void* const memory = buffer.data();
     const std::lock_guard lock(allocations_mutex_);
-    allocations_.emplace(memory, std::move(buffer));
+    allocations_.emplace(memory, Allocation{.buffer = std::move(buffer), .kind = kind});
+    if (kind == backend::MemoryKind::shared)
+      shared_allocations_.fetch_add(1, std::memory_order_relaxed);
     return memory;
   } catch (const Error& error) {
     if (error.cause() != Error::Cause::out_of_memory) throw;
@@ -86,6 +88,9 @@ void Target::free(void* memory) {
   if (allocation.empty()) {
     throw Error("cannot free ", memory, ": it is not a live allocation of device ",
                 device_.number());
+  }
+  if (allocation.mapped().kind == backend::MemoryKind::shared) {
+    shared_allocations_.fetch_sub(1, std::memory_order_relaxed);
   }
 }
 

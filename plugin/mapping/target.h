@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <map>
 #include <memory>
@@ -40,11 +41,24 @@ class Target : Immovable {
   [[nodiscard]] void* allocate(std::size_t bytes, backend::MemoryKind kind);
   void free(void* memory);
 
+  /// Whether the program has shared memory, which any kernel may reach through a stored pointer.
+  [[nodiscard]] static bool any_shared_memory() {
+    return shared_allocations_.load(std::memory_order_relaxed) > 0;
+  }
+
  private:
   struct Load {
     std::unique_ptr<LoadedProgram> loaded;
     std::string failure;
   };
+
+  struct Allocation {
+    Buffer buffer;
+    backend::MemoryKind kind;
+  };
+
+  // Relaxed: a kernel can use an allocation only if the program has ordered the two.
+  static inline std::atomic<std::size_t> shared_allocations_{0};
 
   Device device_;
   DataEnvironment data_;
@@ -55,7 +69,7 @@ class Target : Immovable {
   std::shared_mutex kernels_mutex_;
   std::unordered_multimap<const void*, Kernel> kernels_;  // Guarded by kernels_mutex_.
   std::mutex allocations_mutex_;
-  std::unordered_map<void*, Buffer> allocations_;  // Guarded by allocations_mutex_.
+  std::unordered_map<void*, Allocation> allocations_;  // Guarded by allocations_mutex_.
 };
 
 }  // namespace sluice

@@ -64,6 +64,8 @@ constexpr auto kTable = std::to_array<OptionSpec>({
      }},
     {"SLUICE_STATS", "0", "1: print counters on stderr at exit",
      [](std::string_view value, Options& to) { to.stats = flag(value); }},
+    {"SLUICE_SUBMIT_THREADS", "up to 3", "threads that call the GPU driver in a flood of regions",
+     [](std::string_view value, Options& to) { to.submit_threads = number(value, 0, 64); }},
     {"OMP_NUM_TEAMS", "none", "most teams in a GPU kernel without num_teams",
      [](std::string_view value, Options& to) { to.num_teams = number(value, 1, kLargestInt); }},
     {"OMP_TARGET_OFFLOAD", "default", "default, mandatory or disabled",

@@ -20,6 +20,7 @@ struct Options {
   Ordering ordering = Ordering::fast;
   SchedulerChoice scheduler = SchedulerChoice::automatic;
   bool stats = false;
+  std::optional<std::size_t> submit_threads;  // Unset: by the number of CPUs.
   OffloadPolicy offload = OffloadPolicy::by_default;
   std::optional<std::size_t> num_teams;
   std::optional<std::size_t> teams_thread_limit;

@@ -18,6 +18,7 @@ constexpr auto kNames = std::to_array<std::string_view>({
     "held tasks",
     "tasks behind host tasks",
     "tasks left to libomp",
+    "launches left to submit threads",
     "streams made",
     "queues made",
     "interop queues made",

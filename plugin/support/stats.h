@@ -16,6 +16,7 @@ enum class Counter {
   held_tasks,
   tasks_behind_host_tasks,
   tasks_left_to_libomp,
+  launches_by_submitters,
   streams_made,
   queues_made,
   interop_queues_made,

@@ -54,6 +54,10 @@ pthread_t start_thread(const char* name, std::function<void()> body) {
   return thread;
 }
 
+std::size_t cpus_at_start() {
+  return kAffinityAtLoad ? static_cast<std::size_t>(CPU_COUNT(&*kAffinityAtLoad)) : 1;
+}
+
 bool on_runtime_thread() { return is_runtime_thread; }
 
 }  // namespace sluice

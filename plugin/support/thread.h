@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 
+#include <cstddef>
 #include <functional>
 
 namespace sluice {
@@ -9,6 +10,9 @@ namespace sluice {
 /// Starts a joinable thread that may run the program's code. It gets the CPU affinity that the
 /// process started with, not that of its creator, whom libomp may have bound to one core.
 pthread_t start_thread(const char* name, std::function<void()> body);
+
+/// How many CPUs the process could use when it started.
+std::size_t cpus_at_start();
 
 /// Whether the caller was started by `start_thread`.
 bool on_runtime_thread();

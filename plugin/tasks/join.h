@@ -34,6 +34,8 @@ class Join : Immovable {
 struct EnclosingJoins {
   Join* taskgroup = nullptr;
   Join* barrier = nullptr;
+  /// A task reduction, which libomp combines as soon as its own tasks are complete.
+  bool reduction = false;
 };
 
 }  // namespace sluice

@@ -1,6 +1,7 @@
 #include <array>
 
 #include "backend/cuda/context.h"
+#include "backend/cuda/cuda_event.h"
 #include "backend/cuda/cuda_module.h"
 #include "backend/cuda/cuda_queue.h"
 #include "backend/cuda/gate_keeper.h"
@@ -82,7 +83,7 @@ class CudaBackend final : public Backend {
     return create_cuda_queue(context_, gates_);
   }
 
-  std::unique_ptr<Event> create_event() override { return create_cuda_event(context_); }
+  std::unique_ptr<Event> create_event() override { return std::make_unique<CudaEvent>(context_); }
 
   std::unique_ptr<LibraryHandle> create_handle(Library library) override {
     return create_library_handle(context_, library);
@@ -145,10 +146,10 @@ class CudaBackend final : public Backend {
   // About every 40th new stream makes the driver wait for all running kernels, or for ever if a
   // gate is closed. It keeps what it set up for destroyed streams, so that can be done up front.
   void reserve_streams() {
-    std::vector<std::unique_ptr<Queue>> reserve(
+    std::vector<std::unique_ptr<Lane>> reserve(
         options().max_queues.value_or(description_.max_queues) + kReservedForInterop);
     try {
-      for (auto& queue : reserve) queue = create_cuda_queue(context_, gates_);
+      for (auto& lane : reserve) lane = std::make_unique<Lane>(context_);
     } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it recurs if the stream is needed.
     }
   }

@@ -1,136 +1,112 @@
 #include "backend/cuda/cuda_queue.h"
 
-#include <algorithm>
 #include <atomic>
+#include <vector>
 
-#include "support/backoff.h"
-#include "support/error.h"
+#include "backend/cuda/cuda_event.h"
+#include "backend/cuda/flood.h"
+#include "support/stats.h"
 
 namespace sluice::backend::cuda {
 namespace {
 
-// More dynamic shared memory than this must be asked for per function.
-constexpr std::uint32_t kDefaultSharedBytes = 48 * 1024;
-
-class CudaEvent final : public Event {
- public:
-  explicit CudaEvent(Context& context) : context_(context) {
-    const Context::Current current(context_);
-    context_.check(driver().cuEventCreate(&event_, CU_EVENT_DISABLE_TIMING), "cuEventCreate");
-  }
-  ~CudaEvent() override { driver().cuEventDestroy(event_); }
-
-  bool finished() override {
-    const Context::Current current(context_);
-    return context_.is_finished(driver().cuEventQuery(event_), "running a kernel or copy");
-  }
-
-  // The driver either spins for the whole wait or makes every event slower; polling does neither.
-  void synchronize() override {
-    for (const Backoff backoff; !finished();) backoff.pause();
-  }
-
-  [[nodiscard]] CUevent handle() const { return event_; }
-
- private:
-  Context& context_;
-  CUevent event_ = nullptr;
-};
-
-void run_and_delete(void* argument) noexcept {
-  const std::unique_ptr<std::function<void()>> function(
-      static_cast<std::function<void()>*>(argument));
-  or_fatal(*function);
-}
-
+/// Decides how each operation reaches the driver: at once, through the backlog in a flood, or alone
+/// while a gate is closed.
 class CudaQueue final : public Queue {
  public:
-  CudaQueue(Context& context, GateKeeper& gates) : context_(context), gates_(gates) {
-    const Context::Current current(context_);
-    context_.check(driver().cuStreamCreate(&stream_, CU_STREAM_NON_BLOCKING), "cuStreamCreate");
+  CudaQueue(Context& context, GateKeeper& gates)
+      : context_(context), gates_(gates), lane_(context) {
+    gates_.enrol(lane_);
   }
 
   ~CudaQueue() override {
-    driver().cuStreamDestroy(stream_);
+    gates_.withdraw(lane_);
     if (gates_opened_ != nullptr) driver().cuMemFreeHost(gates_opened_);
   }
 
   void launch(const Function& function, const Geometry& geometry,
               std::span<void* const> arguments) override {
-    const Context::Current current(context_);
-    auto* const kernel = static_cast<CUfunction>(function.handle);
-    if (geometry.shared_bytes > kDefaultSharedBytes) {
-      context_.check(
-          driver().cuFuncSetAttribute(kernel, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-                                      static_cast<int>(geometry.shared_bytes)),
-          "reserving dynamic shared memory");
+    Flood& flood = Flood::of_this_thread();
+    const bool enqueued = unless_gated([&] {
+      if (!defers(flood.begin_launch())) {
+        lane_.launch(function, geometry, arguments);
+        return;
+      }
+      stats::add(stats::Counter::launches_by_submitters);
+      lane_.backlog().defer(
+          Backlog::Cost::dear,
+          [this, function, geometry, words = std::vector(arguments.begin(), arguments.end())] {
+            lane_.launch(function, geometry, words);
+          });
+    });
+    if (!enqueued) {
+      gates_.run_alone(lane_, [&](Lane& detour) { detour.launch(function, geometry, arguments); });
     }
-    std::size_t bytes = arguments.size_bytes();
-    // NOLINTBEGIN(performance-no-int-to-ptr)
-    std::array<void*, 5> packed{CU_LAUNCH_PARAM_BUFFER_POINTER,
-                                const_cast<void**>(arguments.data()), CU_LAUNCH_PARAM_BUFFER_SIZE,
-                                &bytes, CU_LAUNCH_PARAM_END};
-    // NOLINTEND(performance-no-int-to-ptr)
-    const auto& [teams, threads, shared_bytes] = geometry;
-    context_.check(driver().cuLaunchKernel(kernel, teams[0], teams[1], teams[2], threads[0],
-                                           threads[1], threads[2], shared_bytes, stream_, nullptr,
-                                           arguments.empty() ? nullptr : packed.data()),
-                   "cuLaunchKernel");
+    flood.end_launch();
   }
 
   void copy(void* to, const void* from, std::size_t bytes) override {
-    if (try_copy_pageable(to, from, bytes)) return;
-    constexpr std::uint32_t kThreads = 256;
-    constexpr std::size_t kMostTeams = 64;
-    const auto teams = static_cast<std::uint32_t>(std::min(bytes / kThreads / 8 + 1, kMostTeams));
-    launch(gates_.copy_kernel(), {.teams = {teams, 1, 1}, .threads = {kThreads, 1, 1}},
-           std::array{to, const_cast<void*>(from), pointer_to(bytes)});
+    if (!try_copy_pageable(to, from, bytes)) gates_.copy_alone(lane_, to, from, bytes);
   }
 
   bool try_copy_pageable(void* to, const void* from, std::size_t bytes) override {
-    return gates_.unless_gated([&] {
-      const Context::Current current(context_);
-      context_.check(
-          driver().cuMemcpyAsync(device_pointer(to), device_pointer(from), bytes, stream_),
-          "cuMemcpyAsync");
-    });
+    catch_up();
+    return unless_gated([&] { lane_.copy(to, from, bytes); });
   }
 
   void call(std::function<void()> function) override {
-    const Context::Current current(context_);
-    auto* const owned = new std::function<void()>(std::move(function));
-    const CUresult result = driver().cuLaunchHostFunc(stream_, run_and_delete, owned);
-    if (result != CUDA_SUCCESS) delete owned;
-    context_.check(result, "cuLaunchHostFunc");
-  }
-
-  void call_past_gates(std::function<void()> function) override {
-    if (gates_.unless_gated([&] { call(std::move(function)); })) return;
-    for (const Backoff backoff; !finished();) backoff.pause();
+    catch_up();
+    if (unless_gated([&] { lane_.call(std::move(function)); })) return;
+    lane_.synchronize();
     function();
   }
 
-  void record(Event& event) override {
-    const Context::Current current(context_);
-    context_.check(driver().cuEventRecord(static_cast<CudaEvent&>(event).handle(), stream_),
-                   "cuEventRecord");
+  void record(Event& any_event) override {
+    auto& event = static_cast<CudaEvent&>(any_event);
+    event.recording.flush();
+    event.flush_waits();
+    event.recording = {};
+    event.known_finished = false;
+    const bool enqueued = unless_gated([&] {
+      const auto now = [this, &event] { lane_.record(event.handle()); };
+      if (defers(false)) {
+        event.recording = lane_.backlog().defer(Backlog::Cost::cheap, now);
+      } else {
+        now();
+      }
+    });
+    if (enqueued) return;
+    lane_.synchronize();
+    event.known_finished = true;
   }
 
-  void wait(Event& event) override {
-    const Context::Current current(context_);
-    context_.check(driver().cuStreamWaitEvent(stream_, static_cast<CudaEvent&>(event).handle(), 0),
-                   "cuStreamWaitEvent");
+  void wait(Event& any_event) override {
+    auto& event = static_cast<CudaEvent&>(any_event);
+    if (event.known_finished) return;
+    if (is_exposed()) catch_up();
+    const auto now = [this, &event] {
+      event.recording.flush();
+      lane_.wait(event.handle());
+      event.deferred_waits.fetch_sub(1, std::memory_order_release);
+    };
+    const bool enqueued = unless_gated([&] {
+      event.deferred_waits.fetch_add(1, std::memory_order_relaxed);
+      if (defers(!event.recording.made())) {
+        lane_.backlog().defer(Backlog::Cost::cheap, now);
+      } else {
+        now();
+      }
+    });
+    if (!enqueued) event.synchronize();
   }
 
-  bool finished() override {
-    const Context::Current current(context_);
-    return context_.is_finished(driver().cuStreamQuery(stream_), "running a kernel or copy");
-  }
+  bool finished() override { return lane_.finished(); }
 
   bool try_close_gate() override {
-    const Context::Current current(context_);
+    catch_up();
     const std::lock_guard lock(gate_mutex_);
     if (gates_opened_ == nullptr) {
+      const Context::Current current(context_);
       void* word = nullptr;
       context_.check(
           driver().cuMemHostAlloc(&word, sizeof *gates_opened_, CU_MEMHOSTALLOC_DEVICEMAP),
@@ -138,9 +114,7 @@ class CudaQueue final : public Queue {
       gates_opened_ = new (word) std::atomic<std::uint32_t>(0);
     }
     if (all_gates_open() && !gates_.try_add()) return false;
-    context_.check(driver().cuStreamWaitValue32(stream_, device_pointer(gates_opened_),
-                                                ++gates_closed_, CU_STREAM_WAIT_VALUE_GEQ),
-                   "cuStreamWaitValue32");
+    lane_.wait_for_value(gates_opened_, ++gates_closed_);
     return true;
   }
 
@@ -151,16 +125,43 @@ class CudaQueue final : public Queue {
     if (all_gates_open()) gates_.remove();
   }
 
-  void* native_handle() override { return stream_; }
+  void* native_handle() override {
+    if (!exposed_.exchange(true, std::memory_order_relaxed)) gates_.withdraw(lane_);
+    return lane_.handle();
+  }
 
  private:
+  [[nodiscard]] bool is_exposed() const { return exposed_.load(std::memory_order_relaxed); }
+
+  /// An exposed stream has the program's own work on it, so it has no other way to go.
+  template <class Work>
+  bool unless_gated(const Work& work) {
+    if (!is_exposed()) return gates_.unless_gated(work);
+    work();
+    return true;
+  }
+
+  /// Whether the next call goes to the backlog: it has to if that is not empty.
+  bool defers(bool worthwhile) {
+    if (is_exposed() || !submitters().available()) return false;
+    return worthwhile || !lane_.backlog().last().made();
+  }
+
+  /// Precedes each call that is never deferred.
+  void catch_up() {
+    Flood::of_this_thread().interrupt();
+    lane_.backlog().last().flush();
+  }
+
   [[nodiscard]] bool all_gates_open() const {
     return gates_opened_->load(std::memory_order_relaxed) == gates_closed_;
   }
 
   Context& context_;
   GateKeeper& gates_;
-  CUstream stream_ = nullptr;
+  Lane lane_;
+  std::atomic<bool> exposed_{false};  // Relaxed: it is set before the queue is first used.
+
   std::mutex gate_mutex_;                               // Guards the two counts.
   std::atomic<std::uint32_t>* gates_opened_ = nullptr;  // In pinned memory, polled by the device.
   std::uint32_t gates_closed_ = 0;
@@ -170,10 +171,6 @@ class CudaQueue final : public Queue {
 
 std::unique_ptr<Queue> create_cuda_queue(Context& context, GateKeeper& gates) {
   return std::make_unique<CudaQueue>(context, gates);
-}
-
-std::unique_ptr<Event> create_cuda_event(Context& context) {
-  return std::make_unique<CudaEvent>(context);
 }
 
 }  // namespace sluice::backend::cuda

@@ -1,6 +1,9 @@
 #include "backend/cuda/gate_keeper.h"
 
+#include <algorithm>
+
 #include "backend/cuda/cuda_module.h"
+#include "support/backoff.h"
 #include "support/error.h"
 
 namespace sluice::backend::cuda {
@@ -47,18 +50,56 @@ NEXT:
 
 }  // namespace
 
+void GateKeeper::enrol(Lane& lane) {
+  const std::lock_guard lock(lanes_mutex_);
+  lanes_.push_back(&lane);
+}
+
+void GateKeeper::withdraw(Lane& lane) {
+  const std::lock_guard lock(lanes_mutex_);
+  std::erase(lanes_, &lane);
+}
+
 bool GateKeeper::try_add() {
   const std::lock_guard lock(mutex_);
   if (gated_streams_ >= limit_) return false;
-  if (!copy_module_) {
+  if (!detour_) {
     // Loading may wait for the device, so it has to come before the first gate.
     copy_module_ = load_cuda_module(context_, kCopyKernel);
     const std::optional<Function> kernel = copy_module_->function("sluice_copy");
     if (!kernel) throw Error("the CUDA driver did not build Sluice's copy kernel");
     copy_kernel_ = *kernel;
+    detour_ = std::make_unique<Lane>(context_);
   }
+  // What the runtime has accepted so far has to be ahead of the gate in the channels.
+  for (Lane* lane : lanes()) lane->backlog().last().flush();
   ++gated_streams_;
   return true;
+}
+
+void GateKeeper::run_alone(Lane& own, const std::function<void(Lane& detour)>& enqueue) {
+  own.synchronize();
+  for (Lane* lane : lanes()) {
+    for (const Backoff backoff; !lane->finished() && !unless_gated([] {});) backoff.pause();
+  }
+  const std::lock_guard lock(detour_mutex_);
+  enqueue(*detour_);
+  detour_->synchronize();
+}
+
+void GateKeeper::copy_alone(Lane& own, void* to, const void* from, std::size_t bytes) {
+  constexpr std::uint32_t kThreads = 256;
+  constexpr std::size_t kMostTeams = 64;
+  const auto teams = static_cast<std::uint32_t>(std::min((bytes / kThreads / 8) + 1, kMostTeams));
+  run_alone(own, [&](Lane& detour) {
+    detour.launch(copy_kernel_, {.teams = {teams, 1, 1}, .threads = {kThreads, 1, 1}},
+                  std::array{to, const_cast<void*>(from), pointer_to(bytes)});
+  });
+}
+
+std::vector<Lane*> GateKeeper::lanes() {
+  const std::lock_guard lock(lanes_mutex_);
+  return lanes_;
 }
 
 void GateKeeper::remove() {

@@ -1,21 +1,32 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
+#include <mutex>
 #include <shared_mutex>
+#include <vector>
 
 #include "backend/backend.h"
 #include "backend/cuda/context.h"
+#include "backend/cuda/lane.h"
 
 namespace sluice::backend::cuda {
 
-/// Keeps the rest of a device moving while streams wait at gates, for the work that opens a gate
-/// may itself need the device. A gated stream occupies one hardware channel, host functions of
-/// other streams get put on that channel, a copy queued behind a gate stops the copy engine for
-/// every stream, and some driver calls wait for all streams.
+/// Keeps a device moving while streams wait at gates, for the work that opens a gate may itself
+/// need the device.
+///
+/// A gated stream blocks one of eight hardware channels, and the driver puts other streams' work on
+/// that channel whenever the rest look busy. A copy queued behind a gate stops the copy engine for
+/// all streams. So while a gate is closed, the runtime's own operations run one at a time on a
+/// detour stream, with the device otherwise idle, and copies are made by a kernel.
 class GateKeeper : Immovable {
  public:
   GateKeeper(Context& context, std::size_t limit) : context_(context), limit_(limit) {}
+
+  // For the streams that carry the runtime's own work.
+  void enrol(Lane& lane);
+  void withdraw(Lane& lane);
 
   /// Counts one more gated stream, unless that would leave too few channels.
   [[nodiscard]] bool try_add();
@@ -30,16 +41,24 @@ class GateKeeper : Immovable {
     return true;
   }
 
-  /// A kernel (to, from, bytes) that copies without the copy engine. Valid after `try_add`.
-  [[nodiscard]] const Function& copy_kernel() const { return copy_kernel_; }
+  // For when `unless_gated` has refused. They follow the work on `own`, and block until done.
+  void run_alone(Lane& own, const std::function<void(Lane& detour)>& enqueue);
+  void copy_alone(Lane& own, void* to, const void* from, std::size_t bytes);
 
  private:
+  std::vector<Lane*> lanes();
+
   Context& context_;
   const std::size_t limit_;
-  std::shared_mutex mutex_;  // Guards all that follows; the kernel is written once.
+  std::mutex lanes_mutex_;
+  std::vector<Lane*> lanes_;  // Guarded by lanes_mutex_.
+  std::mutex detour_mutex_;   // Held while the detour is in use.
+
+  std::shared_mutex mutex_;  // Guards the count; the rest is written once, under it.
   std::size_t gated_streams_ = 0;
   std::unique_ptr<Module> copy_module_;
   Function copy_kernel_;
+  std::unique_ptr<Lane> detour_;
 };
 
 }  // namespace sluice::backend::cuda

@@ -40,6 +40,7 @@ static inline void expect(int holds, int line, const char* condition) {
 #ifndef __cplusplus
 // Host memory that kernels can reach. omp.h does not declare these.
 void* llvm_omp_target_alloc_host(size_t bytes, int device);
+void* llvm_omp_target_alloc_shared(size_t bytes, int device);
 void llvm_omp_target_free_host(void* memory, int device);
 #endif
 

@@ -18,6 +18,19 @@ int main(void) {
 #pragma omp taskwait
   for (int device = 0; device < devices; ++device) EXPECT(each[device] == device + 1);
 
+  int numbers[8] = {0};
+#pragma omp target device(1) map(tofrom : numbers)
+#pragma omp parallel num_threads(3)
+#pragma omp single nowait
+  for (int k = 0; k < 8; ++k) {
+#pragma omp task
+    {
+      pause_us(1000);
+      numbers[k] = omp_get_device_num();
+    }
+  }
+  for (int k = 0; k < 8; ++k) EXPECT(numbers[k] == 1);
+
   // Host devices can reach each other's memory, which shows the order of the kernels alone.
   int* digits = omp_target_alloc(sizeof(int), 0);
   for (int k = 0; k < 8; ++k) {

@@ -1,0 +1,105 @@
+#include "backend/cuda/lane.h"
+
+#include <algorithm>
+
+#include "support/backoff.h"
+#include "support/error.h"
+#include "support/options.h"
+#include "support/thread.h"
+
+namespace sluice::backend::cuda {
+namespace {
+
+// More dynamic shared memory than this must be asked for per function.
+constexpr std::uint32_t kDefaultSharedBytes = 48 * 1024;
+
+void run_and_delete(void* argument) noexcept {
+  const std::unique_ptr<std::function<void()>> function(
+      static_cast<std::function<void()>*>(argument));
+  or_fatal(*function);
+}
+
+}  // namespace
+
+Submitters& submitters() {
+  constexpr std::size_t kMostUseful = 3;
+  static auto* const instance =
+      new Submitters(options().submit_threads.value_or(std::min(cpus_at_start() / 2, kMostUseful)));
+  return *instance;
+}
+
+Lane::Lane(Context& context) : context_(context) {
+  const Context::Current current(context_);
+  context_.check(driver().cuStreamCreate(&stream_, CU_STREAM_NON_BLOCKING), "cuStreamCreate");
+}
+
+Lane::~Lane() {
+  backlog_.last().flush();
+  driver().cuStreamDestroy(stream_);
+}
+
+void Lane::launch(const Function& function, const Geometry& geometry,
+                  std::span<void* const> arguments) {
+  const Context::Current current(context_);
+  auto* const kernel = static_cast<CUfunction>(function.handle);
+  const auto& [teams, threads, shared_bytes] = geometry;
+  if (shared_bytes > kDefaultSharedBytes) {
+    context_.check(
+        driver().cuFuncSetAttribute(kernel, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                                    static_cast<int>(shared_bytes)),
+        "reserving dynamic shared memory");
+  }
+  std::size_t bytes = arguments.size_bytes();
+  // NOLINTBEGIN(performance-no-int-to-ptr)
+  std::array<void*, 5> packed{CU_LAUNCH_PARAM_BUFFER_POINTER,
+                              static_cast<void*>(const_cast<void**>(arguments.data())),
+                              CU_LAUNCH_PARAM_BUFFER_SIZE, &bytes, CU_LAUNCH_PARAM_END};
+  // NOLINTEND(performance-no-int-to-ptr)
+  context_.check(driver().cuLaunchKernel(kernel, teams[0], teams[1], teams[2], threads[0],
+                                         threads[1], threads[2], shared_bytes, stream_, nullptr,
+                                         arguments.empty() ? nullptr : packed.data()),
+                 "cuLaunchKernel");
+}
+
+void Lane::copy(void* to, const void* from, std::size_t bytes) {
+  const Context::Current current(context_);
+  context_.check(driver().cuMemcpyAsync(device_pointer(to), device_pointer(from), bytes, stream_),
+                 "cuMemcpyAsync");
+}
+
+void Lane::call(std::function<void()> function) {
+  const Context::Current current(context_);
+  auto* const owned = new std::function<void()>(std::move(function));
+  const CUresult result = driver().cuLaunchHostFunc(stream_, run_and_delete, owned);
+  if (result != CUDA_SUCCESS) delete owned;
+  context_.check(result, "cuLaunchHostFunc");
+}
+
+void Lane::record(CUevent event) {
+  const Context::Current current(context_);
+  context_.check(driver().cuEventRecord(event, stream_), "cuEventRecord");
+}
+
+void Lane::wait(CUevent event) {
+  const Context::Current current(context_);
+  context_.check(driver().cuStreamWaitEvent(stream_, event, 0), "cuStreamWaitEvent");
+}
+
+void Lane::wait_for_value(const void* word, std::uint32_t value) {
+  const Context::Current current(context_);
+  context_.check(
+      driver().cuStreamWaitValue32(stream_, device_pointer(word), value, CU_STREAM_WAIT_VALUE_GEQ),
+      "cuStreamWaitValue32");
+}
+
+bool Lane::finished() {
+  if (!backlog_.last().made()) return false;
+  const Context::Current current(context_);
+  return context_.is_finished(driver().cuStreamQuery(stream_), "running a kernel or copy");
+}
+
+void Lane::synchronize() {
+  for (const Backoff backoff; !finished();) backoff.pause();
+}
+
+}  // namespace sluice::backend::cuda

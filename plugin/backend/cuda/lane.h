@@ -1,0 +1,43 @@
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "backend/backend.h"
+#include "backend/backlog.h"
+#include "backend/cuda/context.h"
+
+namespace sluice::backend::cuda {
+
+/// The threads that serve every lane's backlog.
+Submitters& submitters();
+
+/// A CUDA stream that does not synchronise with the default stream. Each operation here is one
+/// driver call, made at once: the caller sees to it that the backlog comes first.
+class Lane : Immovable {
+ public:
+  explicit Lane(Context& context);
+  ~Lane();
+
+  void launch(const Function& function, const Geometry& geometry, std::span<void* const> arguments);
+  void copy(void* to, const void* from, std::size_t bytes);
+  void call(std::function<void()> function);
+  void record(CUevent event);
+  void wait(CUevent event);
+  /// Until the word in pinned memory is at least `value`.
+  void wait_for_value(const void* word, std::uint32_t value);
+
+  // These two include the backlog.
+  bool finished();
+  void synchronize();
+
+  Backlog& backlog() { return backlog_; }
+  [[nodiscard]] CUstream handle() const { return stream_; }
+
+ private:
+  Context& context_;
+  CUstream stream_ = nullptr;
+  Backlog backlog_{submitters()};
+};
+
+}  // namespace sluice::backend::cuda
