@@ -1,6 +1,5 @@
 #include <cstdlib>
 #include <iomanip>
-#include <limits>
 
 #include "backend/discovery.h"
 #include "cli/commands.h"
@@ -11,11 +10,9 @@ namespace sluice::cli {
 namespace {
 
 void print_device(std::ostream& out, const backend::Description& device) {
-  const std::size_t gates = options().max_gates.value_or(device.max_gates);
   out << "  " << device.native_ordinal << ": " << device.name << ", " << device.architecture << ", "
       << (device.memory_bytes >> 20U) << " MiB, "
       << options().max_queues.value_or(device.max_queues) << " queues";
-  if (device.max_gates != std::numeric_limits<std::size_t>::max()) out << ", " << gates << " gates";
   if (device.grid) out << ", " << device.grid->max_threads << " threads per team";
   out << '\n';
 }

@@ -98,6 +98,7 @@ void prepare(Location location, std::int32_t thread, KmpTask* task, Dependences 
   TaskContext* const parent = TaskContext::current(thread);
   if (parent == nullptr || dependences.empty()) return;
   auto node = std::make_shared<Task>();
+  if (is_wrapped(task) && (header_of(task).flags & kDetachableTask) != 0) node->set_needs_event();
   parent->ensure_scope().dependences.add(node, dependences);
   if (is_wrapped(task)) {
     header_of(task).node = new std::shared_ptr<Task>(std::move(node));

@@ -4,6 +4,7 @@
 #include <variant>
 
 #include "abi/exported.h"
+#include "abi/scheduling.h"
 #include "interop/interop_object.h"
 
 using sluice::InteropObject;
@@ -50,7 +51,11 @@ constexpr auto kProperties = std::to_array<Property>({
        void* const context = object.device().backend().native_context();
        return context == nullptr ? Value(std::monostate{}) : Value(context);
      }},
-    {"targetsync", "void *", [](auto& object, auto&) -> Value { return object.native_stream(); }},
+    {"targetsync", "void *",
+     [](auto& object, auto&) -> Value {
+       sluice::abi::hand_out(object);
+       return object.native_stream();
+     }},
 });
 
 const Property* find_property(int id) {

@@ -15,7 +15,7 @@
 namespace sluice::abi::process {
 namespace {
 
-std::atomic<bool> forked{false};  // Relaxed: it is set while the child has only one thread.
+std::atomic<bool> forked{false};   // Relaxed: it is set while the child has only one thread.
 std::atomic<bool> exiting{false};  // Relaxed: set and read by the thread that exits.
 
 // A destructor of the library, so that it follows the program's own.

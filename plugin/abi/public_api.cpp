@@ -3,6 +3,7 @@
 #include <array>
 #include <string_view>
 
+#include "abi/scheduling.h"
 #include "interop/interop_object.h"
 
 #pragma GCC visibility push(default)
@@ -42,6 +43,7 @@ void* library_handle(const void* interop, Library library) noexcept {
     if (!object.device().backend().description().has_libraries) {
       return fail(SLUICE_INVALID_ARGUMENT, "cuBLAS and cuSOLVER need an object of a CUDA device");
     }
+    sluice::abi::hand_out(object);
     handle = object.library_handle(library);
     return SLUICE_SUCCESS;
   });

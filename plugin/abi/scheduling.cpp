@@ -6,6 +6,7 @@
 #include "abi/libomp_task.h"
 #include "abi/process.h"
 #include "abi/task_context.h"
+#include "support/options.h"
 
 namespace sluice::abi {
 namespace {
@@ -46,6 +47,14 @@ void release_through_libomp(const Encounter& encounter, const std::shared_ptr<De
 /// The gates of one object open in order, so for libomp they all depend on the object.
 Dependence on_gates_of(const InteropObject& object) { return {.address = address_of(&object)}; }
 
+// Waiting for host tasks can hang only if one of them needs an event from this very thread. A gate
+// can hang only if the program calls the driver while it is closed.
+bool prefers_gate(const Task& task, const InteropObject& object, bool program_calls_driver) {
+  if (options().gates != Gates::automatic) return options().gates == Gates::always;
+  return !object.device().backend().description().gates_can_deadlock || task.needs_event() ||
+         !program_calls_driver;
+}
+
 }  // namespace
 
 void schedule(const Encounter& encounter, const std::shared_ptr<DeviceTask>& task) {
@@ -75,7 +84,8 @@ void schedule_interop(const Encounter& encounter, const std::shared_ptr<InteropO
   if (owner == Owner::libomp || task->behind_host_task()) {
     std::vector<Dependence> list(encounter.dependences.begin(), encounter.dependences.end());
     list.push_back(on_gates_of(*object));
-    if (owner == Owner::sluice && task->try_close_gate()) {
+    if (owner == Owner::sluice && prefers_gate(*task, *object, object->is_handed_out()) &&
+        task->try_close_gate()) {
       release_through_libomp({encounter.location, encounter.thread, list}, task);
       return;
     }
@@ -108,6 +118,15 @@ void wait_for_gates(const Encounter& encounter, InteropObject& object) {
   // This thread may be the only one that can run the host tasks in the way.
   wait_for_libomp_tasks(encounter.location, encounter.thread, std::array{on_gates_of(object)});
   opener->wait_until_enqueued();
+}
+
+void hand_out(InteropObject& object) {
+  if (object.is_handed_out()) return;
+  object.set_handed_out();
+  const std::shared_ptr<Task> opener = object.gate_opener();
+  if (opener && !prefers_gate(*opener, object, true)) {
+    wait_for_gates({&kNoLocation, libomp().global_thread_num(&kNoLocation), {}}, object);
+  }
 }
 
 }  // namespace sluice::abi

@@ -25,7 +25,7 @@ inline Dependences dependences_of(std::int32_t count, const Dependence* list) {
 void schedule(const Encounter& encounter, const std::shared_ptr<DeviceTask>& task);
 
 /// Likewise, but the task has its place on the object's stream when this returns. That can mean
-/// waiting for a held task, and for host tasks too if no gate is to be had.
+/// waiting for a held task, and for host tasks too where a gate is not to be had or not safe.
 void schedule_interop(const Encounter& encounter, const std::shared_ptr<InteropObject>& object);
 
 /// Blocks until the encounter's predecessors are complete, on the host and on the devices.
@@ -33,5 +33,9 @@ void wait_for_predecessors(const Encounter& encounter);
 
 /// Blocks until the object's gates are open.
 void wait_for_gates(const Encounter& encounter, InteropObject& object);
+
+/// Precedes giving the program the object's stream or a library handle. The first time, this waits
+/// for a gate that was safe only because the program had neither.
+void hand_out(InteropObject& object);
 
 }  // namespace sluice::abi

@@ -107,7 +107,9 @@ struct Description {
   std::string architecture;
   std::size_t memory_bytes = 0;
   std::size_t max_queues = 0;
-  std::size_t max_gates = 0;
+  /// Whether foreign calls can wait for a closed gate, and keep the device from other work
+  /// meanwhile.
+  bool gates_can_deadlock = false;
   /// Empty where a kernel is a plain call that makes its own teams.
   std::optional<GridLimits> grid;
   bool has_libraries = false;

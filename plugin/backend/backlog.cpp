@@ -1,5 +1,6 @@
 #include "backend/backlog.h"
 
+#include <algorithm>
 #include <chrono>
 #include <thread>
 
@@ -26,47 +27,50 @@ std::unique_lock<std::mutex> lock_eagerly(std::mutex& mutex) {
 
 }  // namespace
 
-void Submitters::post(Job job) {
+void Submitters::post(Backlog::Ticket ticket) {
   const auto lock = lock_eagerly(mutex_);
   for (; started_ < count_; ++started_) {
     pthread_detach(start_thread("sluice-submit", [this] { work(); }));
   }
-  jobs_.push_back(job);
+  // One submitter takes a run of calls on one queue; the others could only wait for it.
+  if (!tickets_.empty() && tickets_.back().backlog == ticket.backlog) {
+    tickets_.back().count = std::max(tickets_.back().count, ticket.count);
+    return;
+  }
+  ticket.backlog->posted_.fetch_add(1, std::memory_order_relaxed);
+  tickets_.push_back(ticket);
   has_work_.store(true, std::memory_order_relaxed);
-  if (spinning_ == 0) posted_.notify_one();
+  if (spinning_ == 0) was_posted_.notify_one();
 }
 
-// Up to the next dear call, and then whatever follows it on the same queue.
-void Submitters::take(std::vector<Job>& jobs) {
+Backlog::Ticket Submitters::take() {
   auto lock = lock_eagerly(mutex_);
-  while (jobs_.empty()) {
+  while (tickets_.empty()) {
     ++spinning_;
     lock.unlock();
     const auto end = std::chrono::steady_clock::now() + kSpin;
     bool timed_out = false;
-    while (!has_work_.load(std::memory_order_relaxed) && !timed_out) {
+    // Only one spinner goes for the lock, which the flooding thread needs too.
+    while (!timed_out && !(has_work_.load(std::memory_order_relaxed) &&
+                           has_work_.exchange(false, std::memory_order_relaxed))) {
+      __builtin_ia32_pause();
       timed_out = std::chrono::steady_clock::now() > end;
     }
     lock = lock_eagerly(mutex_);
     --spinning_;
-    if (timed_out) posted_.wait(lock, [this] { return !jobs_.empty(); });
+    if (timed_out) was_posted_.wait(lock, [this] { return !tickets_.empty(); });
   }
-  jobs.clear();
-  do {
-    jobs.push_back(jobs_.front());
-    jobs_.pop_front();
-  } while (!jobs_.empty() && (jobs.back().cost == Backlog::Cost::cheap ||
-                              jobs.back().ticket.backlog == jobs_.front().ticket.backlog));
-  has_work_.store(!jobs_.empty(), std::memory_order_relaxed);
+  const Backlog::Ticket ticket = tickets_.front();
+  tickets_.pop_front();
+  has_work_.store(!tickets_.empty(), std::memory_order_relaxed);
+  return ticket;
 }
 
 void Submitters::work() {
-  for (std::vector<Job> jobs;;) {
-    take(jobs);
-    for (const auto& [ticket, cost] : jobs) {
-      ticket.flush();
-      ticket.backlog->jobs_.fetch_sub(1, std::memory_order_release);
-    }
+  for (;;) {
+    const Backlog::Ticket ticket = take();
+    ticket.flush();
+    ticket.backlog->posted_.fetch_sub(1, std::memory_order_release);
   }
 }
 
@@ -80,19 +84,24 @@ void Backlog::Ticket::flush() const {
 }
 
 Backlog::~Backlog() {
-  while (jobs_.load(std::memory_order_acquire) > 0) std::this_thread::yield();
+  while (posted_.load(std::memory_order_acquire) > 0) std::this_thread::yield();
 }
 
-Backlog::Ticket Backlog::defer(Cost cost, std::function<void()> call) {
+Backlog::Ticket Backlog::defer(std::function<void()> call) {
   auto lock = lock_eagerly(mutex_);
   calls_.push_back(std::move(call));
   const std::uint64_t count = accepted_.load(std::memory_order_relaxed) + 1;
   accepted_.store(count, std::memory_order_release);
   lock.unlock();
-  jobs_.fetch_add(1, std::memory_order_relaxed);
-  submitters_.post({.ticket = {this, count}, .cost = cost});
   if (count > kLongestBacklog) Ticket{this, count - kLongestBacklog}.flush();
   return {this, count};
+}
+
+void Backlog::hand_over() {
+  const Ticket ticket = last();
+  if (handed_over_.exchange(ticket.count, std::memory_order_relaxed) != ticket.count) {
+    submitters_.post(ticket);
+  }
 }
 
 void Backlog::try_to_make(std::uint64_t count) {

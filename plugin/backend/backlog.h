@@ -7,7 +7,6 @@
 #include <deque>
 #include <functional>
 #include <mutex>
-#include <vector>
 
 #include "support/lifetime.h"
 
@@ -33,14 +32,14 @@ class Backlog : Immovable {
     void flush() const;
   };
 
-  /// Cheap calls are not worth a thread of their own.
-  enum class Cost { cheap, dear };
-
   explicit Backlog(Submitters& submitters) : submitters_(submitters) {}
   ~Backlog();
 
-  /// If the backlog has grown long, the caller makes some of its calls.
-  Ticket defer(Cost cost, std::function<void()> call);
+  /// The call waits for the next `hand_over` or `flush`. If the backlog has grown long, the caller
+  /// makes some of its calls.
+  Ticket defer(std::function<void()> call);
+  /// Has a submitter make the calls deferred so far.
+  void hand_over();
   [[nodiscard]] Ticket last() { return {this, accepted_.load(std::memory_order_acquire)}; }
 
  private:
@@ -51,8 +50,9 @@ class Backlog : Immovable {
   std::atomic<bool> making_{false};  // A lock that is only ever tried: acquire and release.
   // Release and acquire: whoever sees a count also sees the effects of those calls.
   std::atomic<std::uint64_t> made_{0};
-  std::atomic<std::uint64_t> accepted_{0};  // Stored under mutex_, with release.
-  std::atomic<std::size_t> jobs_{0};  // That name it. Release and acquire, for the destructor.
+  std::atomic<std::uint64_t> accepted_{0};     // Stored under mutex_, with release.
+  std::atomic<std::uint64_t> handed_over_{0};  // Relaxed: it only elects who posts a ticket.
+  std::atomic<std::size_t> posted_{0};         // Release and acquire, for the destructor.
   std::mutex mutex_;
   std::deque<std::function<void()>> calls_;  // Guarded by mutex_.
 };
@@ -68,20 +68,15 @@ class Submitters : Immovable {
 
  private:
   friend Backlog;
-  struct Job {
-    Backlog::Ticket ticket;
-    Backlog::Cost cost;
-  };
-
-  void post(Job job);
-  void take(std::vector<Job>& jobs);
+  void post(Backlog::Ticket ticket);
+  Backlog::Ticket take();
   [[noreturn]] void work();
 
   const std::size_t count_;
   std::atomic<bool> has_work_{false};  // Relaxed: a hint, so that spinning needs no lock.
   std::mutex mutex_;                   // Guards all that follows.
-  std::condition_variable posted_;
-  std::deque<Job> jobs_;
+  std::condition_variable was_posted_;
+  std::deque<Backlog::Ticket> tickets_;
   std::size_t started_ = 0;
   std::size_t spinning_ = 0;
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <functional>
 #include <memory>
 #include <mutex>
@@ -31,6 +32,10 @@ class InteropObject : Immovable {
   [[nodiscard]] Device& device() const { return device_; }
   [[nodiscard]] void* native_stream() const { return native_stream_; }
 
+  /// Whether the program has asked for the stream or a library handle, and so may call the driver.
+  [[nodiscard]] bool is_handed_out() const { return handed_out_.load(std::memory_order_relaxed); }
+  void set_handed_out() { handed_out_.store(true, std::memory_order_relaxed); }
+
   /// The same handle each time. The first call may block while the library loads.
   void* library_handle(backend::Library library);
 
@@ -50,6 +55,7 @@ class InteropObject : Immovable {
 
  private:
   Device& device_;
+  std::atomic<bool> handed_out_{false};  // Relaxed: the program orders the uses of one object.
   std::mutex mutex_;  // Guards the use of the stream and all that follows it here.
   const std::shared_ptr<Stream> stream_;
   void* const native_stream_;

@@ -46,8 +46,11 @@ constexpr auto kTable = std::to_array<OptionSpec>({
      [](std::string_view value, Options& to) {
        to.backend = choice<BackendChoice>(value, {"auto", "cuda", "host"});
      }},
-    {"SLUICE_MAX_GATES", "per device", "interop objects that may wait behind host tasks at once",
-     [](std::string_view value, Options& to) { to.max_gates = number(value, 0, kMostQueues); }},
+    {"SLUICE_GATES", "auto",
+     "whether interop nowait returns before a host task: auto, always, never",
+     [](std::string_view value, Options& to) {
+       to.gates = choice<Gates>(value, {"auto", "always", "never"});
+     }},
     {"SLUICE_MAX_QUEUES", "per device", "queues that the streams of a device share",
      [](std::string_view value, Options& to) { to.max_queues = number(value, 1, kMostQueues); }},
     {"SLUICE_MEMORY_CACHE_MIB", "2048", "freed large blocks that a device keeps for reuse",
@@ -64,7 +67,7 @@ constexpr auto kTable = std::to_array<OptionSpec>({
      }},
     {"SLUICE_STATS", "0", "1: print counters on stderr at exit",
      [](std::string_view value, Options& to) { to.stats = flag(value); }},
-    {"SLUICE_SUBMIT_THREADS", "up to 3", "threads that call the GPU driver in a flood of regions",
+    {"SLUICE_SUBMIT_THREADS", "up to 4", "threads that call the GPU driver in a flood of regions",
      [](std::string_view value, Options& to) { to.submit_threads = number(value, 0, 64); }},
     {"OMP_NUM_TEAMS", "none", "most teams in a GPU kernel without num_teams",
      [](std::string_view value, Options& to) { to.num_teams = number(value, 1, kLargestInt); }},

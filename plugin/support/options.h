@@ -8,14 +8,15 @@
 namespace sluice {
 
 enum class BackendChoice { automatic, cuda, host };
+enum class Gates { automatic, always, never };
 enum class OffloadPolicy { by_default, mandatory, disabled };
 enum class Ordering { fast, strict };
 enum class SchedulerChoice { automatic, sluice, libomp };
 
 struct Options {
   BackendChoice backend = BackendChoice::automatic;
+  Gates gates = Gates::automatic;
   std::optional<std::size_t> max_queues;  // Unset: the back end's own limit.
-  std::optional<std::size_t> max_gates;   // Likewise.
   std::size_t memory_cache_mib = 2048;
   Ordering ordering = Ordering::fast;
   SchedulerChoice scheduler = SchedulerChoice::automatic;

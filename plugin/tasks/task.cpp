@@ -4,7 +4,10 @@ namespace sluice {
 
 void Task::follow(const std::shared_ptr<Task>& predecessor) {
   if (predecessor.get() == this || predecessor->known_complete()) return;
-  if (predecessor->stage() == Stage::blocked) behind_host_task_ = true;
+  if (predecessor->stage() == Stage::blocked) {
+    behind_host_task_ = true;
+    needs_event_ |= predecessor->needs_event_;
+  }
   if (predecessor->runs_on_host()) return;
   if (predecessors_.empty() || predecessors_.back() != predecessor) {
     predecessors_.push_back(predecessor);

@@ -42,8 +42,11 @@ common = (
 cuda = config.cuda_dir
 limit = "timeout 60"
 config.substitutions += [
-    ("%cc_gpu", f"clang-19 {common} --cuda-path={cuda} -Wno-unknown-cuda-version "
-                f"--libomptarget-nvptx-bc-path={config.llvm}/lib -L{config.llvm}/lib"),
+    (
+        "%cc_gpu",
+        f"clang-19 {common} --cuda-path={cuda} -Wno-unknown-cuda-version "
+        f"--libomptarget-nvptx-bc-path={config.llvm}/lib -L{config.llvm}/lib",
+    ),
     ("%cc", f"clang-{config.clang} {common} {config.offload_flags}"),
     ("%cxx", f"clang++-{config.clang} -std=c++20 {common} {config.offload_flags}"),
     ("%link_sluice", f"-L{stand_in} -lsluice"),

@@ -20,10 +20,11 @@ TEST(Backlog, CallsAreMadeWithNoHelpFromTheirThread) {
   std::latch made(1);
   Backlog backlog(immortal<TwoSubmitters>());
   std::thread::id maker;
-  backlog.defer(Backlog::Cost::dear, [&] {
+  backlog.defer([&] {
     maker = std::this_thread::get_id();
     made.count_down();
   });
+  backlog.hand_over();
   made.wait();
   EXPECT_NE(maker, std::this_thread::get_id());
 }
@@ -35,18 +36,19 @@ TEST(Backlog, AFlushMakesTheCallsItselfWhenNobodyElseWill) {
   Backlog second(immortal<TwoSubmitters>());
   Backlog third(immortal<TwoSubmitters>());
   for (Backlog* backlog : {&first, &second}) {
-    backlog->defer(Backlog::Cost::dear, [&] {
+    backlog->defer([&] {
       occupied.count_down();
       release.wait();
     });
+    backlog->hand_over();
   }
   occupied.wait();
   int made = 0;
-  const Backlog::Ticket ticket = third.defer(Backlog::Cost::dear, [&] { ++made; });
-  third.defer(Backlog::Cost::dear, [&] { ++made; });
+  const Backlog::Ticket ticket = third.defer([&] { ++made; });
+  third.defer([&] { ++made; });
   ticket.flush();
   EXPECT_EQ(made, 1);
-  for (int i = 0; i < 5000; ++i) third.defer(Backlog::Cost::dear, [&] { ++made; });
+  for (int i = 0; i < 5000; ++i) third.defer([&] { ++made; });
   EXPECT_GT(made, 4000);  // The backlog stays short.
   release.count_down();
   third.last().flush();
@@ -67,11 +69,11 @@ TEST(Backlog, KeepsOrderWithinAndBetweenQueues) {
       Lane& lane = lanes[random() % lanes.size()];
       Lane& other = lanes[random() % lanes.size()];
       const int needed = other.accepted;
-      lane.backlog.defer(i % 3 == 0 ? Backlog::Cost::dear : Backlog::Cost::cheap,
-                         [&, ticket = other.backlog.last(), needed, place = lane.accepted++] {
-                           ticket.flush();
-                           if (other.made < needed || lane.made++ != place) ++out_of_order;
-                         });
+      lane.backlog.defer([&, ticket = other.backlog.last(), needed, place = lane.accepted++] {
+        ticket.flush();
+        if (other.made < needed || lane.made++ != place) ++out_of_order;
+      });
+      if (i % 3 == 0) lane.backlog.hand_over();
     }
     for (Lane& lane : lanes) lane.backlog.last().flush();
     for (const Lane& lane : lanes) EXPECT_EQ(lane.made, lane.accepted);

@@ -39,7 +39,7 @@ Description describe(CUdevice device, int ordinal) {
   gpu.architecture = concat("sm_", architecture_of(device));
   check(driver().cuDeviceTotalMem(&gpu.memory_bytes, device), "cuDeviceTotalMem");
   gpu.max_queues = kResidentKernels;
-  gpu.max_gates = kHalfOfTheChannels;
+  gpu.gates_can_deadlock = true;  // A library loads each kernel at its first use, and that waits.
   const std::uint32_t warp_size = attribute(device, CU_DEVICE_ATTRIBUTE_WARP_SIZE);
   gpu.grid = GridLimits{
       .warp_size = warp_size,
@@ -63,7 +63,7 @@ class CudaBackend final : public Backend {
       : description_(describe(device, ordinal)),
         architecture_(architecture_of(device)),
         context_(device, ordinal),
-        gates_(context_, options().max_gates.value_or(description_.max_gates)) {}
+        gates_(context_, kHalfOfTheChannels) {}
 
   [[nodiscard]] const Description& description() const override { return description_; }
 

@@ -14,14 +14,26 @@ CudaEvent::~CudaEvent() { driver().cuEventDestroy(event_); }
 
 bool CudaEvent::finished() {
   if (known_finished) return true;
-  if (!recording.made()) return false;
+  if (!recording.made()) {
+    recording.backlog->hand_over();
+    return false;
+  }
   const Context::Current current(context_);
   return context_.is_finished(driver().cuEventQuery(event_), "running a kernel or copy");
 }
 
-void CudaEvent::flush_waits() const {
-  if (deferred_waits.load(std::memory_order_acquire) == 0) return;
-  for (const Backoff backoff; deferred_waits.load(std::memory_order_acquire) > 0;) backoff.pause();
+void CudaEvent::prepare_to_record() {
+  const std::lock_guard lock(mutex_);
+  recording.flush();
+  for (const Backlog::Ticket wait : deferred_waits_) wait.flush();
+  deferred_waits_.clear();
+  recording = {};
+  known_finished = false;
+}
+
+void CudaEvent::note_deferred_wait(Backlog::Ticket wait) {
+  const std::lock_guard lock(mutex_);
+  deferred_waits_.push_back(wait);
 }
 
 // The driver either spins for the whole wait or makes every event slower; polling does neither.

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <atomic>
+#include <mutex>
+#include <vector>
 
 #include "backend/backend.h"
 #include "backend/backlog.h"
@@ -16,8 +17,9 @@ class CudaEvent final : public Event {
   bool finished() override;
   void synchronize() override;
 
-  /// Blocks until the deferred waits for it are made.
-  void flush_waits() const;
+  /// Makes the deferred calls that use the present recording; they would bind to the next one.
+  void prepare_to_record();
+  void note_deferred_wait(Backlog::Ticket wait);
 
   [[nodiscard]] CUevent handle() const { return event_; }
 
@@ -25,13 +27,12 @@ class CudaEvent final : public Event {
   /// does not overlap with any other use.
   Backlog::Ticket recording;
   bool known_finished = false;  // Likewise: the queue was idle, and the driver was not told.
-  /// Deferred waits that are not made yet, and would bind to a newer recording. Release on the way
-  /// down and acquire before recording keep the two driver calls in order.
-  std::atomic<unsigned> deferred_waits{0};
 
  private:
   Context& context_;
   CUevent event_ = nullptr;
+  std::mutex mutex_;
+  std::vector<Backlog::Ticket> deferred_waits_;  // Guarded by mutex_.
 };
 
 }  // namespace sluice::backend::cuda

@@ -34,10 +34,10 @@ class CudaQueue final : public Queue {
       }
       stats::add(stats::Counter::launches_by_submitters);
       lane_.backlog().defer(
-          Backlog::Cost::dear,
           [this, function, geometry, words = std::vector(arguments.begin(), arguments.end())] {
             lane_.launch(function, geometry, words);
           });
+      lane_.backlog().hand_over();
     });
     if (!enqueued) {
       gates_.run_alone(lane_, [&](Lane& detour) { detour.launch(function, geometry, arguments); });
@@ -63,14 +63,11 @@ class CudaQueue final : public Queue {
 
   void record(Event& any_event) override {
     auto& event = static_cast<CudaEvent&>(any_event);
-    event.recording.flush();
-    event.flush_waits();
-    event.recording = {};
-    event.known_finished = false;
+    event.prepare_to_record();
     const bool enqueued = unless_gated([&] {
       const auto now = [this, &event] { lane_.record(event.handle()); };
-      if (defers(false)) {
-        event.recording = lane_.backlog().defer(Backlog::Cost::cheap, now);
+      if (defers(Flood::of_this_thread().ongoing())) {
+        event.recording = lane_.backlog().defer(now);
       } else {
         now();
       }
@@ -87,12 +84,10 @@ class CudaQueue final : public Queue {
     const auto now = [this, &event] {
       event.recording.flush();
       lane_.wait(event.handle());
-      event.deferred_waits.fetch_sub(1, std::memory_order_release);
     };
     const bool enqueued = unless_gated([&] {
-      event.deferred_waits.fetch_add(1, std::memory_order_relaxed);
-      if (defers(!event.recording.made())) {
-        lane_.backlog().defer(Backlog::Cost::cheap, now);
+      if (defers(Flood::of_this_thread().ongoing() || !event.recording.made())) {
+        event.note_deferred_wait(lane_.backlog().defer(now));
       } else {
         now();
       }

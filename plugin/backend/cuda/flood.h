@@ -16,8 +16,9 @@ class Flood {
   bool begin_launch() {
     if (Clock::now() - last_launch_end_ > kLongestGap) launches_ = 0;
     if (launches_ < kLeastLaunches) ++launches_;
-    return launches_ == kLeastLaunches;
+    return ongoing();
   }
+  [[nodiscard]] bool ongoing() const { return launches_ == kLeastLaunches; }
   void end_launch() { last_launch_end_ = Clock::now(); }
 
   /// The thread needs its calls made, so handing them to another would only delay them.

@@ -22,7 +22,7 @@ void run_and_delete(void* argument) noexcept {
 }  // namespace
 
 Submitters& submitters() {
-  constexpr std::size_t kMostUseful = 3;
+  constexpr std::size_t kMostUseful = 4;
   static auto* const instance =
       new Submitters(options().submit_threads.value_or(std::min(cpus_at_start() / 2, kMostUseful)));
   return *instance;
@@ -93,7 +93,10 @@ void Lane::wait_for_value(const void* word, std::uint32_t value) {
 }
 
 bool Lane::finished() {
-  if (!backlog_.last().made()) return false;
+  if (!backlog_.last().made()) {
+    backlog_.hand_over();
+    return false;
+  }
   const Context::Current current(context_);
   return context_.is_finished(driver().cuStreamQuery(stream_), "running a kernel or copy");
 }

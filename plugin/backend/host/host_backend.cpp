@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <limits>
 #include <map>
 #include <shared_mutex>
 #include <thread>
@@ -28,7 +27,6 @@ Description describe(int ordinal) {
   host.architecture = "x86_64";
   host.memory_bytes = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
   host.max_queues = std::max<std::size_t>(kLeastQueueLimit, std::thread::hardware_concurrency());
-  host.max_gates = std::numeric_limits<std::size_t>::max();
   host.foreign_runtime_id = SLUICE_IFR_HOST;
   host.foreign_runtime_name = "host";
   host.vendor_name = "unknown";

@@ -2,7 +2,7 @@
 //
 // BUILD: %cc %s -o %t %link_sluice
 // RUN: %run %t
-// RUN: env SLUICE_MAX_GATES=0 SLUICE_ORDERING=strict %run %t
+// RUN: env SLUICE_GATES=never SLUICE_ORDERING=strict %run %t
 // RUN: env SLUICE_SCHEDULER=libomp %run %t
 #include <sluice/sluice.h>
 

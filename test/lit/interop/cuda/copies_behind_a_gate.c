@@ -3,7 +3,7 @@
 //
 // REQUIRES: cuda
 // BUILD: %cc %s -o %t %link_cuda
-// RUN: %run %t
+// RUN: env SLUICE_GATES=always %run %t
 #include <cuda_runtime_api.h>
 
 #include "test.h"
