@@ -59,5 +59,4 @@ config.substitutions += [
     ("%{cuda}", cuda),
     ("%{cmake}", config.cmake),
     ("%{device}", config.device),
-    ("%{clang}", config.clang),
 ]
