@@ -16,9 +16,8 @@ namespace {
 
 std::size_t number(std::string_view value, std::size_t least, std::size_t most) {
   std::size_t parsed = 0;
-  const char* const end = value.data() + value.size();
-  const auto [stop, status] = std::from_chars(value.data(), end, parsed);
-  if (status != std::errc{} || stop != end || parsed < least || parsed > most) {
+  const auto [stop, status] = std::from_chars(value.begin(), value.end(), parsed);
+  if (status != std::errc{} || stop != value.end() || parsed < least || parsed > most) {
     throw Error("a whole number from ", least, " to ", most);
   }
   return parsed;

@@ -32,8 +32,8 @@ TEST(DependenceTable, OrdersExactlyTheTasksThatConflict) {
     DependenceTable table;
     std::vector<std::shared_ptr<Node>> tasks;
     std::vector<std::vector<Dependence>> lists;
-    std::map<const Task*, std::set<const Task*>> by_table;
-    std::map<const Task*, std::set<const Task*>> by_rule;
+    std::map<const void*, std::set<const void*>> by_table;
+    std::map<const void*, std::set<const void*>> by_rule;
     for (int k = 0; k < 30; ++k) {
       std::vector<Dependence> list(1 + (random() % 2));
       for (Dependence& item : list) {
@@ -42,7 +42,7 @@ TEST(DependenceTable, OrdersExactlyTheTasksThatConflict) {
       }
       const auto task = std::make_shared<Node>();
       table.add(task, list);
-      const auto follow = [&](auto& order, const Task* earlier) {
+      const auto follow = [&](auto& order, const void* earlier) {
         order[task.get()].insert(earlier);
         order[task.get()].insert(order[earlier].begin(), order[earlier].end());
       };

@@ -35,7 +35,7 @@ static inline void expect(int holds, int line, const char* condition) {
   _exit(1);
 }
 
-#define EXPECT(condition) expect(!!(condition), __LINE__, #condition)
+#define EXPECT(condition) expect((condition) ? 1 : 0, __LINE__, #condition)
 
 #ifndef __cplusplus
 // Host memory that kernels can reach. omp.h does not declare these.

@@ -53,13 +53,20 @@ static void scenario(void) {
 #pragma omp taskwait
   EXPECT(digits == 12345678);
 
+  // Nothing holds this region back on the host, so its copy in has to wait on the stream.
+  foreign(object, (void*)0);
+#pragma omp interop use(object) nowait depend(inout : digits)
+  region(1);
+#pragma omp taskwait
+  EXPECT(digits == 1234567801);
+
 #pragma omp taskgroup
   {
     foreign(object, (void*)9);
 #pragma omp interop destroy(object) nowait
     EXPECT(object == omp_interop_none);
   }
-  EXPECT(digits == 123456789);
+  EXPECT(digits == 12345678019);
 }
 
 int main(void) {

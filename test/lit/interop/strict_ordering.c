@@ -12,7 +12,11 @@ static struct {
   int* at;
 } cursor = {cells};
 
+static int created;
+
+// The section's bounds are taken when the construct is met, so this waits until then.
 static void advance(void* unused) {
+  EXPECT(await_flag(&created, (int)(cursor.at - cells) + 1));
   pause_us(5000);
   ++cursor.at;
 }
@@ -27,6 +31,7 @@ int main(void) {
 #pragma omp target nowait depend(in : cursor) map(to : cursor, cursor.at[0 : 4 - round + 1]) \
     map(from : seen)
     seen = cursor.at[0];
+    __atomic_store_n(&created, round, __ATOMIC_RELEASE);
 #pragma omp taskwait
     EXPECT(seen == 10 + round);
   }

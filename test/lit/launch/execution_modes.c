@@ -36,7 +36,7 @@ int main(void) {
 
   // Sequential code around an inner parallel region makes a generic kernel.
 #pragma omp target teams distribute map(tofrom : c[0 : kRow * kRow])
-  for (int row = 0; row < kRow; ++row) {
+  for (long row = 0; row < kRow; ++row) {
     pause_us(1);
     c[row * kRow] += 1;
 #pragma omp parallel for

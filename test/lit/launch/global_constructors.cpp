@@ -7,7 +7,7 @@
 volatile int digits = 0;
 
 struct Appends {
-  explicit Appends(int digit) { digits = digits * 10 + digit; }
+  explicit Appends(int digit) noexcept { digits = digits * 10 + digit; }
 };
 
 Appends second __attribute__((init_priority(1000))) (2);

@@ -39,7 +39,8 @@ int main(void) {
 #pragma omp target map(tofrom : global[2 : 2])
   global[2] = 4;
   EXPECT(global == storage && storage[2] == 4);
-  EXPECT(!omp_target_is_present(&global, device) && !omp_target_is_present(&storage[2], device));
+  EXPECT(!omp_target_is_present((const void*)&global, device) &&
+         !omp_target_is_present(&storage[2], device));
 
   struct Vector v = {'v', 16, storage, 10};
 #pragma omp target enter data map(to : v, v.data[0 : 16])

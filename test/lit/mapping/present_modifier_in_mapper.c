@@ -5,14 +5,14 @@
 // RUN: %run %t
 #include "test.h"
 
-struct buffer {
+struct Buffer {
   int n;
   double* p;
 };
-#pragma omp declare mapper(resident : struct buffer b) map(present, tofrom : b, b.p[0 : b.n])
+#pragma omp declare mapper(resident : struct Buffer b) map(present, tofrom : b, b.p[0 : b.n])
 
 int main(void) {
-  struct buffer b = {100, calloc(100, sizeof(double))};
+  struct Buffer b = {100, calloc(100, sizeof(double))};
   double* original = b.p;
 #pragma omp target enter data map(to : b, b.p[0 : 100]) nowait depend(out : b)
 #pragma omp target map(mapper(resident), tofrom : b) nowait depend(inout : b)

@@ -21,5 +21,15 @@ int main(void) {
 #pragma omp taskwait
     EXPECT(v[0] == round * 10);
   }
+
+#pragma omp target enter data map(to : v[0 : 1])
+#pragma omp target nowait map(tofrom : v[0 : 1])
+  {
+    pause_us(20000);
+    v[0] = -1;
+  }
+#pragma omp target exit data map(from : v[0 : 1])
+#pragma omp taskwait
+  EXPECT(v[0] == -1);
   free(v);
 }

@@ -4,12 +4,11 @@
 //
 // RUN: %run %t
 #include <pthread.h>
-#include <stdint.h>
 
 #include "test.h"
 
 static void* worker(void* arg) {
-  int id = (int)(intptr_t)arg, acc = 0;
+  int id = *(int*)arg, acc = 0;
   for (int step = 0; step < 10; step++) {
 #pragma omp target nowait map(tofrom : acc) depend(inout : acc)
     acc += id;
@@ -20,12 +19,12 @@ static void* worker(void* arg) {
 }
 
 int main(void) {
+  int ids[] = {1, 2, 3, 4, 9};
   for (int wave = 0; wave < 10; wave++) {
     pthread_t t[4];
-    for (intptr_t i = 0; i < 4; i++)
-      EXPECT(pthread_create(&t[i], NULL, worker, (void*)(i + 1)) == 0);
+    for (int i = 0; i < 4; i++) EXPECT(pthread_create(&t[i], NULL, worker, &ids[i]) == 0);
     for (int i = 0; i < 4; i++) EXPECT(pthread_join(t[i], NULL) == 0);
   }
-  worker((void*)9);
+  worker(&ids[4]);
   return 0;
 }

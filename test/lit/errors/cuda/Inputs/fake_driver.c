@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+// NOLINTBEGIN(readability-identifier-naming): the names are cuda.h's.
 CUresult cuInit(unsigned Flags) {
   return getenv("FAKE_NO_GPU") ? CUDA_ERROR_NO_DEVICE : CUDA_SUCCESS;
 }
@@ -29,3 +30,4 @@ CUresult cuGetErrorString(CUresult error, const char** pStr) {
   *pStr = error == CUDA_ERROR_NO_DEVICE ? "no device was found" : "the device is busy";
   return CUDA_SUCCESS;
 }
+// NOLINTEND(readability-identifier-naming)
