@@ -63,6 +63,8 @@ Backlog::Ticket Submitters::take() {
   const Backlog::Ticket ticket = tickets_.front();
   tickets_.pop_front();
   has_work_.store(!tickets_.empty(), std::memory_order_relaxed);
+  // Several tickets may have been posted on the strength of this one spinner.
+  if (!tickets_.empty() && spinning_ == 0) was_posted_.notify_one();
   return ticket;
 }
 
