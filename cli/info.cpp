@@ -9,26 +9,21 @@
 namespace sluice::cli {
 namespace {
 
-void print_device(std::ostream& out, const backend::Description& device) {
-  out << "  " << device.native_ordinal << ": " << device.name << ", " << device.architecture << ", "
-      << (device.memory_bytes >> 20U) << " MiB, "
-      << options().max_queues.value_or(device.max_queues) << " queues";
-  if (device.grid) out << ", " << device.grid->max_threads << " threads per team";
-  out << '\n';
-}
-
 void print_devices(std::ostream& out, const char* title, backend::Backends (*discover)()) {
   out << '\n' << title << '\n';
   try {
-    for (const auto& device : discover()) print_device(out, device->description());
+    for (const auto& device : discover()) {
+      const backend::Description& description = device->description();
+      out << "  " << description.native_ordinal << ": " << description.summary() << '\n';
+    }
   } catch (const Error& error) {
     out << "  none: " << error.what() << '\n';
   }
 }
 
 void print_options(std::ostream& out) {
-  constexpr int kNameWidth = 26;
-  constexpr int kValueWidth = 22;
+  constexpr int kNameWidth = 42;
+  constexpr int kValueWidth = 16;
   out << "\nOptions\n" << std::left;
   for (const OptionSpec& option : option_table()) {
     const char* const value = std::getenv(option.name);

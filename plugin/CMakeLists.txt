@@ -23,6 +23,8 @@ target_link_libraries(sluice_core PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 
 file(GLOB abi_sources CONFIGURE_DEPENDS abi/*.cpp)
 add_library(sluice SHARED ${abi_sources})
+# Link-time optimisation loses symbol versions that are given in assembly.
+set_source_files_properties(abi/second_versions.cpp PROPERTIES COMPILE_OPTIONS -fno-lto)
 add_library(Sluice::Sluice ALIAS sluice)
 target_link_libraries(sluice PRIVATE sluice_core)
 # Never unloaded, since its threads are never joined.

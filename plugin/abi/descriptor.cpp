@@ -31,33 +31,26 @@ struct Entry22 {
 static_assert(sizeof(Entry19) == 32 && sizeof(Entry22) == 56);
 
 constexpr std::uint16_t kOpenMp = 1;
+constexpr std::uint32_t kConstructorOrDestructor = 0x06;
 constexpr std::uint32_t kIndirect = 0x08;
 constexpr std::uint32_t kRequires = 0x10;
-constexpr std::uint64_t kUnifiedSharedMemory = 0x08;
+constexpr std::uint32_t kVirtualTable = 0x20;
 
 template <class Entry>
 std::span<const Entry> entries_as(std::span<const std::byte> table) {
   return {reinterpret_cast<const Entry*>(table.data()), table.size() / sizeof(Entry)};
 }
 
-// A `requires` entry of clang 19 also starts with zero, but then has an address where version 1
-// and a small language number would be.
-bool is_from_clang_22(std::span<const std::byte> table) {
-  return table.size() % sizeof(Entry22) == 0 &&
-         std::ranges::all_of(entries_as<Entry22>(table), [](const Entry22& entry) {
-           return entry.zero == 0 && entry.version == 1 && entry.language < 0x10 &&
-                  entry.flags < 0x1000 && entry.name != nullptr;
-         });
-}
-
 template <class Entry>
 void add_entry(const Entry& entry, Program& program) {
   if ((entry.flags & kRequires) != 0) {
-    if ((entry.data & kUnifiedSharedMemory) != 0) {
-      program.unsupported = "requires unified_shared_memory, which Sluice does not offer";
-    }
+    program.requires_unified_memory |= requires_unified_memory(entry.data);
   } else if ((entry.flags & kIndirect) != 0) {
-    program.unsupported = "has indirect device functions, which Sluice does not offer";
+    program.indirects.push_back({.host = entry.address, .bytes = 0, .name = entry.name});
+  } else if ((entry.flags & kConstructorOrDestructor) != 0) {
+    program.unsupported = "has device constructors in the form of clang 17; use clang 19 or 22";
+  } else if ((entry.flags & kVirtualTable) != 0) {
+    program.indirects.push_back({.host = entry.address, .bytes = entry.bytes, .name = entry.name});
   } else if (entry.bytes == 0) {
     program.regions.push_back({.id = entry.address, .name = entry.name});
   } else {
@@ -67,6 +60,17 @@ void add_entry(const Entry& entry, Program& program) {
 
 }  // namespace
 
+// A `requires` entry of clang 19 also starts with zero, but then has an address where version 1
+// and a small language number would be.
+bool is_from_clang_22(const Descriptor& descriptor) {
+  const std::span table(descriptor.entries_begin, descriptor.entries_end);
+  return table.size() % sizeof(Entry22) == 0 &&
+         std::ranges::all_of(entries_as<Entry22>(table), [](const Entry22& entry) {
+           return entry.zero == 0 && entry.version == 1 && entry.language < 0x10 &&
+                  entry.flags < 0x1000 && entry.name != nullptr;
+         });
+}
+
 Program read_program(const Descriptor& descriptor) {
   Program program;
   program.file = file_containing(&descriptor);
@@ -75,7 +79,7 @@ Program read_program(const Descriptor& descriptor) {
     program.images.emplace_back(image.begin, image.end);
   }
   const std::span table(descriptor.entries_begin, descriptor.entries_end);
-  if (is_from_clang_22(table)) {
+  if (is_from_clang_22(descriptor)) {
     for (const Entry22& entry : entries_as<Entry22>(table)) {
       if (entry.language == kOpenMp) add_entry(entry, program);
     }

@@ -23,6 +23,11 @@ struct Descriptor {
   const std::byte* entries_end;
 };
 
+/// From the bits that stand for the clauses of a `requires` directive.
+inline bool requires_unified_memory(std::uint64_t clauses) { return (clauses & 0x08U) != 0; }
+
+[[nodiscard]] bool is_from_clang_22(const Descriptor& descriptor);
+
 /// Understands the entries of clang 19 and of clang 22.
 Program read_program(const Descriptor& descriptor);
 

@@ -10,6 +10,7 @@ namespace sluice::abi::host_task {
 namespace {
 
 using backend::host::ExecutingDevice;
+using backend::host::KernelPlace;
 
 /// Lies just before the task's shared variables.
 struct alignas(void*) Header {
@@ -17,7 +18,7 @@ struct alignas(void*) Header {
   TaskEntry destructor = nullptr;
   std::int32_t flags = 0;
   bool prepared = false;
-  std::optional<int> device = ExecutingDevice::current();  // For a task inside a CPU kernel.
+  std::optional<KernelPlace> place = ExecutingDevice::current();  // Inside a CPU kernel.
   std::shared_ptr<Task>* node = nullptr;  // Owned. Only a task with dependences has one.
   TaskContext context;
 };
@@ -34,7 +35,7 @@ std::int32_t run(std::int32_t thread, KmpTask* task) {
   wait_for_device_predecessors(header);
   if (header.context.identity.task == nullptr)
     header.context.identity = TaskIdentity::current(thread);
-  const ExecutingDevice executing(header.device);
+  const ExecutingDevice executing(header.place);
   TaskContext* const outer = TaskContext::make_innermost(&header.context);
   const std::int32_t result = header.entry(thread, task);
   TaskContext::make_innermost(outer);

@@ -57,7 +57,9 @@ Libomp bind_libomp() {
   library.bind(real.get_default_device, "omp_get_default_device");
   library.bind(real.get_level, "omp_get_level");
   library.bind(real.get_num_threads, "omp_get_num_threads");
+  library.bind(real.get_thread_limit, "omp_get_thread_limit");
   library.bind(real.in_explicit_task, "omp_in_explicit_task");
+  library.bind(real.pause_resource, "omp_pause_resource");
   real.code_begin = module->begin;
   real.code_end = module->end;
   return real;

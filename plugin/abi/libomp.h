@@ -70,7 +70,9 @@ struct Libomp {
   int (*get_default_device)();
   int (*get_level)();
   int (*get_num_threads)();
+  int (*get_thread_limit)();
   int (*in_explicit_task)();
+  int (*pause_resource)(int kind, int device);
 
   Address code_begin;
   Address code_end;

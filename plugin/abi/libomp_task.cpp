@@ -1,6 +1,8 @@
 #include "abi/libomp_task.h"
 
 #include <memory>
+#include <optional>
+#include <utility>
 #include <vector>
 
 namespace sluice::abi {
@@ -57,6 +59,17 @@ IncludedTask::IncludedTask(std::int32_t thread)
 IncludedTask::~IncludedTask() {
   libomp().end_taskgroup(&kNoLocation, thread_);
   libomp().task_complete_if0(&kNoLocation, thread_, task_);
+}
+
+void run_with_thread_limit(std::uint32_t limit, const std::function<void()>& kernel) {
+  const Libomp& real = libomp();
+  std::optional<IncludedTask> task;  // libomp cannot lift a limit, but forgets it with its task.
+  if (std::cmp_less(limit, real.get_thread_limit())) {
+    const std::int32_t thread = real.global_thread_num(&kNoLocation);
+    task.emplace(thread);
+    real.set_thread_limit(&kNoLocation, thread, static_cast<std::int32_t>(limit));
+  }
+  kernel();
 }
 
 }  // namespace sluice::abi

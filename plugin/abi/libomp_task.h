@@ -28,4 +28,7 @@ class IncludedTask : Immovable {
   KmpTask* const task_;
 };
 
+/// Runs a host device's kernel under the `thread_limit` of its target construct.
+void run_with_thread_limit(std::uint32_t limit, const std::function<void()>& kernel);
+
 }  // namespace sluice::abi

@@ -1,6 +1,11 @@
 #include "abi/map_arguments.h"
 
+#include <algorithm>
+#include <span>
+
 #include "abi/exported.h"
+#include "abi/runtime.h"
+#include "abi/strided_section.h"
 #include "support/error.h"
 
 namespace sluice::abi {
@@ -19,15 +24,22 @@ MapItem& add_item(MapItems& list, const void* base, const void* begin, std::int6
   return item;
 }
 
+/// One more than the index of the struct's item; 0 if the item is not a member.
+std::size_t parent_in(std::int64_t type) { return static_cast<std::uint64_t>(type) >> 48U; }
+
 }  // namespace
 
 void MapArguments::append_to(MapItems& list) const {
   std::uint32_t arguments = 0;
-  for (std::size_t i = 0; i < count; ++i) {
+  for (std::size_t i = 0; i < size(); ++i) {
     const bool is_argument = has(types[i], MapFlag::parameter);
     if (is_argument) ++arguments;
     if (is_argument && has(types[i], MapFlag::literal) && has(types[i], MapFlag::implicit))
       continue;
+    if (has(types[i], MapFlag::non_contiguous)) {
+      append_strided(i, list);
+      continue;
+    }
     const char* const name = names == nullptr ? nullptr : names[i];
     MapItem& item = add_item(list, bases[i], begins[i], sizes[i], types[i], name);
     if (is_argument) item.argument = arguments;
@@ -38,9 +50,62 @@ void MapArguments::append_to(MapItems& list) const {
   }
 }
 
+void MapArguments::append_strided(std::size_t index, MapItems& list) const {
+  MapItem item;
+  item.base = address_of(bases[index]);
+  item.type = static_cast<std::uint64_t>(types[index]) &
+              ~static_cast<std::uint64_t>(MapFlag::non_contiguous);
+  item.name = names == nullptr ? nullptr : names[index];
+  // The array of types is a constant in the module that holds the construct.
+  if (item.has(MapFlag::member) && Runtime::get().is_older_than_clang_22(types)) {
+    throw Error(
+        "clang 19 does not describe a strided section of a struct's member; go through a "
+        "pointer to the member");
+  }
+  const auto [section, offset] = read_strided_section(begins[index], sizes[index]);
+  const Address first = first_element(index, item, offset);
+  const Mapper mapper = mappers == nullptr ? nullptr : mappers[index];
+  section.for_each_rectangle([&](std::size_t at, std::size_t, const backend::Shape& shape) {
+    item.begin = first + at;
+    item.bytes = shape.bytes;
+    item.rows = shape.rows;
+    item.pitch = shape.to_pitch;
+    if (mapper == nullptr) {
+      list.push_back(item);
+      return;
+    }
+    for (std::size_t row = 0; row < item.rows; ++row) {
+      mapper(&list, bases[index], pointer_to(item.begin + (row * item.pitch)),
+             static_cast<std::int64_t>(item.bytes), static_cast<std::int64_t>(item.type),
+             item.name);
+    }
+  });
+}
+
+// For an array in a struct, clang passes the struct's address and loses the array's. But the
+// struct's own item starts at the first element of its lowest member.
+Address MapArguments::first_element(std::size_t index, const MapItem& item,
+                                    std::size_t offset) const {
+  const Address from_base = item.host_base() + offset;
+  const std::size_t parent = parent_in(types[index]);
+  if (parent == 0 || item.has(MapFlag::pointer_and_object)) return from_base;
+  const std::span list(types, size());
+  const Address lowest = address_of(begins[parent - 1]);
+  if (std::ranges::count(list, parent, parent_in) == 1) return lowest;
+  if (from_base == lowest && std::ranges::count_if(list, [&](std::int64_t type) {
+                               return parent_in(type) == parent &&
+                                      has(type, MapFlag::non_contiguous);
+                             }) == 1) {
+    return lowest;
+  }
+  throw Error(
+      "clang does not pass the address of a strided member that shares its construct with "
+      "other members of the struct; give it a target update of its own");
+}
+
 void MapArguments::append_to(KernelWords& words) const {
   words.push_back(nullptr);
-  for (std::size_t i = 0; i < count; ++i) {
+  for (std::size_t i = 0; i < size(); ++i) {
     if (has(types[i], MapFlag::parameter)) words.push_back(bases[i]);
   }
 }

@@ -3,8 +3,11 @@
 #include <algorithm>
 
 #include "abi/fast_path.h"
+#include "abi/libomp_task.h"
+#include "abi/loaded_modules.h"
 #include "abi/process.h"
 #include "abi/target_task.h"
+#include "backend/host/host_queue.h"
 #include "device/selection.h"
 #include "support/options.h"
 
@@ -27,6 +30,7 @@ void Runtime::add_program(const Descriptor& descriptor) {
   auto program = std::make_unique<Program>(read_program(descriptor));
   prepare_devices_for(*program);
   const std::lock_guard lock(mutex_);
+  program->requires_unified_memory |= unified_memory_required_;
   registered_.push_back({.descriptor = &descriptor, .program = std::move(program)});
   generation_.fetch_add(1, std::memory_order_relaxed);
 }
@@ -47,11 +51,25 @@ void Runtime::remove_program(const Descriptor& descriptor) {
   lock.unlock();
 
   TargetTask::forget_entries();
-  if (!chosen_.load(std::memory_order_acquire)) return;
-  for (const Slot& slot : slots_) {
-    slot.target->run_destructors(program);
-    if (removed) slot.target->unload(program);
-  }
+  for_each_target([&](Target& target) {
+    target.run_destructors(program);
+    if (removed) target.unload(program);
+  });
+  // Every module that offloads comes here before libomp, on which it depends, shuts down.
+  if (!removed) rest();
+}
+
+bool Runtime::is_older_than_clang_22(const void* address) {
+  const std::string file = file_containing(address);
+  const std::lock_guard lock(mutex_);
+  return std::ranges::any_of(registered_, [&](const Registered& entry) {
+    return entry.program->file == file && !is_from_clang_22(*entry.descriptor);
+  });
+}
+
+void Runtime::require_unified_memory() {
+  const std::lock_guard lock(mutex_);
+  unified_memory_required_ = true;
 }
 
 int Runtime::device_count() {
@@ -67,17 +85,26 @@ bool Runtime::is_device(std::int64_t number) { return number >= 0 && number < de
 
 Target& Runtime::target(std::int64_t number) {
   process::require_usable();
-  if (!is_device(number)) {
-    throw Error("there is no device ", number, ": the process has ", device_count(),
-                ", numbered from 0");
+  auto& [target, loaded_generation] = slot(number);
+  if (target->device().backend().was_reset()) {
+    throw Error("device ", number, " cannot be used again after cudaDeviceReset");
   }
-  Slot& slot = slots_[static_cast<std::size_t>(number)];
   const std::uint64_t generation = generation_.load(std::memory_order_relaxed);
-  if (slot.generation.load(std::memory_order_acquire) != generation) {
-    slot.target->load([this] { return programs(); });
-    slot.generation.store(generation, std::memory_order_release);
+  if (loaded_generation.load(std::memory_order_acquire) != generation) {
+    target->load([this] { return programs(); });
+    loaded_generation.store(generation, std::memory_order_release);
   }
-  return *slot.target;
+  return *target;
+}
+
+void Runtime::pause(std::optional<int> number) {
+  const Target* const only = number ? slot(*number).target.get() : nullptr;
+  if (!process::may_wait_at_exit()) return;
+  if (only == nullptr) rest();
+  DeviceTask::wait_for_held_tasks();
+  for_each_target([&](Target& target) {
+    if (only == nullptr || only == &target) target.device().release_idle_resources();
+  });
 }
 
 Target* Runtime::target_for_construct(std::int64_t requested, int default_device) {
@@ -97,14 +124,27 @@ void Runtime::fall_back(const std::string& reason) {
 
 void Runtime::drain() {
   DeviceTask::wait_for_held_tasks();
-  if (!chosen_.load(std::memory_order_acquire)) return;
-  for (const Slot& slot : slots_) slot.target->device().drain();
+  for_each_target([](Target& target) { target.device().drain(); });
+}
+
+void Runtime::rest() {
+  drain();
+  DeviceTask::rest();
+  for_each_target([](Target& target) { target.device().rest(); });
 }
 
 std::string Runtime::describe_devices() const {
   if (!chosen_.load(std::memory_order_acquire) || slots_.empty()) return "none";
   const backend::Description& first = slots_.front().target->device().backend().description();
   return concat(slots_.size(), ' ', first.foreign_runtime_name, " (", first.name, ')');
+}
+
+Runtime::Slot& Runtime::slot(std::int64_t number) {
+  if (!is_device(number)) {
+    throw Error(Error::Cause::bad_argument, "there is no device ", number, ": the process has ",
+                device_count(), ", numbered from 0");
+  }
+  return slots_[static_cast<std::size_t>(number)];
 }
 
 bool Runtime::choose_devices() {
@@ -127,6 +167,7 @@ bool Runtime::choose_devices() {
   } else if (!complaint.empty() && !offload_is_mandatory()) {
     fall_back(complaint);
   }
+  backend::host::set_thread_limiter(run_with_thread_limit);
   process::watch_fork_and_exit();
   chosen_.store(true, std::memory_order_release);
   return true;

@@ -4,11 +4,13 @@
 #include <cstdint>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
 #include "abi/descriptor.h"
+#include "device/program_memory.h"
 #include "mapping/target.h"
 
 namespace sluice::abi {
@@ -22,6 +24,10 @@ class Runtime : Immovable {
   void add_program(const Descriptor& descriptor);
   /// Blocks until all work in flight has finished.
   void remove_program(const Descriptor& descriptor);
+  /// Of the module that holds this address; false if that has no offload entries to tell by.
+  [[nodiscard]] bool is_older_than_clang_22(const void* address);
+  /// For the programs that are added from now on, whose compiler did not put it in their entries.
+  void require_unified_memory();
 
   /// This is also the host's device number.
   int device_count();
@@ -32,8 +38,30 @@ class Runtime : Immovable {
     return device_count() == 0 || is_host(number);
   }
 
-  /// That device, with every program loaded. Throws if there is no such device.
+  // These throw an Error whose cause is bad_argument if there is no such device.
+  /// That device, with every program loaded.
   Target& target(std::int64_t number);
+  /// Likewise, but null for the host.
+  Device* device_or_host(std::int64_t number) {
+    return is_host(number) ? nullptr : &target(number).device();
+  }
+  /// Does not start the device.
+  const backend::Description& description(std::int64_t number) {
+    return slot(number).target->device().backend().description();
+  }
+  /// Blocks until that device, or every one, is idle, and gives back what it keeps for reuse.
+  void pause(std::optional<int> number);
+
+  /// Neither chooses the devices nor starts them. Leaves out those that the program has reset.
+  template <class Visit>
+  void for_each_target(const Visit& visit) {
+    if (!chosen_.load(std::memory_order_acquire)) return;
+    for (const Slot& each : slots_) {
+      if (!each.target->device().backend().was_reset()) visit(*each.target);
+    }
+  }
+
+  ProgramMemory& memory() { return memory_; }
 
   /// Where a construct runs; null for the host. `requested` is -1 if it has no device clause.
   /// Throws if that is the host although offload is mandatory.
@@ -44,6 +72,8 @@ class Runtime : Immovable {
 
   /// Blocks until the work that is enqueued or held has finished.
   void drain();
+  /// Likewise, and ends the threads that libomp may know, so that it can shut down.
+  void rest();
 
   [[nodiscard]] bool was_used() const { return used_.load(std::memory_order_relaxed); }
   [[nodiscard]] std::string describe_devices() const;
@@ -59,11 +89,13 @@ class Runtime : Immovable {
     std::unique_ptr<Program> program;
   };
 
+  Slot& slot(std::int64_t number);
   bool choose_devices();
   std::vector<const Program*> programs();
   void warn_once(const std::string& text);
 
   HostHazards hazards_;
+  ProgramMemory memory_;
   std::atomic<bool> used_{false};  // Relaxed: read at exit.
 
   std::mutex choice_mutex_;
@@ -74,6 +106,7 @@ class Runtime : Immovable {
   std::mutex mutex_;  // Guards all that follows; generation_ is also read without it.
   std::vector<Registered> registered_;
   std::atomic<std::uint64_t> generation_{0};
+  bool unified_memory_required_ = false;
   std::set<std::string> warnings_;
 };
 

@@ -98,22 +98,6 @@ void TargetTask::forget_entries() { immortal<EntryKinds>().clear(); }
 
 int TargetTask::default_device() const { return Header::of(block_).default_device; }
 
-Submission& TargetTask::begin(Device& device) {
-  Submission& submission =
-      submission_.emplace(device, Submission::Mode::deferred, inherit_stream(device));
-  if (const void* join = only_waiter()) submission.stream()->set_audience(join);
-  for (const auto& predecessor : predecessors()) {
-    const Outcome& before = predecessor->outcome();
-    if (before.follows_foreign_work && !before.mark.known_reached()) {
-      follows_foreign_work_ = true;
-      submission.wait_for_host_writer(before.mark);
-    } else {
-      submission.stream()->wait_for(before.mark);
-    }
-  }
-  return submission;
-}
-
 void TargetTask::decline() {
   wait_for_predecessors();
   isolate();
@@ -138,17 +122,10 @@ Task::Outcome TargetTask::run(Kind kind) {
   if ((header.flags & kTaskHasDestructor) != 0) block_->destructor(thread_, block_);
   included_.reset();
 
-  const Kind observed = submission_ ? Kind::enqueues : Kind::host_code;
+  const Kind observed = has_begun() ? Kind::enqueues : Kind::host_code;
   if (observed != kind) immortal<EntryKinds>().remember(header.entry, observed);
   free_block();
-  if (!submission_) return {};
-  Outcome outcome{.mark = submission_->finish(),
-                  .writes_host = submission_->writes_host(),
-                  .follows_foreign_work = follows_foreign_work_,
-                  .device = &submission_->device(),
-                  .stream = submission_->stream()};
-  submission_.reset();
-  return outcome;
+  return finish();
 }
 
 void TargetTask::free_block() {

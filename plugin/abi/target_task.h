@@ -6,14 +6,13 @@
 
 #include "abi/libomp.h"
 #include "abi/libomp_task.h"
-#include "device/submission.h"
-#include "tasks/device_task.h"
+#include "tasks/submitting_task.h"
 
 namespace sluice::abi {
 
 /// A target construct with nowait. The compiler makes it a task whose entry calls the runtime or,
 /// under `if(0)`, runs the region on the host. Its memory is Sluice's; libomp never sees it.
-class TargetTask final : public DeviceTask {
+class TargetTask final : public SubmittingTask {
  public:
   /// The block for the compiled code to fill in.
   static KmpTask* allocate(std::int32_t flags, std::size_t task_bytes, std::size_t shareds_bytes,
@@ -35,8 +34,6 @@ class TargetTask final : public DeviceTask {
   /// As it was when the construct was met.
   [[nodiscard]] int default_device() const;
 
-  /// A deferred submission that follows the task's predecessors.
-  Submission& begin(Device& device);
   /// Blocks until the entry may go on to run the region on the host.
   void decline();
   /// Gives the rest of the entry a task of its own in libomp.
@@ -52,8 +49,6 @@ class TargetTask final : public DeviceTask {
   KmpTask* block_;
   std::int32_t thread_ = 0;
   std::optional<IncludedTask> included_;
-  std::optional<Submission> submission_;
-  bool follows_foreign_work_ = false;
 };
 
 }  // namespace sluice::abi

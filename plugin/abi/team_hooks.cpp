@@ -2,6 +2,7 @@
 // can stand for device work at a barrier: libomp waits there only for the detached children of
 // implicit tasks, not for those of explicit tasks that have ended.
 #include <cstdarg>
+#include <vector>
 
 #include "abi/exported.h"
 #include "abi/libomp.h"
@@ -13,6 +14,7 @@
 using sluice::Join;
 using sluice::or_fatal;
 using sluice::backend::host::ExecutingDevice;
+using sluice::backend::host::KernelPlace;
 using namespace sluice::abi;  // NOLINT(google-build-using-namespace)
 
 namespace {
@@ -22,7 +24,8 @@ using Words = sluice::SmallVector<void*, 24>;
 struct ForkedRegion {
   Microtask body = nullptr;
   Words words;  // The body's arguments, of which the first two differ between threads.
-  std::optional<int> device;
+  std::optional<KernelPlace> place;
+  bool is_league = false;
   TeamJoins joins;
 };
 
@@ -37,7 +40,13 @@ void wait_for_team(TeamJoins& joins) {
 }
 
 void run_implicit_task(std::int32_t* thread, std::int32_t* thread_in_team, ForkedRegion* region) {
-  const ExecutingDevice executing(region->device);
+  std::optional<KernelPlace> place = region->place;
+  std::vector<std::byte> team_memory;
+  if (place && region->is_league) {
+    or_fatal([&] { team_memory.resize(place->team_memory.size()); });
+    place->team_memory = team_memory;
+  }
+  const ExecutingDevice executing(place);
   TaskContext context;
   context.identity = TaskIdentity::current(*thread);
   context.team = &region->joins;
@@ -57,7 +66,8 @@ void fork_region(decltype(Libomp::fork_call) fork, Location location, std::int32
                  Microtask body, std::va_list arguments) {
   ForkedRegion region;
   region.body = body;
-  region.device = ExecutingDevice::current();
+  region.place = ExecutingDevice::current();
+  region.is_league = fork == libomp().fork_teams;
   region.words.resize(2);
   for (std::int32_t i = 0; i < count; ++i) region.words.push_back(va_arg(arguments, void*));
   fork(location, 1,

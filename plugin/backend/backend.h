@@ -21,8 +21,37 @@ enum class MemoryKind {
   shared,  // Migrates between host and device.
 };
 
+/// Memory that was allocated or pinned through a device's driver, by Sluice or by the program.
+struct KnownMemory {
+  MemoryKind kind;
+  std::size_t bytes_left;  // From the address that was asked about.
+};
+
+/// What one copy moves: `rows` runs of `bytes`, each starting a pitch after the one before.
+struct Shape {
+  std::size_t bytes = 0;
+  std::size_t rows = 1;
+  std::size_t to_pitch = 0;
+  std::size_t from_pitch = 0;
+
+  [[nodiscard]] std::size_t total_bytes() const { return rows * bytes; }
+
+  /// Calls `copy(to, from)` with the start of each row.
+  template <class Copy>
+  void for_each_row(void* to, const void* from, const Copy& copy) const {
+    for (std::size_t row = 0; row < rows; ++row) {
+      copy(static_cast<std::byte*>(to) + (row * to_pitch),
+           static_cast<const std::byte*>(from) + (row * from_pitch));
+    }
+  }
+};
+
+/// A kernel's parameters, laid out as it expects them.
+using Arguments = std::span<const std::byte>;
+
 using Dimensions = std::array<std::uint32_t, 3>;
 
+/// A kernel that makes its own teams takes `threads[0]` as a limit, or as none if it is zero.
 struct Geometry {
   Dimensions teams{1, 1, 1};
   Dimensions threads{1, 1, 1};
@@ -59,10 +88,10 @@ class Queue : Immovable {
  public:
   virtual ~Queue() = default;
 
-  virtual void launch(const Function& function, const Geometry& geometry,
-                      std::span<void* const> arguments) = 0;
+  virtual void launch(const Function& function, const Geometry& geometry, Arguments arguments) = 0;
   /// The device must be able to reach both sides.
-  virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
+  virtual void copy(void* to, const void* from, const Shape& shape) = 0;
+  virtual void fill(void* to, std::byte value, std::size_t bytes) = 0;
   /// One side is ordinary host memory. May block. False if that is not possible at present.
   [[nodiscard]] virtual bool try_copy_pageable(void* to, const void* from, std::size_t bytes) = 0;
   /// Runs `function` on some host thread. It must not call the back end.
@@ -72,6 +101,8 @@ class Queue : Immovable {
   /// Waits for the event as it is recorded now. It may belong to another device.
   virtual void wait(Event& event) = 0;
   virtual bool finished() = 0;
+  /// If it is idle, ends any thread of its own until there is more to do.
+  virtual void rest() {}
 
   /// Holds back all later operations until the matching `open_gate`. Gates open in the order that
   /// they were closed. False if the device cannot have another gated queue.
@@ -105,6 +136,8 @@ struct GridLimits {
 struct Description {
   std::string name;
   std::string architecture;
+  std::string unique_id;
+  unsigned elf_machine = EM_NONE;
   std::size_t memory_bytes = 0;
   std::size_t max_queues = 0;
   /// Whether foreign calls can wait for a closed gate, and keep the device from other work
@@ -113,6 +146,8 @@ struct Description {
   /// Empty where a kernel is a plain call that makes its own teams.
   std::optional<GridLimits> grid;
   bool has_libraries = false;
+  /// Whether kernels can use ordinary host memory.
+  bool reaches_host_memory = false;
 
   // As omp_get_interop_* reports them.
   int foreign_runtime_id = 0;
@@ -120,6 +155,9 @@ struct Description {
   int vendor_id = 0;
   const char* vendor_name = "";
   int native_ordinal = 0;
+
+  /// One line, for people.
+  [[nodiscard]] std::string summary() const;
 };
 
 class Backend : Immovable {
@@ -140,7 +178,13 @@ class Backend : Immovable {
   /// May wait for the whole device; see `unless_gated`.
   virtual void free(void* memory, MemoryKind kind) noexcept = 0;
   /// Empty for ordinary host memory and for values that are not addresses.
-  virtual std::optional<MemoryKind> classify(const void* pointer) = 0;
+  virtual std::optional<KnownMemory> classify(const void* pointer) = 0;
+  /// Makes ordinary host memory pinned, for all devices of this kind. False if that is refused.
+  [[nodiscard]] virtual bool try_pin(void* memory, std::size_t bytes) = 0;
+  virtual void unpin(void* memory) noexcept = 0;
+
+  /// Whether the program has reset the device, which destroys all that was made on it. Cheap.
+  [[nodiscard]] virtual bool was_reset() = 0;
 
   /// Runs `work`, which may wait for the whole device, unless a closed gate would stop it for good.
   virtual bool unless_gated(const std::function<void()>& work) = 0;

@@ -37,9 +37,19 @@ std::string_view string_at(Bytes strings, std::size_t offset) {
 
 }  // namespace
 
+// Bitcode is a stream of bits, but the target's name is in its plain string table.
+std::optional<unsigned> bitcode_machine(Bytes bytes) {
+  const std::string_view text = as_text(bytes);
+  if (!text.starts_with("BC\xC0\xDE")) return std::nullopt;
+  if (text.find("nvptx64-") != std::string_view::npos) return EM_CUDA;
+  return text.find("x86_64-") != std::string_view::npos ? EM_X86_64 : EM_NONE;
+}
+
 ElfImage::ElfImage(Bytes bytes) : bytes_(bytes) {
-  if (as_text(bytes).starts_with("BC\xC0\xDE")) {
-    throw Error("the device image is LLVM bitcode; build without -fopenmp-target-jit");
+  if (bitcode_machine(bytes)) {
+    throw Error(
+        "the device image is LLVM bitcode, and Sluice does not serve JIT compilation; "
+        "build without -fopenmp-target-jit");
   }
   if (!as_text(bytes).starts_with(ELFMAG)) throw Error("the device image is not an ELF file");
   header_ = read<Elf64_Ehdr>(bytes, 0);
@@ -88,6 +98,25 @@ ElfImage::Symbols ElfImage::variables() const {
     }
   }
   return found;
+}
+
+bool ElfImage::refers_to(std::string_view symbol) const {
+  for (std::size_t index = 0; index < header_.e_shnum; ++index) {
+    const Elf64_Shdr table = section(index);
+    if (table.sh_type != SHT_REL && table.sh_type != SHT_RELA) continue;
+    // Debug information describes unused variables too.
+    if (table.sh_info != 0 && (section(table.sh_info).sh_flags & SHF_ALLOC) == 0) continue;
+    const Bytes records = contents(table);
+    const Elf64_Shdr symbols = section(table.sh_link);
+    const Bytes names = contents(section(symbols.sh_link));
+    const std::size_t step = table.sh_type == SHT_REL ? sizeof(Elf64_Rel) : sizeof(Elf64_Rela);
+    for (std::size_t at = 0; at + step <= records.size(); at += step) {
+      const std::size_t number = ELF64_R_SYM(read<Elf64_Rel>(records, at).r_info);
+      const auto target = read<Elf64_Sym>(contents(symbols), number * sizeof(Elf64_Sym));
+      if (string_at(names, target.st_name) == symbol) return true;
+    }
+  }
+  return false;
 }
 
 Elf64_Shdr ElfImage::section(std::size_t index) const {

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -28,6 +29,8 @@ class ElfImage {
   [[nodiscard]] std::string architecture() const;
 
   [[nodiscard]] Symbols variables() const;
+  /// Whether code or data in the image holds that symbol's address.
+  [[nodiscard]] bool refers_to(std::string_view symbol) const;
 
  private:
   [[nodiscard]] Elf64_Shdr section(std::size_t index) const;
@@ -36,5 +39,8 @@ class ElfImage {
   Bytes bytes_;
   Elf64_Ehdr header_{};
 };
+
+/// The ELF machine that an image of LLVM bitcode is meant for; empty if it is not bitcode.
+std::optional<unsigned> bitcode_machine(ElfImage::Bytes bytes);
 
 }  // namespace sluice::backend

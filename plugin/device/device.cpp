@@ -49,9 +49,22 @@ Buffer Device::allocate(std::size_t bytes, MemoryKind kind) {
     drain();
     pool.trim();
   }
-  throw Error(Error::Cause::out_of_memory,
-              concat("device ", number_, " is out of ", kind == MemoryKind::pinned ? "pinned " : "",
-                     "memory: ", bytes, " more bytes are needed"));
+  throw Error(Error::Cause::out_of_memory, "device ", number_, " is out of ",
+              kind == MemoryKind::pinned ? "pinned " : "", "memory: ", bytes,
+              " more bytes are needed");
+}
+
+void Device::reserve_streams(std::size_t count) {
+  std::vector<std::shared_ptr<Stream>> streams(count);
+  for (auto& stream : streams) stream = streams_.acquire(QueueManager::Search::quick);
+}
+
+void Device::release_idle_resources() {
+  drain();
+  for (MemoryPool& pool : memory_) pool.trim();
+  backend_->unless_gated([this] {
+    for (HandlePool& pool : handles_) pool.trim();
+  });
 }
 
 }  // namespace sluice

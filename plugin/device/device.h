@@ -30,8 +30,16 @@ class Device : Immovable {
   /// Then throws an Error whose cause is out_of_memory.
   [[nodiscard]] Buffer allocate(std::size_t bytes, backend::MemoryKind kind);
 
+  /// Fills the pools so that this many streams can be in use without anything being created.
+  void reserve_streams(std::size_t count);
+
+  /// Blocks like `drain`, and then gives back the memory and library handles that are idle.
+  void release_idle_resources();
+
   /// Blocks until the regions and copies enqueued so far have finished.
   void drain() { queues_.drain(); }
+  /// Ends the threads of the idle queues.
+  void rest() { queues_.rest(); }
 
  private:
   const std::unique_ptr<backend::Backend> backend_;

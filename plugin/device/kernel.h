@@ -30,6 +30,7 @@ struct KernelTraits {
 struct Kernel {
   backend::Function function;
   KernelTraits traits;
+  const char* name = "";  // In the memory of its program.
 };
 
 /// The clauses of one launch. Zero means that none was given.
@@ -38,6 +39,7 @@ struct LaunchRequest {
   backend::Dimensions threads{};
   std::uint64_t trip_count = 0;
   std::uint32_t shared_bytes = 0;
+  bool takes_environment = true;  // Kernels of clang 17 and before lack that first parameter.
 };
 
 /// OMP_NUM_TEAMS and OMP_TEAMS_THREAD_LIMIT.

@@ -1,9 +1,12 @@
 #include "device/loaded_program.h"
 
+#include <algorithm>
 #include <charconv>
 #include <map>
 
 #include "device/transfer.h"
+#include "support/address.h"
+#include "support/options.h"
 
 namespace sluice {
 namespace {
@@ -29,19 +32,22 @@ unsigned priority_of(std::string_view symbol) {
 
 }  // namespace
 
+/// An entry of the table that the GPU's OpenMP library searches, in order of host address.
+struct LoadedProgram::AddressPair {
+  Address host;
+  Address device;
+};
+
 LoadedProgram::LoadedProgram(const Program& program, Device& device, int device_count)
     : LoadedProgram(program, device, device_count, program.image_for(device.backend())) {}
 
 LoadedProgram::LoadedProgram(const Program& program, Device& device, int device_count,
                              const backend::ElfImage& image)
     : device_(device), symbols_(image.variables()) {
-  if (symbols_.contains("__llvm_rpc_client")) {
-    throw Error(program.file,
-                " uses the GPU libc's calls to the host, which Sluice does not serve");
-  }
   module_ = device.backend().load(image);
   resolve(program);
-  describe_device(device_count);
+  if (program.requires_unified_memory) point_at_host_variables();
+  describe_device(device_count, resolve_indirect(program));
   run_structors("nvptx$device$init", "__init_array_");
 }
 
@@ -50,8 +56,9 @@ void LoadedProgram::resolve(const Program& program) {
   for (const auto& [id, name] : program.regions) {
     const std::optional<backend::Function> function = module_->function(name);
     if (!function) throw Error("the device image of ", program.file, " lacks the kernel ", name);
-    Kernel kernel{.function = *function, .traits = {}};
-    if (const auto found = symbols_.find(name + "_kernel_environment"); found != symbols_.end()) {
+    Kernel kernel{.function = *function, .traits = {}, .name = name};
+    const auto found = symbols_.find(concat(name, "_kernel_environment"));
+    if (found != symbols_.end()) {
       kernel.traits = KernelTraits::parse(found->second);
     }
     kernels_.emplace_back(id, kernel);
@@ -59,19 +66,65 @@ void LoadedProgram::resolve(const Program& program) {
   for (const auto& [host, bytes, name] : program.variables) {
     // The device link may drop a variable that no kernel uses; it is then mapped like any other.
     if (void* const address = module_->variable(name)) {
-      variables_.push_back({.host = host, .device = address, .bytes = bytes});
+      variables_.push_back({.host = host, .device = address, .bytes = bytes, .name = name});
     }
   }
 }
 
-void LoadedProgram::describe_device(int device_count) {
+// Under unified memory, kernels reach each declare target variable through such a pointer.
+void LoadedProgram::point_at_host_variables() {
+  Submission submission(device_, Submission::Mode::blocking);
+  for (const Variable& variable : variables_) {
+    if (std::string_view(variable.name).ends_with("_decl_tgt_ref_ptr")) {
+      upload_value(submission, variable.device, variable.host, variable.bytes);
+    }
+  }
+  submission.finish();
+}
+
+std::vector<LoadedProgram::AddressPair> LoadedProgram::resolve_indirect(const Program& program) {
+  if (program.indirects.empty()) return {};
+  std::vector<Address> on_device(program.indirects.size());
+  Submission submission(device_, Submission::Mode::blocking);
+  for (std::size_t i = 0; i < on_device.size(); ++i) {
+    if (void* const holder = module_->variable(program.indirects[i].name)) {
+      download(submission, {.host = reinterpret_cast<std::byte*>(&on_device[i]),
+                            .device = static_cast<std::byte*>(holder),
+                            .bytes = kPointerBytes,
+                            .attached = {}});
+    }
+  }
+  submission.finish();
+
+  std::vector<AddressPair> pairs;
+  for (std::size_t i = 0; i < on_device.size(); ++i) {
+    if (on_device[i] == 0) continue;
+    const auto& [host, bytes, name] = program.indirects[i];
+    if (bytes == 0) variables_.push_back({host, pointer_to(on_device[i]), 1, name});
+    // An object can point at any slot of a virtual table.
+    for (std::size_t slot = 0; slot < std::max(bytes, kPointerBytes); slot += kPointerBytes) {
+      pairs.push_back({.host = address_of(host) + slot, .device = on_device[i] + slot});
+    }
+  }
+  std::ranges::sort(pairs, {}, &AddressPair::host);
+  return pairs;
+}
+
+void LoadedProgram::describe_device(int device_count, std::span<const AddressPair> indirects) {
   const auto& grid = device_.backend().description().grid;
   void* const address = module_->variable("__omp_rtl_device_environment");
   if (!grid || address == nullptr) return;
-  const DeviceEnvironment environment{.device_count = static_cast<std::uint32_t>(device_count),
-                                      .device_number = static_cast<std::uint32_t>(device_.number()),
-                                      .hardware_parallelism = grid->resident_warps};
+  DeviceEnvironment environment{.device_count = static_cast<std::uint32_t>(device_count),
+                                .device_number = static_cast<std::uint32_t>(device_.number()),
+                                .dynamic_shared_bytes = options().shared_memory_bytes,
+                                .indirect_function_count = indirects.size(),
+                                .hardware_parallelism = grid->resident_warps};
   Submission submission(device_, Submission::Mode::blocking);
+  if (const std::size_t bytes = indirects.size_bytes(); bytes > 0) {
+    environment.indirect_functions =
+        indirect_table_.emplace(device_.allocate(bytes, backend::MemoryKind::device)).data();
+    upload_value(submission, environment.indirect_functions, indirects.data(), bytes);
+  }
   upload_value(submission, address, &environment, sizeof environment);
   submission.finish();
 }
@@ -95,11 +148,12 @@ void LoadedProgram::run_structors(const char* kernel, std::string_view array) {
   Submission submission(device_, Submission::Mode::blocking);
   Stream& stream = *submission.stream();
   std::byte* next =
-      submission.scratch(by_priority.size() * sizeof(void*), backend::MemoryKind::device);
+      submission.scratch(by_priority.size() * kPointerBytes, backend::MemoryKind::device);
   upload_value(submission, start, static_cast<const void*>(&next), sizeof next);
   for (const auto& entry : by_priority) {
-    stream.submit([&](backend::Queue& queue) { queue.copy(next, entry.second, sizeof(void*)); });
-    next += sizeof(void*);
+    stream.submit(
+        [&](backend::Queue& queue) { queue.copy(next, entry.second, {.bytes = kPointerBytes}); });
+    next += kPointerBytes;
   }
   upload_value(submission, end, static_cast<const void*>(&next), sizeof next);
   stream.submit([&](backend::Queue& queue) { queue.launch(*function, {}, {}); });

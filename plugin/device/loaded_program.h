@@ -1,6 +1,8 @@
 #pragma once
 
 #include <memory>
+#include <optional>
+#include <span>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -18,6 +20,7 @@ class LoadedProgram : Immovable {
     void* host;
     void* device;
     std::size_t bytes;
+    const char* name;
   };
 
   /// Blocks while the image's constructors run. Throws if the device cannot use the program.
@@ -31,13 +34,18 @@ class LoadedProgram : Immovable {
   [[nodiscard]] const std::vector<std::pair<const void*, Kernel>>& kernels() const {
     return kernels_;
   }
+  /// With the indirect functions, as one byte each, so that pointers to them are translated.
   [[nodiscard]] const std::vector<Variable>& variables() const { return variables_; }
 
  private:
+  struct AddressPair;
+
   LoadedProgram(const Program& program, Device& device, int device_count,
                 const backend::ElfImage& image);
   void resolve(const Program& program);
-  void describe_device(int device_count);
+  void point_at_host_variables();
+  std::vector<AddressPair> resolve_indirect(const Program& program);
+  void describe_device(int device_count, std::span<const AddressPair> indirects);
   void run_structors(const char* kernel, std::string_view array);
 
   Device& device_;
@@ -45,6 +53,7 @@ class LoadedProgram : Immovable {
   std::unique_ptr<backend::Module> module_;
   std::vector<std::pair<const void*, Kernel>> kernels_;
   std::vector<Variable> variables_;
+  std::optional<Buffer> indirect_table_;
 };
 
 }  // namespace sluice

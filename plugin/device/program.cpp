@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "support/error.h"
+#include "support/options.h"
 
 namespace sluice {
 namespace {
@@ -27,34 +28,66 @@ Images read_images(const Program& program) {
   return images;
 }
 
+bool has_bitcode_for(const Program& program, unsigned machine) {
+  return std::ranges::count(program.images, machine, backend::bitcode_machine) > 0;
+}
+
+[[noreturn]] void explain_misfit(const Program& program, const Images& images,
+                                 const backend::Description& device) {
+  if (!images.complaint.empty()) {
+    const bool needs_jit = has_bitcode_for(program, device.elf_machine);
+    throw Error(needs_jit ? Error::Cause::unserved_feature : Error::Cause::other, program.file,
+                ": ", images.complaint);
+  }
+  std::string built_for;
+  for (const ElfImage& image : images.readable) {
+    built_for += concat(built_for.empty() ? "" : " and ", image.architecture());
+  }
+  throw Error(program.file, " was built for ", built_for.empty() ? "no device" : built_for,
+              ", but ", device.name, " needs ", device.architecture);
+}
+
+void check_features(const Program& program, const ElfImage& image,
+                    const backend::Description& device) {
+  // LLVM's device library can define the symbol whether or not anything uses it.
+  if (image.refers_to("__llvm_rpc_client")) {
+    throw Error(Error::Cause::unserved_feature, program.file,
+                " calls the host through the GPU libc's RPC, which Sluice does not serve");
+  }
+  if (program.requires_unified_memory && !device.reaches_host_memory &&
+      options().unified_memory == UnifiedMemory::check) {
+    throw Error(program.file, " requires unified_shared_memory, but ", device.name,
+                " cannot reach ordinary host memory (it has neither HMM nor ATS); if the kernels "
+                "use only device, managed and pinned memory, set SLUICE_UNIFIED_MEMORY=trust");
+  }
+}
+
 }  // namespace
 
 ElfImage Program::image_for(const backend::Backend& device) const {
   if (!unsupported.empty()) throw Error(file, ' ', unsupported);
-  const auto [readable, complaint] = read_images(*this);
+  const Images found = read_images(*this);
   const auto fit = [&](const ElfImage& image) { return device.fit(image); };
-  const auto best = std::ranges::max_element(readable, {}, fit);
-  if (best != readable.end() && fit(*best) > 0) return *best;
-  if (!complaint.empty()) throw Error(file, ": ", complaint);
-
-  std::string built_for;
-  for (const ElfImage& image : readable) {
-    built_for += concat(built_for.empty() ? "" : " and ", image.architecture());
+  const auto best = std::ranges::max_element(found.readable, {}, fit);
+  if (best == found.readable.end() || fit(*best) == 0) {
+    explain_misfit(*this, found, device.description());
   }
-  const backend::Description& description = device.description();
-  throw Error(file, " was built for ", built_for.empty() ? "no device" : built_for, ", but ",
-              description.name, " needs ", description.architecture);
+  check_features(*this, *best, device.description());
+  return *best;
 }
 
 bool Program::has_image_for(const backend::Backend& device) const {
-  return unsupported.empty() &&
-         std::ranges::any_of(read_images(*this).readable,
-                             [&](const ElfImage& image) { return device.fit(image) > 0; });
+  try {
+    static_cast<void>(image_for(device));
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
 }
 
 bool Program::targets(unsigned machine) const {
-  return std::ranges::any_of(read_images(*this).readable,
-                             [&](const ElfImage& image) { return image.machine() == machine; });
+  return has_bitcode_for(*this, machine) ||
+         std::ranges::count(read_images(*this).readable, machine, &ElfImage::machine) > 0;
 }
 
 }  // namespace sluice

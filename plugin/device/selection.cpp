@@ -1,6 +1,7 @@
 #include "device/selection.h"
 
 #include <algorithm>
+#include <optional>
 
 #include "support/error.h"
 #include "support/options.h"
@@ -45,7 +46,7 @@ Selection select_devices(Programs programs) {
     return {.devices = named_devices(options().backend, programs), .complaint = {}};
   }
 
-  std::string complaint;
+  std::optional<Error> gpu_error;
   bool gpu_present = false;
   if (std::ranges::any_of(programs, [](const Program* p) { return p->targets(EM_CUDA); })) {
     try {
@@ -53,14 +54,16 @@ Selection select_devices(Programs programs) {
       gpu_present = true;
       return {.devices = require_usable(std::move(gpus), programs), .complaint = {}};
     } catch (const Error& error) {
-      complaint = error.what();
+      gpu_error = error;
     }
   }
   try {
     return {.devices = require_usable(backend::host_devices(), programs),
-            .complaint = gpu_present ? complaint : ""};
-  } catch (const Error& error) {
-    return {.devices = {}, .complaint = complaint.empty() ? error.what() : complaint};
+            .complaint = gpu_present && gpu_error ? gpu_error->what() : ""};
+  } catch (const Error& host_error) {
+    const Error reason = gpu_error.value_or(host_error);
+    if (reason.cause() == Error::Cause::unserved_feature) throw Error(reason);
+    return {.devices = {}, .complaint = reason.what()};
   }
 }
 

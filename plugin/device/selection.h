@@ -18,7 +18,8 @@ struct Selection {
 void prepare_devices_for(const Program& program);
 
 /// The devices that the process will see: the GPUs if they can run one of the programs, else the
-/// host devices if those can. Throws if SLUICE_BACKEND names devices that cannot.
+/// host devices if those can. Throws if SLUICE_BACKEND names devices that cannot, or if all that
+/// is in the way is a feature that only LLVM's runtime has.
 Selection select_devices(std::span<const Program* const> programs);
 
 }  // namespace sluice

@@ -4,6 +4,7 @@
 
 #include "device/transfer.h"
 #include "support/address.h"
+#include "support/info.h"
 #include "support/options.h"
 
 namespace sluice {
@@ -17,6 +18,16 @@ struct LaunchEnvironment {
 };
 
 constexpr std::size_t kReductionBufferOffset = 256;
+
+std::string describe(const backend::Dimensions& extents) {
+  if (extents[1] == 1 && extents[2] == 1) return concat(extents[0]);
+  return concat(extents[0], 'x', extents[1], 'x', extents[2]);
+}
+
+std::string describe(const backend::Geometry& geometry) {
+  return concat(" with ", describe(geometry.teams), " teams of ", describe(geometry.threads),
+                " threads and ", geometry.shared_bytes, " bytes of dynamic shared memory");
+}
 
 }  // namespace
 
@@ -37,13 +48,22 @@ bool Submission::may_read_host_now() { return std::ranges::all_of(host_writers_,
 
 void Submission::launch(const Kernel& kernel, const LaunchRequest& request,
                         std::span<void*> arguments) {
-  backend::Geometry geometry;
-  if (const auto& grid = device_.backend().description().grid) {
-    geometry =
-        choose_geometry(kernel, request, *grid,
-                        {.teams = options().num_teams, .threads = options().teams_thread_limit});
-  }
   arguments[0] = launch_environment(kernel.traits);
+  launch_packed(kernel, request,
+                std::as_bytes(arguments.subspan(request.takes_environment ? 0 : 1)));
+}
+
+void Submission::launch_packed(const Kernel& kernel, LaunchRequest request,
+                               backend::Arguments arguments) {
+  request.shared_bytes = std::max(request.shared_bytes, options().shared_memory_bytes);
+  const auto& grid = device_.backend().description().grid;
+  const backend::Geometry geometry =
+      grid
+          ? choose_geometry(kernel, request, *grid,
+                            {.teams = options().num_teams, .threads = options().teams_thread_limit})
+          : backend::Geometry{.threads = request.threads, .shared_bytes = request.shared_bytes};
+  info::report(info::Topic::launches, device_.number(),
+               [&] { return concat("launching ", kernel.name, grid ? describe(geometry) : ""); });
   stream_->submit(
       [&](backend::Queue& queue) { queue.launch(kernel.function, geometry, arguments); });
   stats::add(stats::Counter::regions);

@@ -36,6 +36,8 @@ class Submission : Immovable {
 
   /// `arguments[0]` is set here, to the kernel's launch environment.
   void launch(const Kernel& kernel, const LaunchRequest& request, std::span<void*> arguments);
+  /// With the arguments exactly as they are.
+  void launch_packed(const Kernel& kernel, LaunchRequest request, backend::Arguments arguments);
 
   /// Memory that lasts until the construct's work has finished.
   std::byte* scratch(std::size_t bytes, backend::MemoryKind kind);

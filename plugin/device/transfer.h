@@ -21,10 +21,20 @@ struct Transfer {
   std::byte* device = nullptr;
   std::size_t bytes = 0;
   std::vector<AttachedPointer> attached;  // In order of offset, each wholly inside.
+
+  // A rectangle has `bytes` in each row, and no attached pointers.
+  std::size_t rows = 1;
+  std::size_t host_pitch = 0;
+  std::size_t device_pitch = 0;
+
+  [[nodiscard]] std::size_t total_bytes() const { return rows * bytes; }
+  /// From the first host byte to the last, gaps included.
+  [[nodiscard]] std::size_t host_extent() const { return ((rows - 1) * host_pitch) + bytes; }
 };
 
 // A driver blocks on copies from and to ordinary host memory, so these stage them through pinned
-// buffers. None of them blocks a deferred construct.
+// buffers. Memory that the device can reach goes directly. None of them blocks a deferred
+// construct.
 
 /// The host memory must stay as it is until the submission's next checkpoint is reached.
 void upload(Submission& submission, const Transfer& transfer);

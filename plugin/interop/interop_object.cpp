@@ -61,6 +61,21 @@ void InteropObject::call(std::function<void()> function) {
   stream_->submit([&](backend::Queue& queue) { queue.call(std::move(function)); });
 }
 
+void InteropObject::add_completion_callback(std::function<void()> callback) {
+  const std::lock_guard lock(mutex_);
+  completion_callbacks_.push_back(std::move(callback));
+}
+
+bool InteropObject::has_completion_callbacks() {
+  const std::lock_guard lock(mutex_);
+  return !completion_callbacks_.empty();
+}
+
+std::vector<std::function<void()>> InteropObject::take_completion_callbacks() {
+  const std::lock_guard lock(mutex_);
+  return std::exchange(completion_callbacks_, {});
+}
+
 Mark InteropObject::order_after(const MarkSet& predecessors) {
   const std::lock_guard lock(mutex_);
   for (const Mark mark : predecessors) stream_->wait_for(mark);

@@ -6,6 +6,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <vector>
 
 #include "device/device.h"
 #include "tasks/task.h"
@@ -42,6 +43,11 @@ class InteropObject : Immovable {
   /// Enqueues a function as foreign work.
   void call(std::function<void()> function);
 
+  /// For whoever next waits for the object's work to run.
+  void add_completion_callback(std::function<void()> callback);
+  [[nodiscard]] bool has_completion_callbacks();
+  [[nodiscard]] std::vector<std::function<void()>> take_completion_callbacks();
+
   /// Puts what follows behind `predecessors`. Returns a mark behind them and all foreign work.
   Mark order_after(const MarkSet& predecessors);
 
@@ -61,6 +67,7 @@ class InteropObject : Immovable {
   void* const native_stream_;
   std::array<HandlePool::Lease, 2> handles_;  // By Library.
   std::weak_ptr<Task> gate_opener_;
+  std::vector<std::function<void()>> completion_callbacks_;
 };
 
 }  // namespace sluice

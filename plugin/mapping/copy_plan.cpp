@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "support/info.h"
+
 namespace sluice {
 
 void CopyPlan::use(Mapping& mapping) {
@@ -22,12 +24,18 @@ void CopyPlan::copy(const std::shared_ptr<Mapping>& mapping, Address begin, std:
   // A struct's members and a mapper's elements usually arrive one after the other.
   if (!ranges_.empty()) {
     Range& last = ranges_.back();
-    if (last.mapping == mapping && last.begin <= first && first <= last.end) {
+    if (last.mapping == mapping && last.rows == 1 && last.begin <= first && first <= last.end) {
       last.end = std::max(last.end, end);
       return;
     }
   }
   ranges_.push_back({.mapping = mapping, .begin = first, .end = end});
+}
+
+void CopyPlan::copy_rows(const std::shared_ptr<Mapping>& mapping, const MapItem& item) {
+  use(*mapping);
+  remember(mapping->copies, milestone());
+  ranges_.push_back({mapping, item.begin, item.begin + item.bytes, item.rows, item.pitch});
 }
 
 void CopyPlan::attach(const std::shared_ptr<Mapping>& holder, Address slot, Address device_value) {
@@ -59,7 +67,10 @@ void CopyPlan::release(const std::shared_ptr<Mapping>& mapping) {
 
 void CopyPlan::seal(HostHazards& hazards) {
   if (!milestone_) return;
-  for (const Range& range : ranges_) transfers_.push_back(transfer_for(range));
+  for (const Range& range : ranges_) {
+    report(range);
+    transfers_.push_back(transfer_for(range));
+  }
   for (const auto& [holder, address] : attached_) {
     Mapping::Attachment& attachment = holder->attachments.at(address);
     if (!std::exchange(attachment.written, true)) {
@@ -105,14 +116,26 @@ Transfer CopyPlan::transfer_for(const Range& range) const {
       .host = static_cast<std::byte*>(pointer_to(range.begin)),
       .device = static_cast<std::byte*>(pointer_to(range.mapping->translate(range.begin))),
       .bytes = range.end - range.begin,
-      .attached = {}};
+      .attached = {},
+      .rows = range.rows,
+      .host_pitch = range.pitch,
+      .device_pitch = range.pitch};
   auto& attachments = range.mapping->attachments;
   for (auto at = attachments.lower_bound(range.begin);
-       at != attachments.end() && at->first + sizeof(void*) <= range.end; ++at) {
+       at != attachments.end() && at->first + kPointerBytes <= range.end; ++at) {
     transfer.attached.push_back({at->first - range.begin, pointer_to(at->second.device_value)});
     if (direction_ == Direction::to_device) at->second.written = true;
   }
   return transfer;
+}
+
+void CopyPlan::report(const Range& range) const {
+  info::report(info::Topic::transfers, device_, [&] {
+    const Mapping& mapping = *range.mapping;
+    return concat("copying ", range.rows * (range.end - range.begin), " bytes ",
+                  direction_ == Direction::to_device ? "to" : "from", " the device, at offset ",
+                  range.begin - mapping.begin, " of ", mapping.describe());
+  });
 }
 
 }  // namespace sluice

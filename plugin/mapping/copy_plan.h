@@ -5,6 +5,7 @@
 
 #include "device/transfer.h"
 #include "mapping/host_hazards.h"
+#include "mapping/map_item.h"
 #include "mapping/present_table.h"
 
 namespace sluice {
@@ -15,13 +16,16 @@ class CopyPlan {
  public:
   enum class Direction { to_device, from_device };
 
-  explicit CopyPlan(Direction direction) : direction_(direction) {}
+  CopyPlan(Direction direction, int device) : direction_(direction), device_(device) {}
 
   /// The construct will touch this mapping's contents, so it waits until they are there.
   void use(Mapping& mapping);
 
   /// Copies the part of the range that lies in the mapping.
   void copy(const std::shared_ptr<Mapping>& mapping, Address begin, std::size_t bytes);
+
+  /// Copies a strided item that lies wholly in a mapping without attached pointers.
+  void copy_rows(const std::shared_ptr<Mapping>& mapping, const MapItem& item);
 
   /// Makes the device's pointer at the host address `slot` hold `device_value`, and keeps copies
   /// from overwriting it on either side.
@@ -44,13 +48,17 @@ class CopyPlan {
   struct Range {
     std::shared_ptr<Mapping> mapping;
     Address begin;
-    Address end;
+    Address end;  // Of the first row.
+    std::size_t rows = 1;
+    std::size_t pitch = 0;
   };
 
   const std::shared_ptr<Milestone>& milestone();
   Transfer transfer_for(const Range& range) const;
+  void report(const Range& range) const;
 
   const Direction direction_;
+  const int device_;  // For messages.
   std::vector<Range> ranges_;
   std::vector<Slot> attached_;
   std::vector<std::shared_ptr<Mapping>> kept_;

@@ -2,42 +2,65 @@
 
 #include <algorithm>
 
+#include "support/info.h"
+#include "support/options.h"
+
 namespace sluice {
 namespace {
 
 using Direction = CopyPlan::Direction;
+using info::Topic;
 
 constexpr std::size_t kDeviceAlignment = 256;
-constexpr std::size_t kPointerBytes = sizeof(void*);
 
 /// True the first time that this construct asks.
 bool first_time(std::uint64_t& last_construct, std::uint64_t construct) {
   return std::exchange(last_construct, construct) != construct;
 }
 
+/// For an item that overlaps the mapping. The compiler's own items make do with any part.
+bool is_covered(const MapItem& item, const Mapping& mapping) {
+  return item.bytes == 0 || mapping.contains(item.begin, item.bytes) || item.has(MapFlag::implicit);
+}
+
+const char* hint_for(const MapItem& item) {
+  return item.name == nullptr ? "; compile with -g to see names and lines" : "";
+}
+
+std::shared_ptr<Mapping> permanent_mapping(const void* host, const void* device, std::size_t bytes,
+                                           const char* construct) {
+  auto mapping = std::make_shared<Mapping>();
+  mapping->base = mapping->begin = address_of(host);
+  mapping->end = mapping->begin + bytes;
+  mapping->device_begin = address_of(device);
+  mapping->site.construct = construct;
+  return mapping;
+}
+
 }  // namespace
 
-std::size_t DataEnvironment::enter(std::span<MapItem> items, Submission& submission) {
-  if (std::ranges::none_of(items, [](const MapItem& item) {
-        return !item.has(MapFlag::literal) || item.is_capture();
+std::size_t DataEnvironment::enter(std::span<MapItem> items, const Site& site,
+                                   Submission& submission) {
+  if (std::ranges::all_of(items, [](const MapItem& item) {
+        return item.has(MapFlag::literal) && !item.is_capture();
       })) {
     return 0;
   }
-  CopyPlan plan(Direction::to_device);
+  CopyPlan plan(Direction::to_device, device_.number());
   std::size_t new_bytes = 0;
   Lock lock(mutex_);
   ++construct_;
   for (std::size_t i = 0; i < items.size(); ++i) {
     MapItem& item = items[i];
     if (!item.is_counted() || item.bytes == 0) continue;
-    enter_object(item, i + 1 < items.size() && items[i + 1].has(MapFlag::member), plan);
-    if (item.mapping->created_by == construct_) new_bytes += item.bytes;
+    enter_object(item, site, i + 1 < items.size() && items[i + 1].has(MapFlag::member), plan);
+    if (item.mapping && item.mapping->created_by == construct_) new_bytes += item.bytes;
   }
   // Pointers come second, as they may point into anything that this construct maps.
   for (MapItem& item : items) {
-    if (item.is_counted() && item.bytes == 0) enter_object(item, false, plan);
+    if (item.is_counted() && item.bytes == 0) enter_object(item, site, false, plan);
     if (item.expanded) item.mapping = table_.find(item.begin, 0);
-    if (item.is_counted() && item.has(MapFlag::pointer_and_object)) enter_pointer(item, plan);
+    if (item.is_counted() && item.has(MapFlag::pointer_and_object)) enter_pointer(item, site, plan);
   }
   for (MapItem& item : items) attach(item, plan);
   plan.seal(hazards_);
@@ -64,7 +87,7 @@ void DataEnvironment::exit_data(std::span<MapItem> items, Submission& submission
   Lock lock(mutex_);
   for (MapItem& item : items) {
     if (!item.is_counted()) continue;
-    item.mapping = find(item);
+    item.mapping = find_whole(item);
     if (item.has(MapFlag::pointer_and_object)) {
       item.pointer_mapping = table_.find_containing(item.base, kPointerBytes);
     }
@@ -75,14 +98,11 @@ void DataEnvironment::exit_data(std::span<MapItem> items, Submission& submission
 void DataEnvironment::update(std::span<MapItem> items, Submission& submission) {
   // One direction after the other, so that each plan can be carried out as a whole.
   for (const MapFlag motion : {MapFlag::to, MapFlag::from}) {
-    CopyPlan plan(motion == MapFlag::to ? Direction::to_device : Direction::from_device);
+    CopyPlan plan(motion == MapFlag::to ? Direction::to_device : Direction::from_device,
+                  device_.number());
     Lock lock(mutex_);
     for (const MapItem& item : items) {
-      if (!item.is_counted() || !item.has(motion)) continue;
-      if (item.has(MapFlag::non_contiguous)) {
-        throw Error("strided sections in target update are not supported");
-      }
-      if (const auto mapping = find(item)) plan.copy(mapping, item.begin, item.bytes);
+      if (item.is_counted() && item.has(motion)) plan_update(item, plan);
     }
     plan.seal(hazards_);
     lock.unlock();
@@ -103,62 +123,149 @@ bool DataEnvironment::any_present(std::span<const MapItem> items) {
   });
 }
 
-void DataEnvironment::add_variable(void* host, void* device, std::size_t bytes) {
+void DataEnvironment::add_variable(const LoadedProgram::Variable& variable) {
   const std::lock_guard lock(mutex_);
   // Modules can share a weak variable; the first one's copy then stands for all.
-  if (table_.find(address_of(host), bytes)) return;
-  const auto mapping = std::make_shared<Mapping>();
-  mapping->base = mapping->begin = address_of(host);
-  mapping->end = mapping->begin + bytes;
-  mapping->device_begin = address_of(device);
-  table_.insert(mapping);
+  if (table_.find(address_of(variable.host), variable.bytes)) return;
+  const auto mapping =
+      permanent_mapping(variable.host, variable.device, variable.bytes, "declare target");
+  mapping->name = variable.name;
+  insert(mapping);
 }
 
-void DataEnvironment::remove_variable(void* host, void* device) {
+void DataEnvironment::remove_variable(const LoadedProgram::Variable& variable) {
+  const std::lock_guard lock(mutex_);
+  const auto mapping = table_.find_containing(address_of(variable.host), 0);
+  if (mapping && mapping->device_begin == address_of(variable.device)) erase(*mapping);
+}
+
+void DataEnvironment::associate(const void* host, const void* device, std::size_t bytes) {
+  bytes = std::max<std::size_t>(bytes, 1);  // Enough for the pointer itself to be translated.
+  const std::lock_guard lock(mutex_);
+  if (const auto other = table_.find(address_of(host), bytes)) {
+    if (other->begin == address_of(host) && other->device_begin == address_of(device) &&
+        other->contains(other->begin, bytes)) {
+      return;
+    }
+    throw Error(Error::Cause::bad_argument, describe_memory(nullptr, host, bytes), " overlap ",
+                other->describe(), " on device ", device_.number());
+  }
+  const auto mapping = permanent_mapping(host, device, bytes, "omp_target_associate_ptr");
+  mapping->associated = true;
+  insert(mapping);
+}
+
+void DataEnvironment::disassociate(const void* host) {
   const std::lock_guard lock(mutex_);
   const auto mapping = table_.find_containing(address_of(host), 0);
-  if (mapping && mapping->device_begin == address_of(device)) table_.erase(*mapping);
+  if (!mapping || !mapping->associated || mapping->begin != address_of(host)) {
+    throw Error(Error::Cause::bad_argument, host, " is not associated with memory of device ",
+                device_.number(), mapping ? concat("; it lies in ", mapping->describe()) : "");
+  }
+  if (mapping->holds > 0) {
+    throw Error(Error::Cause::bad_argument, host, " is held by an ompx_hold clause on device ",
+                device_.number());
+  }
+  erase(*mapping);
+}
+
+void DataEnvironment::keep_origins() {
+  const std::lock_guard lock(mutex_);
+  table_.for_each([](Mapping& mapping) {
+    for (const char** text : {&mapping.name, &mapping.site.location, &mapping.site.kernel}) {
+      *text = keep_for_good(*text);
+    }
+  });
+}
+
+void DataEnvironment::print_table() {
+  std::string rows;
+  const std::lock_guard lock(mutex_);
+  table_.for_each([&](const Mapping& mapping) { rows += "\n  " + mapping.describe_in_full(); });
+  inform(concat("device ", device_.number(), rows.empty() ? " has no mappings" : " has:", rows));
 }
 
 std::shared_ptr<Mapping> DataEnvironment::find(const MapItem& item) const {
   std::shared_ptr<Mapping> mapping = table_.find(item.begin, item.bytes);
   const bool whole = mapping && (item.bytes == 0 || mapping->contains(item.begin, item.bytes));
-  if (!whole && item.has(MapFlag::present)) {
+  if (!whole && item.has(MapFlag::present) && (mapping || !shares_host_memory())) {
     throw Error(item.describe(), " has the present modifier but is not mapped on device ",
-                device_.number());
+                device_.number(),
+                mapping ? concat(", except in part as ", mapping->describe()) : "", hint_for(item));
+  }
+  if (mapping) {
+    info::report(Topic::found_mappings, device_.number(),
+                 [&] { return concat(item.describe(), " is in ", mapping->describe_in_full()); });
   }
   return mapping;
 }
 
-std::shared_ptr<Mapping> DataEnvironment::create(Address base, Address begin, std::size_t bytes,
+std::shared_ptr<Mapping> DataEnvironment::find_whole(const MapItem& item) const {
+  std::shared_ptr<Mapping> mapping = find(item);
+  return mapping && is_covered(item, *mapping) ? mapping : nullptr;
+}
+
+bool DataEnvironment::stays_on_host(const MapItem& item) const {
+  if (!shares_host_memory()) return false;
+  if (!item.has(MapFlag::close)) return true;
+  // Kernels would not find a copy of a member whose struct is on the host.
+  if (!item.has(MapFlag::pointer_and_object)) return item.has(MapFlag::member);
+  // Nor may a declare target variable move: other kernels reach it without a map clause.
+  const auto holder = table_.find_containing(item.base, kPointerBytes);
+  return holder ? !holder->memory : item.has(MapFlag::member);
+}
+
+std::shared_ptr<Mapping> DataEnvironment::create(const MapItem& item, const Site& site,
                                                  bool is_struct) {
-  // When only some members are mapped, the struct's own start must still come out aligned.
-  const std::size_t padding = is_struct ? (begin - base) % kDeviceAlignment : 0;
   auto mapping = std::make_shared<Mapping>();
-  const Buffer& memory =
-      mapping->memory.emplace(device_.allocate(padding + bytes, backend::MemoryKind::device));
-  mapping->base = base;
-  mapping->begin = begin;
-  mapping->end = begin + bytes;
-  mapping->device_begin = address_of(memory.data()) + padding;
+  mapping->base = item.host_base();
+  mapping->begin = item.begin;
+  mapping->end = item.begin + item.bytes;
+  // When only some members are mapped, the struct's own start must still come out aligned.
+  const std::size_t padding = is_struct ? (item.begin - mapping->base) % kDeviceAlignment : 0;
+  try {
+    mapping->memory.emplace(device_.allocate(padding + item.bytes, backend::MemoryKind::device));
+  } catch (const Error& error) {
+    throw Error(error.cause(), error.what(), " for ", item.describe());
+  }
+  mapping->device_begin = address_of(mapping->memory->data()) + padding;
+  mapping->name = item.name;
+  mapping->site = site;
   mapping->created_by = construct_;
-  table_.insert(mapping);
+  insert(mapping);
   return mapping;
 }
 
-void DataEnvironment::enter_object(MapItem& item, bool is_struct, CopyPlan& plan) {
+void DataEnvironment::insert(const std::shared_ptr<Mapping>& mapping) {
+  table_.insert(mapping);
+  info::report(Topic::mapping_changes, device_.number(), [&] {
+    return concat("added ", mapping->describe(), " to ", pointer_to(mapping->device_begin));
+  });
+}
+
+void DataEnvironment::erase(Mapping& mapping) {
+  info::report(Topic::mapping_changes, device_.number(),
+               [&] { return "removed " + mapping.describe(); });
+  table_.erase(mapping);
+}
+
+void DataEnvironment::enter_object(MapItem& item, const Site& site, bool is_struct,
+                                   CopyPlan& plan) {
   if (item.bytes > PTRDIFF_MAX) {
-    throw Error("a mapped section at ", pointer_to(item.begin), " has a negative length");
+    throw Error(describe_memory(item.name, pointer_to(item.begin), 0), " has a negative length",
+                hint_for(item));
   }
   item.mapping = find(item);
-  if (!item.mapping) {
-    if (item.bytes == 0) return;
-    item.mapping = create(item.host_base(), item.begin, item.bytes, is_struct);
+  if (!item.mapping && (item.bytes == 0 || stays_on_host(item))) {
+    info::report(Topic::absent_items, device_.number(),
+                 [&] { return item.describe() + " is not mapped, and keeps its host address"; });
+    return;
   }
+  if (!item.mapping) item.mapping = create(item, site, is_struct);
   Mapping& mapping = *item.mapping;
-  if (item.bytes > 0 && !mapping.contains(item.begin, item.bytes) && !item.has(MapFlag::implicit)) {
+  if (!is_covered(item, mapping)) {
     throw Error(item.describe(), " is partly mapped on device ", device_.number(), " already, as ",
-                mapping.end - mapping.begin, " bytes at ", pointer_to(mapping.begin));
+                mapping.describe(), hint_for(item));
   }
   if (first_time(mapping.counted_by, construct_)) {
     ++(item.has(MapFlag::hold) ? mapping.holds : mapping.references);
@@ -170,12 +277,16 @@ void DataEnvironment::enter_object(MapItem& item, bool is_struct, CopyPlan& plan
   if (is_new || item.has(MapFlag::always)) plan.copy(item.mapping, item.begin, item.bytes);
 }
 
-void DataEnvironment::enter_pointer(MapItem& item, CopyPlan& plan) {
+void DataEnvironment::enter_pointer(MapItem& item, const Site& site, CopyPlan& plan) {
   item.pointer_mapping = table_.find_containing(item.base, kPointerBytes);
   if (item.has(MapFlag::member)) return;  // The struct's own item counts for it.
   if (!item.pointer_mapping) {
-    if (table_.find(item.base, kPointerBytes)) return;
-    item.pointer_mapping = create(item.base, item.base, kPointerBytes, false);
+    if (table_.find(item.base, kPointerBytes) || stays_on_host(item)) return;
+    MapItem pointer;
+    pointer.base = pointer.begin = item.base;
+    pointer.bytes = kPointerBytes;
+    pointer.name = item.name;
+    item.pointer_mapping = create(pointer, site, false);
   }
   if (first_time(item.pointer_mapping->pointer_counted_by, construct_)) {
     ++item.pointer_mapping->pointer_references;
@@ -183,20 +294,41 @@ void DataEnvironment::enter_pointer(MapItem& item, CopyPlan& plan) {
   plan.use(*item.pointer_mapping);
 }
 
+void DataEnvironment::plan_update(const MapItem& item, CopyPlan& plan) const {
+  if (item.rows > 1) {
+    const auto whole =
+        table_.find_containing(item.begin, ((item.rows - 1) * item.pitch) + item.bytes);
+    if (whole && whole->attachments.empty()) {
+      plan.copy_rows(whole, item);
+      return;
+    }
+  }
+  MapItem row = item;
+  for (std::size_t i = 0; i < item.rows; ++i, row.begin += item.pitch) {
+    if (const auto mapping = find_whole(row)) plan.copy(mapping, row.begin, row.bytes);
+  }
+}
+
 void DataEnvironment::attach(MapItem& item, CopyPlan& plan) {
   const bool on_request = item.has(MapFlag::attach);
   if (item.expanded || (!on_request && !item.has(MapFlag::pointer_and_object))) return;
   if (!item.is_counted()) {
     item.mapping = table_.find(item.begin, 0);
+    if (item.mapping) plan.use(*item.mapping);
+    if (item.has(MapFlag::is_private)) return;  // The region makes its own copy of the pointer.
     item.pointer_mapping = table_.find_containing(item.base, kPointerBytes);
   }
   // The pointer of an empty section is not otherwise copied, so it gets the host's value.
   if (!item.pointer_mapping || (!item.mapping && !item.is_counted())) return;
-  if (on_request && !item.has(MapFlag::always) && item.pointer_mapping->created_by != construct_ &&
+  const bool always = item.has(MapFlag::always) || options().always_attach;
+  if (on_request && !always && item.pointer_mapping->created_by != construct_ &&
       item.mapping->created_by != construct_) {
     return;
   }
   plan.attach(item.pointer_mapping, item.base, item.device_base());
+  // A Fortran descriptor has its bounds after the pointer.
+  if (on_request)
+    plan.copy(item.pointer_mapping, item.base + kPointerBytes, item.descriptor_tail());
 }
 
 void DataEnvironment::drop_references(const MapItem& item) const {
@@ -214,7 +346,7 @@ void DataEnvironment::drop_references(const MapItem& item) const {
 }
 
 void DataEnvironment::leave(std::span<MapItem> items, Submission& submission, Lock lock) {
-  CopyPlan plan(Direction::from_device);
+  CopyPlan plan(Direction::from_device, device_.number());
   ++construct_;
   for (const MapItem& item : items) {
     if (item.is_counted()) drop_references(item);
@@ -229,7 +361,7 @@ void DataEnvironment::leave(std::span<MapItem> items, Submission& submission, Lo
   for (const MapItem& item : items) {
     for (const auto* mapping : {&item.mapping, &item.pointer_mapping}) {
       if (!*mapping || !(*mapping)->unreferenced()) continue;
-      if ((*mapping)->present) table_.erase(**mapping);
+      if ((*mapping)->present) erase(**mapping);
       if (first_time((*mapping)->released_by, construct_)) plan.release(*mapping);
     }
   }

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <atomic>
 #include <mutex>
 #include <span>
 
+#include "device/loaded_program.h"
 #include "device/submission.h"
 #include "mapping/copy_plan.h"
 #include "mapping/map_item.h"
@@ -17,7 +19,7 @@ class DataEnvironment : Immovable {
   DataEnvironment(Device& device, HostHazards& hazards) : device_(device), hazards_(hazards) {}
 
   /// Maps the items and notes in each where it is. Returns the bytes that were newly mapped.
-  std::size_t enter(std::span<MapItem> items, Submission& submission);
+  std::size_t enter(std::span<MapItem> items, const Site& site, Submission& submission);
 
   /// Unmaps what `enter` noted, after the kernel that is last in the submission.
   void exit_region(std::span<MapItem> items, Submission& submission);
@@ -31,23 +33,46 @@ class DataEnvironment : Immovable {
   [[nodiscard]] bool any_present(std::span<const MapItem> items);
 
   /// Declare target variables, which live in a loaded image.
-  void add_variable(void* host, void* device, std::size_t bytes);
-  void remove_variable(void* host, void* device);
+  void add_variable(const LoadedProgram::Variable& variable);
+  void remove_variable(const LoadedProgram::Variable& variable);
+
+  // Device memory of the program's own. These throw an Error whose cause is bad_argument.
+  void associate(const void* host, const void* device, std::size_t bytes);
+  void disassociate(const void* host);
+
+  /// From now on, kernels use absent data where it is, and only `close` makes a copy.
+  void share_host_memory() { shares_host_memory_.store(true, std::memory_order_relaxed); }
+  [[nodiscard]] bool shares_host_memory() const {
+    return shares_host_memory_.load(std::memory_order_relaxed);
+  }
+
+  /// To be called before a module is unloaded: mappings can outlive the one that made them.
+  void keep_origins();
+
+  void print_table();
 
  private:
   using Lock = std::unique_lock<std::mutex>;
 
   // These need the lock.
   std::shared_ptr<Mapping> find(const MapItem& item) const;
-  std::shared_ptr<Mapping> create(Address base, Address begin, std::size_t bytes, bool is_struct);
-  void enter_pointer(MapItem& item, CopyPlan& plan);
-  void enter_object(MapItem& item, bool is_struct, CopyPlan& plan);
+  /// An item that is only partly mapped counts as absent.
+  std::shared_ptr<Mapping> find_whole(const MapItem& item) const;
+  [[nodiscard]] bool stays_on_host(const MapItem& item) const;
+  std::shared_ptr<Mapping> create(const MapItem& item, const Site& site, bool is_struct);
+  void insert(const std::shared_ptr<Mapping>& mapping);
+  void erase(Mapping& mapping);
+  void enter_pointer(MapItem& item, const Site& site, CopyPlan& plan);
+  void enter_object(MapItem& item, const Site& site, bool is_struct, CopyPlan& plan);
+  void plan_update(const MapItem& item, CopyPlan& plan) const;
   void attach(MapItem& item, CopyPlan& plan);
   void drop_references(const MapItem& item) const;
   void leave(std::span<MapItem> items, Submission& submission, Lock lock);
 
   Device& device_;
   HostHazards& hazards_;
+  // Relaxed: it is set while a program is loaded, which precedes all of its constructs.
+  std::atomic<bool> shares_host_memory_{false};
   std::mutex mutex_;  // Guards all that follows, and the mappings.
   PresentTable table_;
   std::uint64_t construct_ = 0;  // Numbers the one that holds the lock.

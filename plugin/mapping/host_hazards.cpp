@@ -23,7 +23,7 @@ HostHazards::Conflicts HostHazards::add(std::span<const Transfer> transfers, Acc
   if (segments_.size() >= drop_at_) drop_finished();
   for (const Transfer& transfer : transfers) {
     const Address begin = address_of(transfer.host);
-    const Address end = begin + transfer.bytes;
+    const Address end = begin + transfer.host_extent();
     cover(begin, end);
     for (auto at = segments_.find(begin); at != segments_.end() && at->first < end; ++at) {
       Segment& segment = at->second;

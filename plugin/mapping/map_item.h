@@ -24,6 +24,7 @@ enum class MapFlag : std::uint64_t {
   is_private = 0x80,
   literal = 0x100,
   implicit = 0x200,
+  close = 0x400,
   present = 0x1000,
   hold = 0x2000,
   attach = 0x4000,  // Only attaches the pointer at `base` to `begin`.
@@ -38,6 +39,9 @@ struct MapItem {
   std::size_t bytes = 0;
   std::uint64_t type = 0;
   const char* name = nullptr;  // ";expression;file;line;column;;" under -g.
+  // A strided update has `bytes` in each row.
+  std::size_t rows = 1;
+  std::size_t pitch = 0;
   /// A mapper's components stand for this item, which is only there to be translated.
   bool expanded = false;
   /// Its place among the kernel's arguments; 0, the launch environment's place, if it has none.
@@ -63,13 +67,20 @@ struct MapItem {
     return has(MapFlag::literal) && has(MapFlag::pointer_and_object);
   }
 
+  /// For `attach`: the bytes that follow the pointer and belong to it.
+  [[nodiscard]] std::size_t descriptor_tail() const {
+    return bytes > kPointerBytes ? bytes - kPointerBytes : 0;
+  }
+
   /// The host address that the kernel's pointer corresponds to.
   [[nodiscard]] Address host_base() const;
   /// The same on the device; unchanged if the item is not present.
   [[nodiscard]] Address device_base() const;
 
-  /// For messages.
+  // For messages.
   [[nodiscard]] std::string describe() const;
+  /// Like a clause: "always, to: 'v' (...)".
+  [[nodiscard]] std::string describe_with_type() const;
 };
 
 using MapItems = SmallVector<MapItem, 16>;

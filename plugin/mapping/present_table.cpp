@@ -4,6 +4,17 @@
 
 namespace sluice {
 
+std::string Mapping::describe() const {
+  return concat(describe_memory(name, pointer_to(begin), end - begin), ", mapped by ",
+                site.describe());
+}
+
+std::string Mapping::describe_in_full() const {
+  return concat(describe(), " to ", pointer_to(device_begin),
+                "; references: ", memory ? concat(references + pointer_references) : "permanent",
+                holds > 0 ? concat(", holds: ", holds) : "");
+}
+
 std::shared_ptr<Mapping> PresentTable::find(Address begin, std::size_t bytes) const {
   const auto next = by_end_.upper_bound(begin);
   if (next == by_end_.end()) return nullptr;

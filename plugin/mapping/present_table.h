@@ -4,14 +4,16 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <string>
 
 #include "mapping/milestone.h"
+#include "mapping/origin.h"
 #include "resources/memory_pool.h"
 #include "support/address.h"
 
 namespace sluice {
 
-/// Host memory with a copy on a device. The first five fields never change; the others are guarded
+/// Host memory with a copy on a device. The first six fields never change; the others are guarded
 /// by the lock of the DataEnvironment.
 struct Mapping {
   struct Attachment {
@@ -23,7 +25,13 @@ struct Mapping {
   Address end = 0;
   Address base = 0;  // The pointer that it was mapped through, which may lie before `begin`.
   Address device_begin = 0;
-  std::optional<Buffer> memory;  // Empty for a declare target variable, which is always present.
+  /// Empty for a declare target variable or an association, which no map clause can remove.
+  std::optional<Buffer> memory;
+  bool associated = false;  // By omp_target_associate_ptr.
+
+  // What it was first mapped as, and by what.
+  const char* name = nullptr;
+  Site site;
 
   bool present = true;
   std::uint64_t references = 0;
@@ -51,6 +59,10 @@ struct Mapping {
   [[nodiscard]] bool unreferenced() const {
     return memory && references == 0 && holds == 0 && pointer_references == 0;
   }
+
+  /// For messages.
+  [[nodiscard]] std::string describe() const;
+  [[nodiscard]] std::string describe_in_full() const;
 };
 
 /// The mappings of one device, which never overlap. Not thread safe.
@@ -64,6 +76,11 @@ class PresentTable {
   [[nodiscard]] std::shared_ptr<Mapping> find_containing(Address begin, std::size_t bytes) const;
 
   void insert(const std::shared_ptr<Mapping>& mapping) { by_end_.emplace(mapping->end, mapping); }
+
+  template <class Visit>
+  void for_each(const Visit& visit) const {
+    for (const auto& entry : by_end_) visit(*entry.second);
+  }
 
   void erase(Mapping& mapping) {
     mapping.present = false;

@@ -1,5 +1,7 @@
 #include "mapping/region.h"
 
+#include "support/info.h"
+
 namespace sluice {
 namespace {
 
@@ -19,28 +21,46 @@ Address private_copy(const MapItem& item, std::span<const MapItem> items, Submis
   return address_of(copy) + (item.base - item.begin);
 }
 
+/// The kernel's own copy of a pointer, or of a Fortran descriptor, that leads to the device's data.
+Address private_pointer(const MapItem& item, Submission& submission) {
+  std::byte* const copy =
+      submission.scratch(kPointerBytes + item.descriptor_tail(), MemoryKind::device);
+  const Address value = item.device_base();
+  upload_value(submission, copy, &value, sizeof value);
+  if (const std::size_t tail = item.descriptor_tail(); tail > 0) {
+    upload_value(submission, copy + kPointerBytes, pointer_to(item.base + kPointerBytes), tail);
+  }
+  return address_of(copy);
+}
+
 /// Whether the kernel gets a pointer through which it could change what the host reads.
 bool exposes_host_memory(const MapItem& item, backend::Backend& backend) {
-  if (item.mapping || item.has(MapFlag::is_private)) return false;
-  if (!item.has(MapFlag::literal)) {
-    const Address pointer = item.host_base();
-    return pointer != 0 && backend.classify(pointer_to(pointer)) != MemoryKind::device;
+  if (item.mapping) return false;
+  if (item.has(MapFlag::is_private) && !item.has(MapFlag::attach)) return false;
+  const Address pointer = item.has(MapFlag::literal) ? item.base : item.host_base();
+  if (pointer == 0) return false;
+  if (const auto known = backend.classify(pointer_to(pointer))) {
+    return known->kind != MemoryKind::device;
   }
-  // is_device_ptr looks like an explicit firstprivate, so this may be no address at all.
-  return backend.classify(pointer_to(item.base)).value_or(MemoryKind::device) != MemoryKind::device;
+  // is_device_ptr looks like an explicit firstprivate, so a literal may be no address at all.
+  return !item.has(MapFlag::literal);
 }
 
 Address argument_for(const MapItem& item, std::span<const MapItem> items, Submission& submission) {
   if (exposes_host_memory(item, submission.device().backend())) submission.note_host_write();
   if (item.has(MapFlag::literal)) return item.base;
-  return item.has(MapFlag::is_private) ? private_copy(item, items, submission) : item.device_base();
+  if (!item.has(MapFlag::is_private)) return item.device_base();
+  return item.has(MapFlag::attach) ? private_pointer(item, submission)
+                                   : private_copy(item, items, submission);
 }
 
 }  // namespace
 
 void enqueue_region(const Kernel& kernel, const LaunchRequest& request, std::span<MapItem> items,
-                    std::span<void*> arguments, DataEnvironment& data, Submission& submission) {
-  const std::size_t new_bytes = data.enter(items, submission);
+                    std::span<void*> arguments, const Site& site, DataEnvironment& data,
+                    Submission& submission) {
+  const std::size_t new_bytes = data.enter(items, site, submission);
+  if (data.shares_host_memory()) submission.note_host_write();
   for (const MapItem& item : items) {
     if (item.argument == 0) continue;
     arguments[item.argument] = pointer_to(argument_for(item, items, submission));
@@ -49,6 +69,7 @@ void enqueue_region(const Kernel& kernel, const LaunchRequest& request, std::spa
   // While it waits, other threads' regions can share the mapping instead of queueing behind it.
   if (submission.blocking() && new_bytes > kSmallTransferBytes) submission.synchronize();
   data.exit_region(items, submission);
+  if (info::wanted(info::Topic::table)) data.print_table();
 }
 
 }  // namespace sluice

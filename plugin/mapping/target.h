@@ -1,13 +1,11 @@
 #pragma once
 
-#include <atomic>
 #include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
 #include <shared_mutex>
-#include <string>
 #include <unordered_map>
 
 #include "device/device.h"
@@ -35,30 +33,13 @@ class Target : Immovable {
 
   /// Empty if the region's program could not be loaded.
   [[nodiscard]] std::optional<Kernel> find_kernel(const void* region);
-  [[nodiscard]] std::string why_missing(const void* region);
-
-  /// Memory that the program manages itself. Null if there is not enough.
-  [[nodiscard]] void* allocate(std::size_t bytes, backend::MemoryKind kind);
-  void free(void* memory);
-
-  /// Whether the program has shared memory, which any kernel may reach through a stored pointer.
-  [[nodiscard]] static bool any_shared_memory() {
-    return shared_allocations_.load(std::memory_order_relaxed) > 0;
-  }
+  [[nodiscard]] Error why_missing(const void* region);
 
  private:
   struct Load {
     std::unique_ptr<LoadedProgram> loaded;
-    std::string failure;
+    std::optional<Error> failure;
   };
-
-  struct Allocation {
-    Buffer buffer;
-    backend::MemoryKind kind;
-  };
-
-  // Relaxed: a kernel can use an allocation only if the program has ordered the two.
-  static inline std::atomic<std::size_t> shared_allocations_{0};
 
   Device device_;
   DataEnvironment data_;
@@ -66,10 +47,9 @@ class Target : Immovable {
 
   std::mutex load_mutex_;
   std::map<const Program*, Load> loads_;  // Guarded by load_mutex_.
+  bool streams_reserved_ = false;         // Likewise.
   std::shared_mutex kernels_mutex_;
   std::unordered_multimap<const void*, Kernel> kernels_;  // Guarded by kernels_mutex_.
-  std::mutex allocations_mutex_;
-  std::unordered_map<void*, Allocation> allocations_;  // Guarded by allocations_mutex_.
 };
 
 }  // namespace sluice

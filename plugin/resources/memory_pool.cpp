@@ -12,7 +12,7 @@ constexpr std::size_t kSmallestBlock = 256;
 constexpr std::size_t kLargeBlock = std::size_t{2} << 20;
 
 [[noreturn]] void out_of_memory(std::size_t bytes) {
-  throw Error(Error::Cause::out_of_memory, concat("cannot allocate ", bytes, " bytes"));
+  throw Error(Error::Cause::out_of_memory, "cannot allocate ", bytes, " bytes");
 }
 
 std::size_t block_size_for(std::size_t bytes) {

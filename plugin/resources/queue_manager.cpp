@@ -48,6 +48,12 @@ void QueueManager::drain() {
   poll_exclusive();
 }
 
+void QueueManager::rest() {
+  const std::size_t count = shared_count_.load(std::memory_order_acquire);
+  for (std::size_t i = 0; i < count; ++i) shared_[i]->native().rest();
+  for (const Queue* queue : exclusive_queues()) queue->native().rest();
+}
+
 std::vector<std::uint32_t> QueueManager::loads() const {
   std::vector<std::uint32_t> users(shared_count_.load(std::memory_order_acquire));
   for (std::size_t i = 0; i < users.size(); ++i) {
@@ -126,11 +132,13 @@ std::unique_ptr<Queue> QueueManager::create_exclusive() {
   return queue;
 }
 
+std::vector<Queue*> QueueManager::exclusive_queues() {
+  const std::lock_guard lock(exclusive_mutex_);
+  return exclusive_queues_;
+}
+
 void QueueManager::poll_exclusive() {
-  std::unique_lock lock(exclusive_mutex_);
-  const std::vector<Queue*> queues = exclusive_queues_;
-  lock.unlock();
-  for (Queue* queue : queues) queue->poll();
+  for (Queue* queue : exclusive_queues()) queue->poll();
 }
 
 }  // namespace sluice

@@ -60,6 +60,9 @@ class QueueManager : Immovable {
   /// exclusive ones.
   void drain();
 
+  /// Lets the idle queues end their threads.
+  void rest();
+
   /// The number of busy users of each shared queue.
   [[nodiscard]] std::vector<std::uint32_t> loads() const;
 
@@ -73,6 +76,7 @@ class QueueManager : Immovable {
   Claim claim_new();
   std::size_t claim_least_used();
   std::unique_ptr<Queue> create_exclusive();
+  std::vector<Queue*> exclusive_queues();
   void poll_exclusive();
 
   backend::Backend& backend_;

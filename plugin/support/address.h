@@ -1,11 +1,14 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 namespace sluice {
 
 /// Mapping compares and offsets addresses of unrelated objects, which pointers do not allow.
 using Address = std::uintptr_t;
+
+inline constexpr std::size_t kPointerBytes = sizeof(void*);
 
 inline Address address_of(const void* pointer) { return reinterpret_cast<Address>(pointer); }
 

@@ -15,6 +15,8 @@ void print(const char* severity, std::string_view text) {
 
 }  // namespace
 
+void inform(std::string_view text) noexcept { print("info", text); }
+
 void warn(std::string_view text) noexcept { print("warning", text); }
 
 void fatal(std::string_view text) noexcept {

@@ -12,12 +12,19 @@ namespace sluice {
 /// The one error type. Its text is meant for the user and names the cause.
 class Error : public std::runtime_error {
  public:
-  enum class Cause { other, out_of_memory };
+  enum class Cause {
+    other,
+    out_of_memory,
+    bad_argument,      // A routine that has a status returns this one to the program.
+    unserved_feature,  // Only LLVM's runtime has it, so falling back would hide the difference.
+  };
 
   template <class... Parts>
   explicit Error(std::string_view first, const Parts&... rest)
       : std::runtime_error(concat(first, rest...)) {}
-  Error(Cause cause, const std::string& text) : std::runtime_error(text), cause_(cause) {}
+  template <class... Parts>
+  explicit Error(Cause cause, const Parts&... parts)
+      : std::runtime_error(concat(parts...)), cause_(cause) {}
 
   [[nodiscard]] Cause cause() const { return cause_; }
 
@@ -25,6 +32,7 @@ class Error : public std::runtime_error {
   Cause cause_ = Cause::other;
 };
 
+void inform(std::string_view text) noexcept;
 void warn(std::string_view text) noexcept;
 
 /// Prints one message, however many threads fail together, and ends the process with status 1.

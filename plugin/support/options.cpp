@@ -7,20 +7,40 @@
 #include <cctype>
 #include <charconv>
 #include <initializer_list>
+#include <numeric>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "support/error.h"
 
 namespace sluice {
 namespace {
 
+constexpr std::size_t kMostQueues = 4096;
+constexpr std::size_t kLargestInt = 0x7fffffff;
+constexpr std::size_t kLargestSize = PTRDIFF_MAX;
+
 std::size_t number(std::string_view value, std::size_t least, std::size_t most) {
+  const bool hexadecimal = value.starts_with("0x");
+  if (hexadecimal) value.remove_prefix(2);
   std::size_t parsed = 0;
-  const auto [stop, status] = std::from_chars(value.begin(), value.end(), parsed);
+  const auto [stop, status] =
+      std::from_chars(value.begin(), value.end(), parsed, hexadecimal ? 16 : 10);
   if (status != std::errc{} || stop != value.end() || parsed < least || parsed > most) {
     throw Error("a whole number from ", least, " to ", most);
   }
   return parsed;
+}
+
+/// Zero stands for none, as it does in OpenMP's own settings.
+std::optional<std::size_t> limit(std::string_view value) {
+  const std::size_t parsed = number(value, 0, kLargestInt);
+  return parsed == 0 ? std::nullopt : std::optional(parsed);
+}
+
+std::uint32_t bits(std::string_view value) {
+  return value == "-1" ? UINT32_MAX : static_cast<std::uint32_t>(number(value, 0, UINT32_MAX));
 }
 
 /// `words` are in the order of the enumeration.
@@ -36,9 +56,6 @@ Enum choice(std::string_view value, std::initializer_list<std::string_view> word
 bool flag(std::string_view value) {
   return choice<int>(value, {"0", "1", "off", "on", "no", "yes", "false", "true"}) % 2 == 1;
 }
-
-constexpr std::size_t kMostQueues = 4096;
-constexpr std::size_t kLargestInt = 0x7fffffff;
 
 constexpr auto kTable = std::to_array<OptionSpec>({
     {"SLUICE_BACKEND", "auto", "which devices to present: auto, cuda or host",
@@ -68,16 +85,39 @@ constexpr auto kTable = std::to_array<OptionSpec>({
      [](std::string_view value, Options& to) { to.stats = flag(value); }},
     {"SLUICE_SUBMIT_THREADS", "up to 4", "threads that call the GPU driver in a flood of regions",
      [](std::string_view value, Options& to) { to.submit_threads = number(value, 0, 64); }},
+    {"SLUICE_UNIFIED_MEMORY", "check",
+     "trust: accept unified_shared_memory on a GPU that cannot reach host memory",
+     [](std::string_view value, Options& to) {
+       to.unified_memory = choice<UnifiedMemory>(value, {"check", "trust"});
+     }},
+    // libomp keeps this one for each task.
+    {"OMP_DEFAULT_DEVICE", "0", "the device of constructs without a device clause",
+     [](std::string_view value, Options& /*to*/) { number(value, 0, kLargestInt); }},
     {"OMP_NUM_TEAMS", "none", "most teams in a GPU kernel without num_teams",
-     [](std::string_view value, Options& to) { to.num_teams = number(value, 1, kLargestInt); }},
+     [](std::string_view value, Options& to) { to.num_teams = limit(value); }},
     {"OMP_TARGET_OFFLOAD", "default", "default, mandatory or disabled",
      [](std::string_view value, Options& to) {
        to.offload = choice<OffloadPolicy>(value, {"default", "mandatory", "disabled"});
      }},
     {"OMP_TEAMS_THREAD_LIMIT", "none", "most threads in a team of a GPU kernel",
+     [](std::string_view value, Options& to) { to.teams_thread_limit = limit(value); }},
+    {"LIBOMPTARGET_HEAP_SIZE", "the driver's", "bytes for malloc in GPU kernels",
+     [](std::string_view value, Options& to) { to.heap_bytes = number(value, 0, kLargestSize); }},
+    {"LIBOMPTARGET_INFO", "0", "bits that select what to print as it happens; -1 for all",
+     [](std::string_view value, Options& to) { to.info = bits(value); }},
+    {"LIBOMPTARGET_NUM_INITIAL_STREAMS", "0", "streams and queues made at a device's first use",
      [](std::string_view value, Options& to) {
-       to.teams_thread_limit = number(value, 1, kLargestInt);
+       to.initial_streams = number(value, 0, kMostQueues);
      }},
+    {"LIBOMPTARGET_SHARED_MEMORY_SIZE", "0", "least bytes of dynamic shared memory for each team",
+     [](std::string_view value, Options& to) {
+       to.shared_memory_bytes = static_cast<std::uint32_t>(number(value, 0, kLargestInt));
+     }},
+    {"LIBOMPTARGET_STACK_SIZE", "the driver's", "bytes of stack for each GPU thread",
+     [](std::string_view value, Options& to) { to.stack_bytes = number(value, 0, kLargestSize); }},
+    {"LIBOMPTARGET_TREAT_ATTACH_AUTO_AS_ALWAYS", "0",
+     "1: clang 22's maps attach pointers even where nothing is newly mapped",
+     [](std::string_view value, Options& to) { to.always_attach = flag(value); }},
 });
 
 std::string normalized(std::string_view value) {
@@ -89,6 +129,31 @@ std::string normalized(std::string_view value) {
     letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
   }
   return text;
+}
+
+/// How many letters have to be added, removed or changed.
+std::size_t edit_distance(std::string_view from, std::string_view to) {
+  std::vector<std::size_t> row(to.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : from) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t i = 1; i < row.size(); ++i) {
+      const std::size_t changed = diagonal + (letter == to[i - 1] ? 0 : 1);
+      diagonal = std::exchange(row[i], std::min({changed, row[i] + 1, row[i - 1] + 1}));
+    }
+  }
+  return row.back();
+}
+
+void warn_of_unknown(std::string_view name) {
+  constexpr std::size_t kMostSlips = 4;
+  const auto distance = [typed = normalized(name)](const OptionSpec& spec) {
+    return edit_distance(typed, normalized(spec.name));
+  };
+  const OptionSpec& nearest = *std::ranges::min_element(kTable, {}, distance);
+  warn(concat(name, " is not an option and is ignored; ",
+              distance(nearest) <= kMostSlips ? concat("did you mean ", nearest.name, '?')
+                                              : "`sluice info` lists the options"));
 }
 
 }  // namespace
@@ -104,9 +169,7 @@ Options parse_options(const char* const* environment) {
     const std::string_view name = variable.substr(0, equals);
     const auto* spec = std::ranges::find(kTable, name, &OptionSpec::name);
     if (spec == kTable.end()) {
-      if (name.starts_with("SLUICE_")) {
-        warn(concat(name, " is not an option and is ignored; `sluice info` lists the options"));
-      }
+      if (name.starts_with("SLUICE_")) warn_of_unknown(name);
       continue;
     }
     const std::string value = normalized(variable.substr(equals + 1));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -12,6 +13,7 @@ enum class Gates { automatic, always, never };
 enum class OffloadPolicy { by_default, mandatory, disabled };
 enum class Ordering { fast, strict };
 enum class SchedulerChoice { automatic, sluice, libomp };
+enum class UnifiedMemory { check, trust };
 
 struct Options {
   BackendChoice backend = BackendChoice::automatic;
@@ -22,9 +24,18 @@ struct Options {
   SchedulerChoice scheduler = SchedulerChoice::automatic;
   bool stats = false;
   std::optional<std::size_t> submit_threads;  // Unset: by the number of CPUs.
+  UnifiedMemory unified_memory = UnifiedMemory::check;
+
   OffloadPolicy offload = OffloadPolicy::by_default;
   std::optional<std::size_t> num_teams;
   std::optional<std::size_t> teams_thread_limit;
+
+  std::optional<std::size_t> heap_bytes;  // Unset, like the next: the driver's own.
+  std::optional<std::size_t> stack_bytes;
+  std::uint32_t info = 0;  // Bits of info::Topic.
+  std::size_t initial_streams = 0;
+  std::uint32_t shared_memory_bytes = 0;
+  bool always_attach = false;
 };
 
 /// One environment variable.

@@ -29,8 +29,9 @@ constexpr auto kNames = std::to_array<std::string_view>({
     "host waits",
     "bytes to device",
     "bytes from device",
+    "bytes staged",
 });
-static_assert(kNames.size() == static_cast<std::size_t>(Counter::bytes_from_device) + 1);
+static_assert(kNames.size() == static_cast<std::size_t>(Counter::bytes_staged) + 1);
 
 // Relaxed throughout: nothing is ordered by a counter.
 std::array<std::atomic<std::uint64_t>, kNames.size()> counters;

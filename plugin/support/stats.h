@@ -27,6 +27,7 @@ enum class Counter {
   host_waits,
   bytes_to_device,
   bytes_from_device,
+  bytes_staged,
 };
 
 void add(Counter counter, std::uint64_t amount = 1);

@@ -26,6 +26,12 @@ void DeviceTask::release_and_run() {
 
 void DeviceTask::wait_for_held_tasks() { immortal<HeldTasks>().wait(); }
 
+void DeviceTask::rest() {
+  wait_for_held_tasks();
+  immortal<Watcher>().rest();
+  immortal<Workers>().rest();
+}
+
 std::shared_ptr<Stream> DeviceTask::inherit_stream(const Device& device) {
   for (const auto& predecessor : predecessors()) {
     std::shared_ptr<Stream> stream = predecessor->hand_over_stream(device);

@@ -36,6 +36,8 @@ class DeviceTask : public Task, public std::enable_shared_from_this<DeviceTask> 
 
   /// Blocks until every held task is complete.
   static void wait_for_held_tasks();
+  /// Likewise, and ends the threads that run them until they are needed again.
+  static void rest();
 
  protected:
   [[nodiscard]] virtual Kind kind() const = 0;

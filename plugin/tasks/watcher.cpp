@@ -1,34 +1,36 @@
 #include "tasks/watcher.h"
 
 #include "support/backoff.h"
-#include "support/thread.h"
 
 namespace sluice {
 
 void Watcher::when_reached(Mark mark, std::function<void()> action) {
   const std::lock_guard lock(mutex_);
-  if (!started_) pthread_detach(start_thread("sluice-watcher", [this] { watch(); }));
-  started_ = true;
+  if (crew_.size() == 0) {
+    crew_.start("sluice-watcher", [this](const std::stop_token& stop) { watch(stop); });
+  }
   incoming_.push_back({.mark = mark, .action = std::move(action)});
-  requested_.notify_one();
+  requested_.notify_all();
 }
 
-void Watcher::watch() {
+void Watcher::watch(const std::stop_token& stop) {
+  Watched watched;
   const auto has_request = [this] { return !incoming_.empty(); };
   for (Backoff backoff;;) {
     std::unique_lock lock(mutex_);
-    if (watched_.empty()) {
-      requested_.wait(lock, has_request);
+    if (watched.empty()) {
+      requested_.wait(lock, [&] { return has_request() || stop.stop_requested(); });
+      if (!has_request()) return;
     } else if (const auto nap = backoff.nap(); nap.count() > 0) {
       requested_.wait_for(lock, nap, has_request);
     }
     const bool requested = has_request();
     for (auto& [mark, action] : incoming_) {
-      watched_[mark.queue].emplace(mark.count, std::move(action));
+      watched[mark.queue].emplace(mark.count, std::move(action));
     }
     incoming_.clear();
     lock.unlock();
-    if (run_due_actions() || requested) {
+    if (run_due_actions(watched) || requested) {
       backoff = {};
     } else {
       std::this_thread::yield();
@@ -36,15 +38,15 @@ void Watcher::watch() {
   }
 }
 
-bool Watcher::run_due_actions() {
+bool Watcher::run_due_actions(Watched& watched) {
   bool ran = false;
-  for (auto& [queue, actions] : watched_) {
+  for (auto& [queue, actions] : watched) {
     while (!actions.empty() && Mark{.queue = queue, .count = actions.begin()->first}.reached()) {
       actions.extract(actions.begin()).mapped()();
       ran = true;
     }
   }
-  std::erase_if(watched_, [](const auto& entry) { return entry.second.empty(); });
+  std::erase_if(watched, [](const auto& entry) { return entry.second.empty(); });
   return ran;
 }
 

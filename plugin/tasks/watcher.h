@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "resources/mark.h"
+#include "support/crew.h"
 #include "support/lifetime.h"
 
 namespace sluice {
@@ -17,6 +18,8 @@ class Watcher : Immovable {
  public:
   /// `action` runs on that thread, so it should be quick.
   void when_reached(Mark mark, std::function<void()> action);
+  /// Blocks until the actions have run and the thread has ended.
+  void rest() { crew_.dismiss(std::unique_lock(mutex_), requested_); }
 
  private:
   struct Request {
@@ -24,15 +27,16 @@ class Watcher : Immovable {
     std::function<void()> action;
   };
 
-  [[noreturn]] void watch();
-  bool run_due_actions();
+  /// By queue, so that each costs one question to the device.
+  using Watched = std::map<Queue*, std::multimap<std::uint64_t, std::function<void()>>>;
 
-  std::mutex mutex_;
+  void watch(const std::stop_token& stop);
+  static bool run_due_actions(Watched& watched);
+
+  std::mutex mutex_;  // Guards all that follows.
   std::condition_variable requested_;
-  std::vector<Request> incoming_;  // Guarded by mutex_.
-  bool started_ = false;           // Guarded by mutex_.
-  // The thread's own. By queue, so that each costs one question to the device.
-  std::map<Queue*, std::multimap<std::uint64_t, std::function<void()>>> watched_;
+  std::vector<Request> incoming_;
+  Crew crew_;
 };
 
 }  // namespace sluice

@@ -3,25 +3,23 @@
 #include <algorithm>
 #include <thread>
 
-#include "support/thread.h"
-
 namespace sluice {
 
 void Workers::post(std::function<void()> job) {
   static const std::size_t kMostThreads = std::max(16U, std::thread::hardware_concurrency());
   const std::lock_guard lock(mutex_);
-  if (busy_threads_ + jobs_.size() >= threads_ && threads_ < kMostThreads) {
-    pthread_detach(start_thread("sluice-worker", [this] { work(); }));
-    ++threads_;
+  if (busy_threads_ + jobs_.size() >= crew_.size() && crew_.size() < kMostThreads) {
+    crew_.start("sluice-worker", [this](const std::stop_token& stop) { work(stop); });
   }
   jobs_.push_back(std::move(job));
   posted_.notify_one();
 }
 
-void Workers::work() {
+void Workers::work(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
   for (;;) {
-    posted_.wait(lock, [this] { return !jobs_.empty(); });
+    posted_.wait(lock, [&] { return !jobs_.empty() || stop.stop_requested(); });
+    if (jobs_.empty()) return;
     ++busy_threads_;
     {
       const std::function<void()> job = std::move(jobs_.front());

@@ -6,6 +6,7 @@
 #include <functional>
 #include <mutex>
 
+#include "support/crew.h"
 #include "support/lifetime.h"
 
 namespace sluice {
@@ -14,14 +15,16 @@ namespace sluice {
 class Workers : Immovable {
  public:
   void post(std::function<void()> job);
+  /// Blocks until the jobs are done and the threads have ended.
+  void rest() { crew_.dismiss(std::unique_lock(mutex_), posted_); }
 
  private:
-  [[noreturn]] void work();
+  void work(const std::stop_token& stop);
 
   std::mutex mutex_;  // Guards all that follows.
   std::condition_variable posted_;
   std::deque<std::function<void()>> jobs_;
-  std::size_t threads_ = 0;
+  Crew crew_;
   std::size_t busy_threads_ = 0;
 };
 

@@ -18,6 +18,24 @@ TEST(Options, TolerateCaseAndSpaces) {
   EXPECT_FALSE(parse("SLUICE_MAX_QUEUES=").max_queues);
 }
 
+TEST(Options, TakeWhatLlvmsRuntimeTakes) {
+  EXPECT_EQ(parse("LIBOMPTARGET_INFO=-1").info, UINT32_MAX);
+  EXPECT_EQ(parse("LIBOMPTARGET_INFO=0X30").info, 0x30U);
+  EXPECT_EQ(parse("LIBOMPTARGET_HEAP_SIZE=8589934592").heap_bytes, std::size_t{8} << 30U);
+  EXPECT_FALSE(parse("OMP_NUM_TEAMS=0").num_teams);
+}
+
+TEST(Options, PointOutAMisspeltName) {
+  const auto warning_for = [](const char* variable) {
+    testing::internal::CaptureStderr();
+    parse(variable);
+    return testing::internal::GetCapturedStderr();
+  };
+  EXPECT_TRUE(warning_for("SLUICE_stat=1").ends_with("did you mean SLUICE_STATS?\n"));
+  EXPECT_TRUE(warning_for("SLUICE_SOMETHING_ELSE=1").ends_with("lists the options\n"));
+  EXPECT_EQ(warning_for("LIBOMPTARGET_DEBUG=1"), "");
+}
+
 TEST(Options, RefuseWhatIsNotANumberInRange) {
   for (const char* value : {"0", "-1", "4097", "2x", "1.5", "many", "99999999999999999999"}) {
     const std::string variable = concat("SLUICE_MAX_QUEUES=", value);

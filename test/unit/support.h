@@ -49,9 +49,12 @@ class RationedBackend final : public backend::Backend {
     ++blocks_left;
     real_->free(memory, kind);
   }
-  std::optional<backend::MemoryKind> classify(const void* pointer) override {
+  std::optional<backend::KnownMemory> classify(const void* pointer) override {
     return real_->classify(pointer);
   }
+  bool try_pin(void* memory, std::size_t bytes) override { return real_->try_pin(memory, bytes); }
+  void unpin(void* memory) noexcept override { real_->unpin(memory); }
+  bool was_reset() override { return real_->was_reset(); }
   bool unless_gated(const std::function<void()>& work) override {
     return real_->unless_gated(work);
   }

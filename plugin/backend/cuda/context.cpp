@@ -1,12 +1,38 @@
 #include "backend/cuda/context.h"
 
+#include "support/options.h"
+#include "support/text.h"
+
 namespace sluice::backend::cuda {
 
 CUcontext Context::handle() {
-  std::call_once(retained_, [this] {
-    check(driver().cuDevicePrimaryCtxRetain(&handle_, device_), "cuDevicePrimaryCtxRetain");
-  });
+  if (!in_use_.load(std::memory_order_acquire)) std::call_once(retained_, [this] { retain(); });
   return handle_;
+}
+
+bool Context::was_reset() const {
+  if (!in_use_.load(std::memory_order_acquire)) return false;
+  unsigned long long id = 0;
+  const CUresult result = driver().cuCtxGetId(handle_, &id);
+  return result == CUDA_ERROR_CONTEXT_IS_DESTROYED || (result == CUDA_SUCCESS && id != id_);
+}
+
+void Context::retain() {
+  check(driver().cuDevicePrimaryCtxRetain(&handle_, device_), "cuDevicePrimaryCtxRetain");
+  check(driver().cuCtxGetId(handle_, &id_), "cuCtxGetId");
+  set_limit(CU_LIMIT_STACK_SIZE, options().stack_bytes, "LIBOMPTARGET_STACK_SIZE");
+  set_limit(CU_LIMIT_MALLOC_HEAP_SIZE, options().heap_bytes, "LIBOMPTARGET_HEAP_SIZE");
+  in_use_.store(true, std::memory_order_release);
+}
+
+void Context::set_limit(CUlimit limit, std::optional<std::size_t> bytes, const char* option) const {
+  if (!bytes) return;
+  CUcontext outer = nullptr;
+  driver().cuCtxGetCurrent(&outer);
+  driver().cuCtxSetCurrent(handle_);
+  const CUresult result = driver().cuCtxSetLimit(limit, *bytes);
+  driver().cuCtxSetCurrent(outer);
+  check(result, concat("setting ", option, '=', *bytes).c_str());
 }
 
 bool Context::is_finished(CUresult result, const char* call) const {

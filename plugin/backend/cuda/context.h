@@ -1,6 +1,8 @@
 #pragma once
 
+#include <atomic>
 #include <mutex>
+#include <optional>
 
 #include "backend/cuda/driver.h"
 #include "support/address.h"
@@ -17,6 +19,8 @@ class Context : Immovable {
   Context(CUdevice device, int ordinal) : device_(device), ordinal_(ordinal) {}
 
   CUcontext handle();
+  /// Whether cudaDeviceReset has destroyed it since its first use.
+  [[nodiscard]] bool was_reset() const;
   void check(CUresult result, const char* call) const { cuda::check(result, call, ordinal_); }
   /// Interprets the result of a stream or event query.
   [[nodiscard]] bool is_finished(CUresult result, const char* call) const;
@@ -33,10 +37,15 @@ class Context : Immovable {
   };
 
  private:
+  void retain();
+  void set_limit(CUlimit limit, std::optional<std::size_t> bytes, const char* option) const;
+
   const CUdevice device_;
   const int ordinal_;
   std::once_flag retained_;
-  CUcontext handle_ = nullptr;  // Written under retained_.
+  CUcontext handle_ = nullptr;       // Written under retained_, as is the next.
+  unsigned long long id_ = 0;        // A reset keeps the handle, but not this.
+  std::atomic<bool> in_use_{false};  // Its release store publishes those two.
 };
 
 }  // namespace sluice::backend::cuda

@@ -1,4 +1,5 @@
 #include <array>
+#include <iomanip>
 
 #include "backend/cuda/context.h"
 #include "backend/cuda/cuda_event.h"
@@ -31,12 +32,26 @@ unsigned architecture_of(CUdevice device) {
          attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
 }
 
+/// As nvidia-smi prints it, and CUDA_VISIBLE_DEVICES takes it.
+std::string unique_id_of(CUdevice device) {
+  CUuuid uuid{};
+  check(driver().cuDeviceGetUuid(&uuid, device), "cuDeviceGetUuid");
+  std::string text = "GPU";
+  for (std::size_t i = 0; i < sizeof uuid.bytes; ++i) {
+    if (i == 0 || (i >= 4 && i <= 10 && i % 2 == 0)) text += '-';
+    text += concat(std::hex, std::setw(2), std::setfill('0'), uuid.bytes[i] & 0xff);
+  }
+  return text;
+}
+
 Description describe(CUdevice device, int ordinal) {
   std::array<char, 256> name{};
   check(driver().cuDeviceGetName(name.data(), name.size(), device), "cuDeviceGetName");
   Description gpu;
   gpu.name = name.data();
   gpu.architecture = concat("sm_", architecture_of(device));
+  gpu.unique_id = unique_id_of(device);
+  gpu.elf_machine = EM_CUDA;
   check(driver().cuDeviceTotalMem(&gpu.memory_bytes, device), "cuDeviceTotalMem");
   gpu.max_queues = kResidentKernels;
   gpu.gates_can_deadlock = true;  // A library loads each kernel at its first use, and that waits.
@@ -49,6 +64,7 @@ Description describe(CUdevice device, int ordinal) {
                         attribute(device, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR) /
                         warp_size};
   gpu.has_libraries = true;
+  gpu.reaches_host_memory = attribute(device, CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS) != 0;
   gpu.foreign_runtime_id = kForeignRuntimeCuda;
   gpu.foreign_runtime_name = "cuda";
   gpu.vendor_id = kVendorNvidia;
@@ -123,18 +139,37 @@ class CudaBackend final : public Backend {
     }
   }
 
-  std::optional<MemoryKind> classify(const void* pointer) override {
+  std::optional<KnownMemory> classify(const void* pointer) override {
     const Context::Current current(context_);
     unsigned type = 0;
     unsigned managed = 0;
-    std::array asked{CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_IS_MANAGED};
-    std::array<void*, 2> answers{&type, &managed};
+    CUdeviceptr begin = 0;
+    std::size_t bytes = 0;
+    std::array asked{CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_IS_MANAGED,
+                     CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, CU_POINTER_ATTRIBUTE_RANGE_SIZE};
+    std::array<void*, asked.size()> answers{&type, &managed, &begin, &bytes};
     const CUresult result = driver().cuPointerGetAttributes(
         asked.size(), asked.data(), answers.data(), device_pointer(pointer));
     if (result != CUDA_SUCCESS || type == 0) return std::nullopt;
-    if (managed != 0) return MemoryKind::shared;
-    return type == CU_MEMORYTYPE_HOST ? MemoryKind::pinned : MemoryKind::device;
+    const MemoryKind place = type == CU_MEMORYTYPE_HOST ? MemoryKind::pinned : MemoryKind::device;
+    const std::size_t offset = device_pointer(pointer) - begin;
+    return KnownMemory{.kind = managed != 0 ? MemoryKind::shared : place,
+                       .bytes_left = offset < bytes ? bytes - offset : 0};
   }
+
+  bool try_pin(void* memory, std::size_t bytes) override {
+    const Context::Current current(context_);
+    return driver().cuMemHostRegister(memory, bytes,
+                                      CU_MEMHOSTREGISTER_PORTABLE | CU_MEMHOSTREGISTER_DEVICEMAP) ==
+           CUDA_SUCCESS;
+  }
+
+  void unpin(void* memory) noexcept override {
+    const Context::Current current(context_);
+    driver().cuMemHostUnregister(memory);
+  }
+
+  bool was_reset() override { return context_.was_reset(); }
 
   bool unless_gated(const std::function<void()>& work) override {
     return gates_.unless_gated(work);

@@ -24,8 +24,7 @@ class CudaQueue final : public Queue {
     if (gates_opened_ != nullptr) driver().cuMemFreeHost(gates_opened_);
   }
 
-  void launch(const Function& function, const Geometry& geometry,
-              std::span<void* const> arguments) override {
+  void launch(const Function& function, const Geometry& geometry, Arguments arguments) override {
     Flood& flood = Flood::of_this_thread();
     const bool enqueued = unless_gated([&] {
       if (!defers(flood.begin_launch())) {
@@ -34,8 +33,8 @@ class CudaQueue final : public Queue {
       }
       stats::add(stats::Counter::launches_by_submitters);
       lane_.backlog().defer(
-          [this, function, geometry, words = std::vector(arguments.begin(), arguments.end())] {
-            lane_.launch(function, geometry, words);
+          [this, function, geometry, bytes = std::vector(arguments.begin(), arguments.end())] {
+            lane_.launch(function, geometry, bytes);
           });
       lane_.backlog().hand_over();
     });
@@ -45,13 +44,23 @@ class CudaQueue final : public Queue {
     flood.end_launch();
   }
 
-  void copy(void* to, const void* from, std::size_t bytes) override {
-    if (!try_copy_pageable(to, from, bytes)) gates_.copy_alone(lane_, to, from, bytes);
+  void copy(void* to, const void* from, const Shape& shape) override {
+    catch_up();
+    if (!unless_gated([&] { lane_.copy(to, from, shape); })) {
+      gates_.copy_alone(lane_, to, from, shape);
+    }
+  }
+
+  void fill(void* to, std::byte value, std::size_t bytes) override {
+    catch_up();
+    if (!unless_gated([&] { lane_.fill(to, value, bytes); })) {
+      gates_.fill_alone(lane_, to, value, bytes);
+    }
   }
 
   bool try_copy_pageable(void* to, const void* from, std::size_t bytes) override {
     catch_up();
-    return unless_gated([&] { lane_.copy(to, from, bytes); });
+    return unless_gated([&] { lane_.copy(to, from, {.bytes = bytes}); });
   }
 
   void call(std::function<void()> function) override {

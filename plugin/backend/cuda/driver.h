@@ -5,11 +5,14 @@
 // cuda.h renames many of these to their current version, and the names below follow suit.
 #define SLUICE_CUDA_FUNCTIONS(X) \
   X(cuCtxGetCurrent)             \
+  X(cuCtxGetId)                  \
   X(cuCtxSetCurrent)             \
+  X(cuCtxSetLimit)               \
   X(cuDeviceGet)                 \
   X(cuDeviceGetAttribute)        \
   X(cuDeviceGetCount)            \
   X(cuDeviceGetName)             \
+  X(cuDeviceGetUuid)             \
   X(cuDevicePrimaryCtxRetain)    \
   X(cuDeviceTotalMem)            \
   X(cuEventCreate)               \
@@ -28,7 +31,11 @@
   X(cuMemFree)                   \
   X(cuMemFreeHost)               \
   X(cuMemHostAlloc)              \
+  X(cuMemHostRegister)           \
+  X(cuMemHostUnregister)         \
+  X(cuMemcpy2DAsync)             \
   X(cuMemcpyAsync)               \
+  X(cuMemsetD8Async)             \
   X(cuModuleGetFunction)         \
   X(cuModuleGetGlobal)           \
   X(cuModuleLoadData)            \

@@ -9,8 +9,8 @@
 namespace sluice::backend::cuda {
 namespace {
 
-// A grid-stride loop, by 8-byte words if both addresses and the size allow it, else by bytes.
-constexpr const char* kCopyKernel = R"ptx(
+// Grid-stride loops. The copy goes by 8-byte words if both addresses and the size allow it.
+constexpr const char* kKernels = R"ptx(
 .version 6.0
 .target sm_50
 .address_size 64
@@ -46,7 +46,44 @@ NEXT:
   add.u64 at, at, step;
   bra NEXT;
 }
+.visible .entry sluice_fill(.param .u64 to_, .param .u64 value_, .param .u64 bytes_) {
+  .reg .u64 to, value, bytes, at, step, address;
+  .reg .u32 team, teams, thread, threads;
+  .reg .pred done;
+  ld.param.u64 to, [to_];
+  ld.param.u64 value, [value_];
+  ld.param.u64 bytes, [bytes_];
+  mov.u32 team, %ctaid.x;
+  mov.u32 teams, %nctaid.x;
+  mov.u32 thread, %tid.x;
+  mov.u32 threads, %ntid.x;
+  mad.lo.u32 thread, team, threads, thread;
+  cvt.u64.u32 at, thread;
+  mul.wide.u32 step, teams, threads;
+NEXT:
+  setp.ge.u64 done, at, bytes;
+  @done ret;
+  add.u64 address, to, at;
+  st.u8 [address], value;
+  add.u64 at, at, step;
+  bra NEXT;
+}
 )ptx";
+
+Function kernel_of(Module& module, const char* name) {
+  const std::optional<Function> kernel = module.function(name);
+  if (!kernel) throw Error("the CUDA driver did not build the kernel ", name);
+  return *kernel;
+}
+
+void launch(Lane& lane, const Function& kernel, const void* to, Address source, std::size_t bytes) {
+  constexpr std::uint32_t kThreads = 256;
+  constexpr std::size_t kMostTeams = 64;
+  const auto teams = static_cast<std::uint32_t>(std::min((bytes / kThreads / 8) + 1, kMostTeams));
+  const std::array<std::uint64_t, 3> words{address_of(to), source, bytes};
+  lane.launch(kernel, {.teams = {teams, 1, 1}, .threads = {kThreads, 1, 1}},
+              std::as_bytes(std::span(words)));
+}
 
 }  // namespace
 
@@ -65,10 +102,9 @@ bool GateKeeper::try_add() {
   if (gated_streams_ >= limit_) return false;
   if (!detour_) {
     // Loading may wait for the device, so it has to come before the first gate.
-    copy_module_ = load_cuda_module(context_, kCopyKernel);
-    const std::optional<Function> kernel = copy_module_->function("sluice_copy");
-    if (!kernel) throw Error("the CUDA driver did not build Sluice's copy kernel");
-    copy_kernel_ = *kernel;
+    module_ = load_cuda_module(context_, kKernels);
+    copy_kernel_ = kernel_of(*module_, "sluice_copy");
+    fill_kernel_ = kernel_of(*module_, "sluice_fill");
     detour_ = std::make_unique<Lane>(context_);
   }
   // What the runtime has accepted so far has to be ahead of the gate in the channels.
@@ -87,13 +123,17 @@ void GateKeeper::run_alone(Lane& own, const std::function<void(Lane& detour)>& e
   detour_->synchronize();
 }
 
-void GateKeeper::copy_alone(Lane& own, void* to, const void* from, std::size_t bytes) {
-  constexpr std::uint32_t kThreads = 256;
-  constexpr std::size_t kMostTeams = 64;
-  const auto teams = static_cast<std::uint32_t>(std::min((bytes / kThreads / 8) + 1, kMostTeams));
+void GateKeeper::copy_alone(Lane& own, void* to, const void* from, const Shape& shape) {
   run_alone(own, [&](Lane& detour) {
-    detour.launch(copy_kernel_, {.teams = {teams, 1, 1}, .threads = {kThreads, 1, 1}},
-                  std::array{to, const_cast<void*>(from), pointer_to(bytes)});
+    shape.for_each_row(to, from, [&](void* row_to, const void* row_from) {
+      launch(detour, copy_kernel_, row_to, address_of(row_from), shape.bytes);
+    });
+  });
+}
+
+void GateKeeper::fill_alone(Lane& own, void* to, std::byte value, std::size_t bytes) {
+  run_alone(own, [&](Lane& detour) {
+    launch(detour, fill_kernel_, to, std::to_integer<Address>(value), bytes);
   });
 }
 

@@ -19,7 +19,7 @@ namespace sluice::backend::cuda {
 /// A gated stream blocks one of eight hardware channels, and the driver puts other streams' work on
 /// that channel whenever the rest look busy. A copy queued behind a gate stops the copy engine for
 /// all streams. So while a gate is closed, the runtime's own operations run one at a time on a
-/// detour stream, with the device otherwise idle, and copies are made by a kernel.
+/// detour stream, with the device otherwise idle, and copies and fills are kernels.
 class GateKeeper : Immovable {
  public:
   GateKeeper(Context& context, std::size_t limit) : context_(context), limit_(limit) {}
@@ -43,7 +43,8 @@ class GateKeeper : Immovable {
 
   // For when `unless_gated` has refused. They follow the work on `own`, and block until done.
   void run_alone(Lane& own, const std::function<void(Lane& detour)>& enqueue);
-  void copy_alone(Lane& own, void* to, const void* from, std::size_t bytes);
+  void copy_alone(Lane& own, void* to, const void* from, const Shape& shape);
+  void fill_alone(Lane& own, void* to, std::byte value, std::size_t bytes);
 
  private:
   std::vector<Lane*> lanes();
@@ -56,8 +57,9 @@ class GateKeeper : Immovable {
 
   std::shared_mutex mutex_;  // Guards the count; the rest is written once, under it.
   std::size_t gated_streams_ = 0;
-  std::unique_ptr<Module> copy_module_;
+  std::unique_ptr<Module> module_;
   Function copy_kernel_;
+  Function fill_kernel_;
   std::unique_ptr<Lane> detour_;
 };
 

@@ -12,6 +12,12 @@ namespace {
 
 // More dynamic shared memory than this must be asked for per function.
 constexpr std::uint32_t kDefaultSharedBytes = 48 * 1024;
+constexpr std::size_t kLargestPitch = 0x7fffffff;
+
+bool suits_2d_copy(const Shape& shape) {
+  const auto [least, most] = std::minmax(shape.to_pitch, shape.from_pitch);
+  return shape.rows > 1 && shape.bytes <= least && most <= kLargestPitch;
+}
 
 void run_and_delete(void* argument) noexcept {
   const std::unique_ptr<std::function<void()>> function(
@@ -38,8 +44,7 @@ Lane::~Lane() {
   driver().cuStreamDestroy(stream_);
 }
 
-void Lane::launch(const Function& function, const Geometry& geometry,
-                  std::span<void* const> arguments) {
+void Lane::launch(const Function& function, const Geometry& geometry, Arguments arguments) {
   const Context::Current current(context_);
   auto* const kernel = static_cast<CUfunction>(function.handle);
   const auto& [teams, threads, shared_bytes] = geometry;
@@ -52,8 +57,8 @@ void Lane::launch(const Function& function, const Geometry& geometry,
   std::size_t bytes = arguments.size_bytes();
   // NOLINTBEGIN(performance-no-int-to-ptr)
   std::array<void*, 5> packed{CU_LAUNCH_PARAM_BUFFER_POINTER,
-                              static_cast<void*>(const_cast<void**>(arguments.data())),
-                              CU_LAUNCH_PARAM_BUFFER_SIZE, &bytes, CU_LAUNCH_PARAM_END};
+                              const_cast<std::byte*>(arguments.data()), CU_LAUNCH_PARAM_BUFFER_SIZE,
+                              &bytes, CU_LAUNCH_PARAM_END};
   // NOLINTEND(performance-no-int-to-ptr)
   context_.check(driver().cuLaunchKernel(kernel, teams[0], teams[1], teams[2], threads[0],
                                          threads[1], threads[2], shared_bytes, stream_, nullptr,
@@ -61,10 +66,32 @@ void Lane::launch(const Function& function, const Geometry& geometry,
                  "cuLaunchKernel");
 }
 
-void Lane::copy(void* to, const void* from, std::size_t bytes) {
+void Lane::copy(void* to, const void* from, const Shape& shape) {
   const Context::Current current(context_);
-  context_.check(driver().cuMemcpyAsync(device_pointer(to), device_pointer(from), bytes, stream_),
-                 "cuMemcpyAsync");
+  if (!suits_2d_copy(shape)) {
+    shape.for_each_row(to, from, [&](void* row_to, const void* row_from) {
+      context_.check(driver().cuMemcpyAsync(device_pointer(row_to), device_pointer(row_from),
+                                            shape.bytes, stream_),
+                     "cuMemcpyAsync");
+    });
+    return;
+  }
+  CUDA_MEMCPY2D copy{};  // NOLINT(bugprone-invalid-enum-default-initialization): set next.
+  copy.srcMemoryType = copy.dstMemoryType = CU_MEMORYTYPE_UNIFIED;
+  copy.srcDevice = device_pointer(from);
+  copy.srcPitch = shape.from_pitch;
+  copy.dstDevice = device_pointer(to);
+  copy.dstPitch = shape.to_pitch;
+  copy.WidthInBytes = shape.bytes;
+  copy.Height = shape.rows;
+  context_.check(driver().cuMemcpy2DAsync(&copy, stream_), "cuMemcpy2DAsync");
+}
+
+void Lane::fill(void* to, std::byte value, std::size_t bytes) {
+  const Context::Current current(context_);
+  context_.check(driver().cuMemsetD8Async(device_pointer(to), std::to_integer<unsigned char>(value),
+                                          bytes, stream_),
+                 "cuMemsetD8Async");
 }
 
 void Lane::call(std::function<void()> function) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <span>
 
 #include "backend/backend.h"
 #include "backend/backlog.h"
@@ -19,8 +18,9 @@ class Lane : Immovable {
   explicit Lane(Context& context);
   ~Lane();
 
-  void launch(const Function& function, const Geometry& geometry, std::span<void* const> arguments);
-  void copy(void* to, const void* from, std::size_t bytes);
+  void launch(const Function& function, const Geometry& geometry, Arguments arguments);
+  void copy(void* to, const void* from, const Shape& shape);
+  void fill(void* to, std::byte value, std::size_t bytes);
   void call(std::function<void()> function);
   void record(CUevent event);
   void wait(CUevent event);

@@ -25,14 +25,45 @@ Description describe(int ordinal) {
   Description host;
   host.name = "host CPU";
   host.architecture = "x86_64";
+  host.unique_id = concat("CPU-", ordinal);
+  host.elf_machine = EM_X86_64;
   host.memory_bytes = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
   host.max_queues = std::max<std::size_t>(kLeastQueueLimit, std::thread::hardware_concurrency());
+  host.reaches_host_memory = true;
   host.foreign_runtime_id = SLUICE_IFR_HOST;
   host.foreign_runtime_name = "host";
   host.vendor_name = "unknown";
   host.native_ordinal = ordinal;
   return host;
 }
+
+/// What is not ordinary memory. Like GPUs, the host devices share one address space.
+class AddressSpace {
+ public:
+  void add(const void* memory, std::size_t bytes, MemoryKind kind) {
+    const std::lock_guard lock(mutex_);
+    ranges_.insert_or_assign(address_of(memory), KnownMemory{.kind = kind, .bytes_left = bytes});
+  }
+
+  void remove(const void* memory) {
+    const std::lock_guard lock(mutex_);
+    ranges_.erase(address_of(memory));
+  }
+
+  std::optional<KnownMemory> find(const void* pointer) {
+    const std::shared_lock lock(mutex_);
+    const auto next = ranges_.upper_bound(address_of(pointer));
+    if (next == ranges_.begin()) return std::nullopt;
+    const auto& [begin, range] = *std::prev(next);
+    const std::size_t offset = address_of(pointer) - begin;
+    if (offset >= range.bytes_left) return std::nullopt;
+    return KnownMemory{.kind = range.kind, .bytes_left = range.bytes_left - offset};
+  }
+
+ private:
+  std::shared_mutex mutex_;
+  std::map<Address, KnownMemory> ranges_;  // Guarded by mutex_.
+};
 
 class HostBackend final : public Backend {
  public:
@@ -59,28 +90,27 @@ class HostBackend final : public Backend {
   void* allocate(std::size_t bytes, MemoryKind kind) override {
     void* memory = nullptr;
     if (posix_memalign(&memory, kAlignment, bytes) != 0) return nullptr;
-    const std::lock_guard lock(mutex_);
-    allocations_[address_of(memory)] = {bytes, kind};
+    addresses_.add(memory, bytes, kind);
     return memory;
   }
 
   void free(void* memory, MemoryKind /*kind*/) noexcept override {
-    {
-      const std::lock_guard lock(mutex_);
-      allocations_.erase(address_of(memory));
-    }
+    addresses_.remove(memory);
     std::free(memory);
   }
 
-  std::optional<MemoryKind> classify(const void* pointer) override {
-    const Address address = address_of(pointer);
-    const std::shared_lock lock(mutex_);
-    auto found = allocations_.upper_bound(address);
-    if (found == allocations_.begin()) return std::nullopt;
-    --found;
-    if (address - found->first >= found->second.bytes) return std::nullopt;
-    return found->second.kind;
+  std::optional<KnownMemory> classify(const void* pointer) override {
+    return addresses_.find(pointer);
   }
+
+  bool try_pin(void* memory, std::size_t bytes) override {
+    addresses_.add(memory, bytes, MemoryKind::pinned);
+    return true;
+  }
+
+  void unpin(void* memory) noexcept override { addresses_.remove(memory); }
+
+  bool was_reset() override { return false; }
 
   // Each queue has its own thread, so a gate stops nothing else.
   bool unless_gated(const std::function<void()>& work) override {
@@ -91,14 +121,8 @@ class HostBackend final : public Backend {
   void* native_context() override { return nullptr; }
 
  private:
-  struct Allocation {
-    std::size_t bytes;
-    MemoryKind kind;
-  };
-
   const Description description_;
-  std::shared_mutex mutex_;
-  std::map<Address, Allocation> allocations_;  // Guarded by mutex_.
+  AddressSpace& addresses_ = immortal<AddressSpace>();
 };
 
 }  // namespace

@@ -47,14 +47,15 @@ class HostModule final : public Module {
  public:
   explicit HostModule(const ElfImage& image) : path_(file_.path()) {
     file_.append(image.bytes());
-    handle_ = dlopen(path_.c_str(), RTLD_NOW | RTLD_LOCAL);
+    // Lazily, as an image may name functions that no kernel calls and no library has.
+    handle_ = dlopen(path_.c_str(), RTLD_LAZY | RTLD_LOCAL);
     if (handle_ == nullptr) throw Error("cannot load the x86_64 image: ", dlerror());
   }
 
   ~HostModule() override {
     dlclose(handle_);
     // The loader knows objects by path. If it kept this one, no other image may get that path.
-    if (dlopen(path_.c_str(), RTLD_NOW | RTLD_NOLOAD) != nullptr) file_.keep_open();
+    if (dlopen(path_.c_str(), RTLD_LAZY | RTLD_NOLOAD) != nullptr) file_.keep_open();
   }
 
   std::optional<Function> function(const std::string& name) override {

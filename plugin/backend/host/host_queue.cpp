@@ -1,10 +1,10 @@
 #include "backend/host/host_queue.h"
 
+#include <algorithm>
 #include <cstring>
 #include <vector>
 
 #include "backend/host/executing_device.h"
-#include "support/thread.h"
 #include "support/word_call.h"
 
 namespace sluice::backend::host {
@@ -21,41 +21,59 @@ struct HostEvent final : Event {
   std::uint64_t count = 0;
 };
 
+ThreadLimiter thread_limiter = nullptr;  // Published with the devices.
+
 }  // namespace
+
+void set_thread_limiter(ThreadLimiter limiter) { thread_limiter = limiter; }
 
 std::unique_ptr<Event> create_host_event() { return std::make_unique<HostEvent>(); }
 
 HostQueue::~HostQueue() {
-  {
-    const std::lock_guard lock(mutex_);
-    stopping_ = true;
-  }
-  worker_may_proceed_.notify_one();
-  if (worker_) pthread_join(*worker_, nullptr);
+  std::unique_lock lock(mutex_);
+  progressed_.wait(lock, [this] { return finished_ == submitted_; });
+  worker_.dismiss(std::move(lock), worker_may_proceed_);
 }
 
-void HostQueue::launch(const Function& function, const Geometry& /*geometry*/,
-                       std::span<void* const> arguments) {
-  call([device = device_, kernel = reinterpret_cast<AnyFunction>(function.handle),
-        words = std::vector(arguments.begin(), arguments.end())] {
-    const ExecutingDevice executing(device);
-    call_with_words(kernel, words);
+void HostQueue::launch(const Function& function, const Geometry& geometry, Arguments arguments) {
+  std::vector<void*> words((arguments.size() + sizeof(void*) - 1) / sizeof(void*));
+  std::ranges::copy(arguments, std::as_writable_bytes(std::span(words)).begin());
+  call([device = device_, kernel = reinterpret_cast<AnyFunction>(function.handle), geometry,
+        words = std::move(words)] {
+    std::vector<std::byte> team_memory(geometry.shared_bytes);
+    const ExecutingDevice executing(KernelPlace{.device = device, .team_memory = team_memory});
+    const auto run = [&] { call_with_words(kernel, words); };
+    if (geometry.threads[0] > 0 && thread_limiter != nullptr) {
+      thread_limiter(geometry.threads[0], run);
+    } else {
+      run();
+    }
   });
 }
 
-void HostQueue::copy(void* to, const void* from, std::size_t bytes) {
-  call([=] { std::memcpy(to, from, bytes); });
+void HostQueue::copy(void* to, const void* from, const Shape& shape) {
+  call([=] {
+    shape.for_each_row(to, from, [&](void* row_to, const void* row_from) {
+      std::memmove(row_to, row_from, shape.bytes);
+    });
+  });
+}
+
+void HostQueue::fill(void* to, std::byte value, std::size_t bytes) {
+  call([=] { std::memset(to, std::to_integer<int>(value), bytes); });
 }
 
 bool HostQueue::try_copy_pageable(void* to, const void* from, std::size_t bytes) {
-  copy(to, from, bytes);
+  copy(to, from, {.bytes = bytes});
   return true;
 }
 
 void HostQueue::call(std::function<void()> function) {
   {
     const std::lock_guard lock(mutex_);
-    if (!worker_) worker_ = start_thread("sluice-queue", [this] { work(); });
+    if (worker_.size() == 0) {
+      worker_.start("sluice-queue", [this](const std::stop_token& stop) { work(stop); });
+    }
     operations_.push_back(std::move(function));
     ++submitted_;
   }
@@ -78,6 +96,11 @@ void HostQueue::wait(Event& event) {
 bool HostQueue::finished() {
   const std::lock_guard lock(mutex_);
   return finished_ == submitted_;
+}
+
+void HostQueue::rest() {
+  std::unique_lock lock(mutex_);
+  if (finished_ == submitted_) worker_.dismiss(std::move(lock), worker_may_proceed_);
 }
 
 bool HostQueue::try_close_gate() {
@@ -109,11 +132,11 @@ void HostQueue::await(std::uint64_t count) {
   progressed_.wait(lock, [&] { return finished_ >= count; });
 }
 
-void HostQueue::work() {
+void HostQueue::work(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
   for (;;) {
-    worker_may_proceed_.wait(lock, [&] { return stopping_ || !operations_.empty(); });
-    if (operations_.empty()) return;
+    worker_may_proceed_.wait(lock, [&] { return stop.stop_requested() || !operations_.empty(); });
+    if (stop.stop_requested()) return;  // Whatever has come since is the next worker's.
     {
       const std::function<void()> operation = std::move(operations_.front());
       operations_.pop_front();

@@ -1,14 +1,12 @@
 #pragma once
 
-#include <pthread.h>
-
 #include <condition_variable>
 #include <cstdint>
 #include <deque>
 #include <mutex>
-#include <optional>
 
 #include "backend/backend.h"
+#include "support/crew.h"
 
 namespace sluice::backend::host {
 
@@ -18,14 +16,15 @@ class HostQueue final : public Queue {
   explicit HostQueue(int device) : device_(device) {}
   ~HostQueue() override;
 
-  void launch(const Function& function, const Geometry& geometry,
-              std::span<void* const> arguments) override;
-  void copy(void* to, const void* from, std::size_t bytes) override;
+  void launch(const Function& function, const Geometry& geometry, Arguments arguments) override;
+  void copy(void* to, const void* from, const Shape& shape) override;
+  void fill(void* to, std::byte value, std::size_t bytes) override;
   bool try_copy_pageable(void* to, const void* from, std::size_t bytes) override;
   void call(std::function<void()> function) override;
   void record(Event& event) override;
   void wait(Event& event) override;
   bool finished() override;
+  void rest() override;
   bool try_close_gate() override;
   void open_gate() override;
   void* native_handle() override { return this; }
@@ -36,7 +35,7 @@ class HostQueue final : public Queue {
   void await(std::uint64_t count);
 
  private:
-  void work();
+  void work(const std::stop_token& stop);
 
   const int device_;
   std::mutex mutex_;  // Guards all that follows.
@@ -47,10 +46,14 @@ class HostQueue final : public Queue {
   std::uint64_t finished_ = 0;
   std::uint64_t gates_closed_ = 0;
   std::uint64_t gates_opened_ = 0;
-  bool stopping_ = false;
-  std::optional<pthread_t> worker_;
+  Crew worker_;
 };
 
 std::unique_ptr<Event> create_host_event();
+
+/// Runs `kernel` so that its parallel regions get at most `limit` threads.
+using ThreadLimiter = void (*)(std::uint32_t limit, const std::function<void()>& kernel);
+/// That takes the OpenMP runtime, which this layer does not know. To be called before any launch.
+void set_thread_limiter(ThreadLimiter limiter);
 
 }  // namespace sluice::backend::host

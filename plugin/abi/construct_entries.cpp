@@ -1,0 +1,39 @@
+// The calls that clang 19 and 22 emit for registration, target regions and data constructs.
+#include "abi/constructs.h"
+#include "abi/exported.h"
+#include "abi/kernel_arguments.h"
+#include "abi/runtime.h"
+
+using namespace sluice::abi;  // NOLINT(google-build-using-namespace)
+
+SLUICE_EXPORT void __tgt_register_lib(const Descriptor* descriptor) noexcept {
+  sluice::or_fatal([&] { Runtime::get().add_program(*descriptor); });
+}
+
+SLUICE_EXPORT void __tgt_unregister_lib(const Descriptor* descriptor) noexcept {
+  sluice::or_fatal([&] { Runtime::get().remove_program(*descriptor); });
+}
+
+SLUICE_EXPORT int __tgt_target_kernel(Location location, std::int64_t device, std::int32_t teams,
+                                      std::int32_t thread_limit, const void* region,
+                                      const KernelArguments* arguments) noexcept {
+  return run_region({location, device, arguments->nowait(), arguments->list()}, region,
+                    arguments->request(teams, thread_limit));
+}
+
+// The nowait forms have four more parameters, for dependences that compilers never pass.
+#define SLUICE_DATA_CONSTRUCT(name, action, nowait)                                              \
+  SLUICE_EXPORT void name(Location location, std::int64_t device, std::int32_t count,            \
+                          void** bases, void** begins, const std::int64_t* sizes,                \
+                          const std::int64_t* types, const char* const* names,                   \
+                          const Mapper* mappers) noexcept {                                      \
+    move_data(action,                                                                            \
+              {location, device, nowait, {count, bases, begins, sizes, types, names, mappers}}); \
+  }
+
+SLUICE_DATA_CONSTRUCT(__tgt_target_data_begin_mapper, DataAction::enter, false)
+SLUICE_DATA_CONSTRUCT(__tgt_target_data_begin_nowait_mapper, DataAction::enter, true)
+SLUICE_DATA_CONSTRUCT(__tgt_target_data_end_mapper, DataAction::exit, false)
+SLUICE_DATA_CONSTRUCT(__tgt_target_data_end_nowait_mapper, DataAction::exit, true)
+SLUICE_DATA_CONSTRUCT(__tgt_target_data_update_mapper, DataAction::update, false)
+SLUICE_DATA_CONSTRUCT(__tgt_target_data_update_nowait_mapper, DataAction::update, true)

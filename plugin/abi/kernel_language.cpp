@@ -1,0 +1,72 @@
+// What clang emits for `kernel<<<...>>>(...)` under -foffload-via-llvm.
+#include <vector>
+
+#include "abi/exported.h"
+#include "abi/runtime.h"
+
+using sluice::Submission;
+
+namespace {
+
+struct Dim3 {
+  std::uint32_t x;
+  std::uint32_t y;
+  std::uint32_t z;
+};
+
+struct Configuration {
+  Dim3 grid;
+  Dim3 block;
+  std::size_t shared_bytes;
+  void* stream;
+};
+
+struct PackedArguments {
+  std::size_t bytes;
+  const std::byte* data;
+};
+
+// A stack, because a launch's arguments are evaluated after its push and may launch too.
+thread_local std::vector<Configuration> configurations;
+
+}  // namespace
+
+// NOLINTBEGIN(readability-identifier-naming)
+SLUICE_EXPORT unsigned __llvmPushCallConfiguration(Dim3 grid, Dim3 block, std::size_t shared_bytes,
+                                                   void* stream) noexcept {
+  sluice::or_fatal([&] { configurations.push_back({grid, block, shared_bytes, stream}); });
+  return 0;
+}
+
+SLUICE_EXPORT unsigned __llvmPopCallConfiguration(Dim3* grid, Dim3* block,
+                                                  std::size_t* shared_bytes,
+                                                  void** stream) noexcept {
+  if (configurations.empty()) sluice::fatal("a kernel was called without <<<...>>>");
+  const Configuration last = configurations.back();
+  configurations.pop_back();
+  *grid = last.grid;
+  *block = last.block;
+  *shared_bytes = last.shared_bytes;
+  *stream = last.stream;
+  return 0;
+}
+
+// Such programs have no way to make a stream, choose a device or wait, so this blocks on device 0.
+SLUICE_EXPORT unsigned llvmLaunchKernel(const void* stub, Dim3 grid, Dim3 block,
+                                        const PackedArguments* arguments, std::size_t shared_bytes,
+                                        void* /*stream*/) noexcept {
+  sluice::or_fatal([&] {
+    sluice::Target& target = sluice::abi::Runtime::get().target(0);
+    const std::optional<sluice::Kernel> kernel = target.find_kernel(stub);
+    if (!kernel) throw target.why_missing(stub);
+    Submission submission(target.device(), Submission::Mode::blocking);
+    submission.launch_packed(*kernel,
+                             {.teams = {grid.x, grid.y, grid.z},
+                              .threads = {block.x, block.y, block.z},
+                              .shared_bytes = static_cast<std::uint32_t>(shared_bytes)},
+                             {arguments->data, arguments->bytes});
+    submission.finish();
+  });
+  return 0;
+}
+// NOLINTEND(readability-identifier-naming)

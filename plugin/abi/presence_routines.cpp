@@ -1,0 +1,59 @@
+// OpenMP's routines that ask about, or add to, what a device can use of the host's memory.
+#include "abi/exported.h"
+#include "abi/routine.h"
+#include "abi/runtime.h"
+
+using sluice::or_fatal;
+using namespace sluice::abi;  // NOLINT(google-build-using-namespace)
+
+namespace {
+
+sluice::DataEnvironment& data_of(int device) {
+  require_argument(!Runtime::get().is_host(device), "the host has no device memory");
+  return Runtime::get().target(device).data();
+}
+
+}  // namespace
+
+SLUICE_EXPORT void* omp_get_mapped_ptr(const void* host, int device) noexcept {
+  return or_fatal([&]() -> void* {
+    Runtime& runtime = Runtime::get();
+    if (runtime.is_host(device)) return const_cast<void*>(host);
+    return runtime.is_device(device) ? runtime.target(device).data().translate(host) : nullptr;
+  });
+}
+
+SLUICE_EXPORT int omp_target_is_present(const void* host, int device) noexcept {
+  return omp_get_mapped_ptr(host, device) != nullptr ? 1 : 0;
+}
+
+SLUICE_EXPORT int omp_target_is_accessible(const void* memory, std::size_t bytes,
+                                           int device) noexcept {
+  const bool accessible = or_fatal([&] {
+    Runtime& runtime = Runtime::get();
+    if (memory == nullptr) return false;
+    if (runtime.is_host(device)) return true;
+    if (!runtime.is_device(device)) return false;
+    if (runtime.description(device).reaches_host_memory) return true;
+    const auto known = runtime.target(device).device().backend().classify(memory);
+    return known && bytes <= known->bytes_left;
+  });
+  return accessible ? 1 : 0;
+}
+
+SLUICE_EXPORT int omp_target_associate_ptr(const void* host, const void* memory, std::size_t bytes,
+                                           std::size_t offset, int device) noexcept {
+  return or_failure(__func__, kRoutineFailed, [&] {
+    require_argument(host != nullptr && memory != nullptr, "a pointer is null");
+    require_argument(bytes <= PTRDIFF_MAX, "the size is negative");
+    data_of(device).associate(host, static_cast<const std::byte*>(memory) + offset, bytes);
+    return 0;
+  });
+}
+
+SLUICE_EXPORT int omp_target_disassociate_ptr(const void* host, int device) noexcept {
+  return or_failure(__func__, kRoutineFailed, [&] {
+    data_of(device).disassociate(host);
+    return 0;
+  });
+}

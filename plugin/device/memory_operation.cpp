@@ -1,0 +1,130 @@
+#include "device/memory_operation.h"
+
+#include <algorithm>
+#include <cstring>
+#include <vector>
+
+#include "device/transfer.h"
+#include "support/info.h"
+
+namespace sluice {
+namespace {
+
+using backend::Shape;
+
+constexpr std::size_t kLargestHop = std::size_t{16} << 20;
+
+Place operator+(Place place, std::size_t offset) { return {place.device, place.address + offset}; }
+
+Transfer between(Place host, std::size_t host_pitch, Place device, std::size_t device_pitch,
+                 const Shape& shape) {
+  return {.host = host.address,
+          .device = device.address,
+          .bytes = shape.bytes,
+          .attached = {},
+          .rows = shape.rows,
+          .host_pitch = host_pitch,
+          .device_pitch = device_pitch};
+}
+
+void enqueue_copy(Submission& submission, Place to, Place from, const Shape& shape) {
+  info::report(info::Topic::transfers, submission.device().number(), [&] {
+    return concat(
+        "copying ", shape.total_bytes(), " bytes from ", from.device == nullptr ? "host" : "device",
+        " address ", static_cast<void*>(from.address), " to ",
+        to.device == nullptr ? "host" : "device", " address ", static_cast<void*>(to.address));
+  });
+  if (to.device == nullptr) {
+    download(submission, between(to, shape.to_pitch, from, shape.from_pitch, shape));
+  } else if (from.device == nullptr) {
+    upload(submission, between(from, shape.from_pitch, to, shape.to_pitch, shape));
+  } else {
+    submission.stream()->submit(
+        [&](backend::Queue& queue) { queue.copy(to.address, from.address, shape); });
+  }
+}
+
+void copy_now(Device& device, Place to, Place from, const Shape& shape) {
+  Submission submission(device, Submission::Mode::blocking);
+  enqueue_copy(submission, to, from, shape);
+  submission.finish();
+}
+
+// One device need not be able to reach the other.
+void copy_through_host(Place to, Place from, const Shape& shape) {
+  const std::size_t most_bytes = std::min(shape.bytes, kLargestHop);
+  const std::size_t most_rows = std::min(shape.rows, kLargestHop / most_bytes);
+  std::vector<std::byte> buffer(most_rows * most_bytes);
+  const Place host{.address = buffer.data()};
+  for (std::size_t row = 0; row < shape.rows; row += most_rows) {
+    const std::size_t rows = std::min(most_rows, shape.rows - row);
+    for (std::size_t done = 0; done < shape.bytes; done += most_bytes) {
+      const std::size_t bytes = std::min(most_bytes, shape.bytes - done);
+      copy_now(*from.device, host, from + ((row * shape.from_pitch) + done),
+               {bytes, rows, bytes, shape.from_pitch});
+      copy_now(*to.device, to + ((row * shape.to_pitch) + done), host,
+               {bytes, rows, shape.to_pitch, bytes});
+    }
+  }
+}
+
+void copy_by_host(Place to, Place from, const Shape& shape) {
+  if (to.device != nullptr) {
+    copy_through_host(to, from, shape);
+    return;
+  }
+  shape.for_each_row(to.address, from.address, [&](void* row_to, const void* row_from) {
+    std::memmove(row_to, row_from, shape.bytes);
+  });
+}
+
+}  // namespace
+
+MemoryOperation MemoryOperation::copy(Place to, Place from, Section section) {
+  return {to, from, std::move(section)};
+}
+
+MemoryOperation MemoryOperation::fill(Place to, std::byte value, std::size_t bytes) {
+  return {to, value, {.element_bytes = bytes, .axes = {}}};
+}
+
+Device* MemoryOperation::device() const {
+  const Place* const from = std::get_if<Place>(&source_);
+  if (from == nullptr || from->device == nullptr || from->device == to_.device) return to_.device;
+  return to_.device == nullptr ? from->device : nullptr;
+}
+
+void MemoryOperation::enqueue(Submission& submission) const {
+  // A device pointer can also lead to pinned or managed memory, which the host reads.
+  if (to_.device != nullptr && !submission.blocking()) {
+    const auto known = to_.device->backend().classify(to_.address);
+    if (!known || known->kind != backend::MemoryKind::device) submission.note_host_write();
+  }
+  section_.for_each_rectangle([&](std::size_t to, std::size_t from, const Shape& shape) {
+    if (const Place* const source = std::get_if<Place>(&source_)) {
+      enqueue_copy(submission, to_ + to, *source + from, shape);
+      return;
+    }
+    submission.stream()->submit([&](backend::Queue& queue) {
+      queue.fill(to_.address, std::get<std::byte>(source_), shape.bytes);
+    });
+  });
+}
+
+void MemoryOperation::run() const {
+  if (Device* const only = device()) {
+    Submission submission(*only, Submission::Mode::blocking);
+    enqueue(submission);
+    submission.finish();
+    return;
+  }
+  section_.for_each_rectangle([&](std::size_t to, std::size_t from, const Shape& shape) {
+    if (const Place* const source = std::get_if<Place>(&source_)) {
+      copy_by_host(to_ + to, *source + from, shape);
+    } else {
+      std::fill_n(to_.address, shape.bytes, std::get<std::byte>(source_));
+    }
+  });
+}
+
+}  // namespace sluice

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <variant>
+
+#include "device/section.h"
+#include "device/submission.h"
+
+namespace sluice {
+
+/// An address on a device, or on the host if `device` is null.
+struct Place {
+  Device* device = nullptr;
+  std::byte* address = nullptr;
+};
+
+/// A copy or a fill that the program asks for by address, outside the present table.
+class MemoryOperation {
+ public:
+  /// The places are those of the section's first element.
+  static MemoryOperation copy(Place to, Place from, Section section);
+  static MemoryOperation fill(Place to, std::byte value, std::size_t bytes);
+
+  /// The device on whose stream all of it can be enqueued. Null if the host has to do the work:
+  /// on its own memory, or between two devices.
+  [[nodiscard]] Device* device() const;
+  /// The submission has to be one of `device()`.
+  void enqueue(Submission& submission) const;
+
+  /// Blocks until it is done.
+  void run() const;
+
+ private:
+  MemoryOperation(Place to, std::variant<Place, std::byte> source, Section section)
+      : to_(to), source_(source), section_(std::move(section)) {}
+
+  Place to_;
+  std::variant<Place, std::byte> source_;
+  Section section_;
+};
+
+}  // namespace sluice

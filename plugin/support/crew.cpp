@@ -1,0 +1,23 @@
+#include "support/crew.h"
+
+#include <utility>
+
+#include "support/thread.h"
+
+namespace sluice {
+
+void Crew::start(const char* name, std::function<void(const std::stop_token&)> body) {
+  threads_.reserve(threads_.size() + 1);
+  threads_.push_back(
+      start_thread(name, [body = std::move(body), stop = stop_.get_token()] { body(stop); }));
+}
+
+void Crew::dismiss(std::unique_lock<std::mutex> lock, std::condition_variable& where_they_sleep) {
+  std::exchange(stop_, {}).request_stop();
+  const std::vector<pthread_t> leaving = std::exchange(threads_, {});
+  where_they_sleep.notify_all();
+  lock.unlock();
+  for (const pthread_t thread : leaving) pthread_join(thread, nullptr);
+}
+
+}  // namespace sluice

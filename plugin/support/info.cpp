@@ -1,0 +1,23 @@
+#include "support/info.h"
+
+#include <atomic>
+
+#include "support/options.h"
+
+namespace sluice::info {
+namespace {
+
+std::atomic<std::uint32_t>& topics() {
+  static std::atomic<std::uint32_t> bits{options().info};  // Relaxed: it publishes nothing.
+  return bits;
+}
+
+}  // namespace
+
+bool wanted(Topic topic) {
+  return (topics().load(std::memory_order_relaxed) & static_cast<std::uint32_t>(topic)) != 0;
+}
+
+void set_topics(std::uint32_t bits) { topics().store(bits, std::memory_order_relaxed); }
+
+}  // namespace sluice::info
