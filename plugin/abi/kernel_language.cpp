@@ -1,4 +1,5 @@
 // What clang emits for `kernel<<<...>>>(...)` under -foffload-via-llvm.
+#include <algorithm>
 #include <vector>
 
 #include "abi/exported.h"
@@ -59,12 +60,15 @@ SLUICE_EXPORT unsigned llvmLaunchKernel(const void* stub, Dim3 grid, Dim3 block,
     sluice::Target& target = sluice::abi::Runtime::get().target(0);
     const std::optional<sluice::Kernel> kernel = target.find_kernel(stub);
     if (!kernel) throw target.why_missing(stub);
+    // Clang passes a struct, and the driver refuses the padding at its end.
+    const auto bytes =
+        std::min<std::size_t>(arguments->bytes, kernel->function.most_argument_bytes);
     Submission submission(target.device(), Submission::Mode::blocking);
     submission.launch_packed(*kernel,
                              {.teams = {grid.x, grid.y, grid.z},
                               .threads = {block.x, block.y, block.z},
                               .shared_bytes = static_cast<std::uint32_t>(shared_bytes)},
-                             {arguments->data, arguments->bytes});
+                             {arguments->data, bytes});
     submission.finish();
   });
   return 0;

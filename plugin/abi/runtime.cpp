@@ -110,7 +110,8 @@ void Runtime::pause(std::optional<int> number) {
 Target* Runtime::target_for_construct(std::int64_t requested, int default_device) {
   const std::int64_t number = requested == -1 ? default_device : requested;
   if (!means_host(number)) return &target(number);
-  if (offload_is_mandatory() && device_count() == 0 && requested != 0) {
+  // Without devices, device(0) is the host too, but that is rarely what a program means by it.
+  if (offload_is_mandatory() && device_count() == 0) {
     const bool explained = chosen_.load(std::memory_order_acquire) && !complaint_.empty();
     fall_back(explained ? complaint_ : "the program has no device image");
   }

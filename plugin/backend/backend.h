@@ -61,6 +61,7 @@ struct Geometry {
 struct Function {
   void* handle = nullptr;
   std::uint32_t max_threads = 0;
+  std::uint32_t most_argument_bytes = UINT32_MAX;  // Up to the end of its last parameter, if known.
 };
 
 /// A loaded image.

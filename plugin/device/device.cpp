@@ -37,6 +37,11 @@ Device::~Device() {
   or_fatal([this] { drain(); });
 }
 
+bool Device::refuses_host_memory() const {
+  return !backend_->description().reaches_host_memory &&
+         options().unified_memory == UnifiedMemory::check;
+}
+
 Buffer Device::allocate(std::size_t bytes, MemoryKind kind) {
   MemoryPool& pool = memory_[static_cast<std::size_t>(kind)];
   for (bool reclaimed = false;; reclaimed = true) {

@@ -21,6 +21,8 @@ class Device : Immovable {
   /// The OpenMP device number.
   [[nodiscard]] int number() const { return number_; }
   [[nodiscard]] backend::Backend& backend() const { return *backend_; }
+  /// Whether kernels cannot reach ordinary host memory, and the user has not said to try anyway.
+  [[nodiscard]] bool refuses_host_memory() const;
   StreamManager& streams() { return streams_; }
   HandlePool& handles(backend::Library library) {
     return handles_[static_cast<std::size_t>(library)];

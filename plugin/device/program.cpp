@@ -4,7 +4,6 @@
 #include <optional>
 
 #include "support/error.h"
-#include "support/options.h"
 
 namespace sluice {
 namespace {
@@ -47,21 +46,6 @@ bool has_bitcode_for(const Program& program, unsigned machine) {
               ", but ", device.name, " needs ", device.architecture);
 }
 
-void check_features(const Program& program, const ElfImage& image,
-                    const backend::Description& device) {
-  // LLVM's device library can define the symbol whether or not anything uses it.
-  if (image.refers_to("__llvm_rpc_client")) {
-    throw Error(Error::Cause::unserved_feature, program.file,
-                " calls the host through the GPU libc's RPC, which Sluice does not serve");
-  }
-  if (program.requires_unified_memory && !device.reaches_host_memory &&
-      options().unified_memory == UnifiedMemory::check) {
-    throw Error(program.file, " requires unified_shared_memory, but ", device.name,
-                " cannot reach ordinary host memory (it has neither HMM nor ATS); if the kernels "
-                "use only device, managed and pinned memory, set SLUICE_UNIFIED_MEMORY=trust");
-  }
-}
-
 }  // namespace
 
 ElfImage Program::image_for(const backend::Backend& device) const {
@@ -72,7 +56,11 @@ ElfImage Program::image_for(const backend::Backend& device) const {
   if (best == found.readable.end() || fit(*best) == 0) {
     explain_misfit(*this, found, device.description());
   }
-  check_features(*this, *best, device.description());
+  // LLVM's device library can define the symbol whether or not anything uses it.
+  if (best->refers_to("__llvm_rpc_client")) {
+    throw Error(Error::Cause::unserved_feature, file,
+                " calls the host through the GPU libc's RPC, which Sluice does not serve");
+  }
   return *best;
 }
 

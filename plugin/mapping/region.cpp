@@ -46,6 +46,19 @@ bool exposes_host_memory(const MapItem& item, backend::Backend& backend) {
   return !item.has(MapFlag::literal);
 }
 
+/// Under unified memory, an argument that is not mapped keeps its host address.
+void require_reachable(std::span<const MapItem> items, Device& device) {
+  for (const MapItem& item : items) {
+    if (item.argument == 0 || item.mapping || item.begin == 0) continue;
+    if (item.has(MapFlag::literal) || item.has(MapFlag::is_private)) continue;
+    if (device.backend().classify(pointer_to(item.begin))) continue;
+    throw Error("unified_shared_memory is required, but device ", device.number(),
+                " cannot reach the ordinary host memory of ", item.describe(),
+                "; set OMP_TARGET_OFFLOAD=disabled to run on the host, or "
+                "SLUICE_UNIFIED_MEMORY=trust if the kernel does not touch it");
+  }
+}
+
 Address argument_for(const MapItem& item, std::span<const MapItem> items, Submission& submission) {
   if (exposes_host_memory(item, submission.device().backend())) submission.note_host_write();
   if (item.has(MapFlag::literal)) return item.base;
@@ -60,7 +73,10 @@ void enqueue_region(const Kernel& kernel, const LaunchRequest& request, std::spa
                     std::span<void*> arguments, const Site& site, DataEnvironment& data,
                     Submission& submission) {
   const std::size_t new_bytes = data.enter(items, site, submission);
-  if (data.shares_host_memory()) submission.note_host_write();
+  if (data.shares_host_memory()) {
+    if (submission.device().refuses_host_memory()) require_reachable(items, submission.device());
+    submission.note_host_write();
+  }
   for (const MapItem& item : items) {
     if (item.argument == 0) continue;
     arguments[item.argument] = pointer_to(argument_for(item, items, submission));

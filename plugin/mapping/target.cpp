@@ -24,6 +24,11 @@ void Target::load(const std::function<std::vector<const Program*>()>& programs) 
       continue;
     }
     if (program->requires_unified_memory) data_.share_host_memory();
+    if (program->requires_unified_memory && device_.refuses_host_memory()) {
+      warn(concat(program->file, " requires unified_shared_memory, but device ", device_.number(),
+                  " has neither HMM nor ATS; its kernels can use only device, managed and pinned "
+                  "memory"));
+    }
     for (const auto& variable : load.loaded->variables()) data_.add_variable(variable);
     const std::lock_guard lock(kernels_mutex_);
     kernels_.insert(load.loaded->kernels().begin(), load.loaded->kernels().end());

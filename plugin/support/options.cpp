@@ -86,7 +86,7 @@ constexpr auto kTable = std::to_array<OptionSpec>({
     {"SLUICE_SUBMIT_THREADS", "up to 4", "threads that call the GPU driver in a flood of regions",
      [](std::string_view value, Options& to) { to.submit_threads = number(value, 0, 64); }},
     {"SLUICE_UNIFIED_MEMORY", "check",
-     "trust: accept unified_shared_memory on a GPU that cannot reach host memory",
+     "trust: launch regions even with host memory that the GPU cannot reach",
      [](std::string_view value, Options& to) {
        to.unified_memory = choice<UnifiedMemory>(value, {"check", "trust"});
      }},

@@ -6,21 +6,27 @@ set(SLUICE_CLANG22_DIR ${PROJECT_BINARY_DIR}/toolchain/clang-22 CACHE PATH
     "Has include/omp.h of clang 22; tools/setup makes it")
 set(SLUICE_CUDA12_DIR "" CACHE PATH "A CUDA 12 toolkit, to test the images of its ptxas as well")
 
-function(add_suite name clang device)
-  set(flags ${ARGN} -L${SLUICE_LLVM19_DIR}/lib)
+# The compiler flags for a device are in `flags_<device>_<clang>`. Further ones may follow.
+function(offload_flags result clang device)
+  set(flags ${flags_${device}_${clang}} ${ARGN} -L${SLUICE_LLVM19_DIR}/lib)
   if(clang EQUAL 22)
     # Debian's clang 22 shares libomp with 19, but has its own libomptarget.
     list(PREPEND flags -isystem ${SLUICE_CLANG22_DIR}/include -L/usr/lib/llvm-22/lib)
   endif()
   list(JOIN flags " " flags)
+  set(${result} ${flags} PARENT_SCOPE)
+endfunction()
+
+function(add_suite name clang other_clang device)
+  offload_flags(flags ${clang} ${device} ${ARGN})
+  offload_flags(other_flags ${other_clang} ${device} ${ARGN})
   configure_file(lit.site.cfg.py.in ${name}/lit.site.cfg.py @ONLY)
   set(suites ${suites} ${CMAKE_CURRENT_BINARY_DIR}/${name} PARENT_SCOPE)
 endfunction()
 
-set(gpu_flags "")
 if(cuda IN_LIST SLUICE_OFFLOAD_DEVICES)
   set(gpu_flags --offload-arch=${SLUICE_GPU_ARCH} -Wno-unknown-cuda-version)
-  set(device_library_19 --libomptarget-nvptx-bc-path=${SLUICE_LLVM19_DIR}/lib)
+  set(flags_cuda_19 ${gpu_flags} --libomptarget-nvptx-bc-path=${SLUICE_LLVM19_DIR}/lib)
 
   # Debian's clang 22 has no GPU device library. That of 19 serves, given one more entry point.
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/device-library-22)
@@ -33,17 +39,19 @@ if(cuda IN_LIST SLUICE_OFFLOAD_DEVICES)
     COMMAND llvm-ar-22 rcs libompdevice.a libomptarget-nvptx.bc
     WORKING_DIRECTORY ${folder})
   add_custom_target(device_library_22 ALL DEPENDS ${folder}/libompdevice.a)
+  set(flags_cuda_22 ${gpu_flags} -Wno-linker-warnings
+      --libomptarget-nvptx-bc-path=${folder}/libomptarget-nvptx.bc -Xoffload-linker -L${folder})
 
-  add_suite(clang19-cuda 19 cuda ${gpu_flags} --cuda-path=${SLUICE_CUDA_DIR} ${device_library_19})
-  add_suite(clang22-cuda 22 cuda ${gpu_flags} --cuda-path=${SLUICE_CUDA_DIR} -Wno-linker-warnings
-            --libomptarget-nvptx-bc-path=${folder}/libomptarget-nvptx.bc -Xoffload-linker -L${folder})
+  add_suite(clang19-cuda 19 22 cuda --cuda-path=${SLUICE_CUDA_DIR})
+  add_suite(clang22-cuda 22 19 cuda --cuda-path=${SLUICE_CUDA_DIR})
   if(SLUICE_CUDA12_DIR)
-    add_suite(clang19-ptxas12-cuda 19 cuda ${gpu_flags} --cuda-path=${SLUICE_CUDA12_DIR}
-              ${device_library_19})
+    add_suite(clang19-ptxas12-cuda 19 22 cuda --cuda-path=${SLUICE_CUDA12_DIR})
   endif()
 endif()
-add_suite(clang19-host 19 host -fopenmp-targets=x86_64-pc-linux-gnu)
-add_suite(clang22-host 22 host -fopenmp-targets=x86_64-pc-linux-gnu)
+set(flags_host_19 -fopenmp-targets=x86_64-pc-linux-gnu)
+set(flags_host_22 ${flags_host_19})
+add_suite(clang19-host 19 22 host)
+add_suite(clang22-host 22 19 host)
 
 set(lit ${Python3_EXECUTABLE} ${SLUICE_LLVM19_DIR}/build/utils/lit/lit.py -sv --no-progress-bar)
 add_test(NAME lit COMMAND ${lit} ${suites})

@@ -41,14 +41,25 @@ common = (
 )
 cuda = config.cuda_dir
 limit = "timeout 60"
+plain_image = {
+    "host": "-shared -fPIC",
+    "cuda": f"--target=nvptx64-nvidia-cuda -march={config.gpu_arch} --cuda-path={cuda} "
+    "-Wno-unknown-cuda-version",
+}[config.device]
 config.substitutions += [
     (
         "%cc_gpu",
         f"clang-19 {common} --cuda-path={cuda} -Wno-unknown-cuda-version "
         f"--libomptarget-nvptx-bc-path={config.llvm}/lib -L{config.llvm}/lib",
     ),
+    (
+        "%cxx_via_llvm",
+        f"clang++-{config.clang} -O2 -foffload-via-llvm {config.offload_flags}",
+    ),
+    ("%other_cc", f"clang-{config.other_clang} {common} {config.other_offload_flags}"),
     ("%cc", f"clang-{config.clang} {common} {config.offload_flags}"),
     ("%cxx", f"clang++-{config.clang} -std=c++20 {common} {config.offload_flags}"),
+    ("%plain_image", f"clang-19 -O2 {plain_image}"),
     ("%link_sluice", f"-L{stand_in} -lsluice"),
     ("%link_cuda", f"-isystem {cuda}/include -L{cuda}/lib64 -Wl,-rpath,{cuda}/lib64 -lcudart"),
     ("%run", f"{limit} {sluice} run"),
@@ -58,5 +69,6 @@ config.substitutions += [
     ("%{source}", str(config.source)),
     ("%{cuda}", cuda),
     ("%{cmake}", config.cmake),
+    ("%{clang}", config.clang),
     ("%{device}", config.device),
 ]

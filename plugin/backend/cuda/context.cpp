@@ -39,7 +39,20 @@ bool Context::is_finished(CUresult result, const char* call) const {
   if (result == CUDA_ERROR_NOT_READY) return false;
   // Once the driver has shut down at exit, nothing is left to wait for.
   if (result != CUDA_ERROR_DEINITIALIZED) check(result, call);
+  // The driver writes out what kernels printed at a synchronisation, but not at a query.
+  if (CUevent event = never_recorded_.load(std::memory_order_acquire)) {
+    driver().cuEventSynchronize(event);
+  }
   return true;
+}
+
+void Context::expect_printing() {
+  std::call_once(printing_, [this] {
+    const Current current(*this);
+    CUevent event = nullptr;
+    check(driver().cuEventCreate(&event, CU_EVENT_DISABLE_TIMING), "cuEventCreate");
+    never_recorded_.store(event, std::memory_order_release);
+  });
 }
 
 Context::Current::Current(Context& context) {

@@ -22,8 +22,10 @@ class Context : Immovable {
   /// Whether cudaDeviceReset has destroyed it since its first use.
   [[nodiscard]] bool was_reset() const;
   void check(CUresult result, const char* call) const { cuda::check(result, call, ordinal_); }
-  /// Interprets the result of a stream or event query.
+  /// Interprets the result of a stream or event query. What finished kernels printed comes out.
   [[nodiscard]] bool is_finished(CUresult result, const char* call) const;
+  /// Says that a kernel may call printf, which makes finished queries dearer from now on.
+  void expect_printing();
 
   /// Makes the context current while it lives, and leaves the caller's device as it was.
   class Current : Immovable {
@@ -46,6 +48,8 @@ class Context : Immovable {
   CUcontext handle_ = nullptr;       // Written under retained_, as is the next.
   unsigned long long id_ = 0;        // A reset keeps the handle, but not this.
   std::atomic<bool> in_use_{false};  // Its release store publishes those two.
+  std::once_flag printing_;
+  std::atomic<CUevent> never_recorded_{nullptr};  // Release and acquire publish the event.
 };
 
 }  // namespace sluice::backend::cuda

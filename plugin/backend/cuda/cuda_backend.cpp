@@ -91,6 +91,7 @@ class CudaBackend final : public Backend {
   }
 
   std::unique_ptr<Module> load(const ElfImage& image) override {
+    if (image.refers_to("vprintf")) context_.expect_printing();
     return load_cuda_module(context_, image.bytes().data());
   }
 

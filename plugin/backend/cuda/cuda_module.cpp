@@ -3,6 +3,17 @@
 namespace sluice::backend::cuda {
 namespace {
 
+std::uint32_t end_of_parameters(CUfunction function) {
+  const auto parameter_info = driver().parameter_info;
+  if (parameter_info == nullptr) return UINT32_MAX;
+  std::size_t end = 0;
+  for (std::size_t index = 0, offset = 0, bytes = 0;
+       parameter_info(function, index, &offset, &bytes) == CUDA_SUCCESS; ++index) {
+    end = offset + bytes;
+  }
+  return static_cast<std::uint32_t>(end);
+}
+
 class CudaModule final : public Module {
  public:
   CudaModule(Context& context, const void* image) : context_(context) {
@@ -25,7 +36,9 @@ class CudaModule final : public Module {
     context_.check(driver().cuFuncGetAttribute(&max_threads,
                                                CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function),
                    "cuFuncGetAttribute");
-    return Function{.handle = function, .max_threads = static_cast<std::uint32_t>(max_threads)};
+    return Function{.handle = function,
+                    .max_threads = static_cast<std::uint32_t>(max_threads),
+                    .most_argument_bytes = end_of_parameters(function)};
   }
 
   void* variable(const std::string& name) override {

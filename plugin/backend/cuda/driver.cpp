@@ -13,6 +13,7 @@ Driver load_driver() {
 #define SLUICE_QUOTE(name) #name
 #define SLUICE_BIND(name) library.bind(loaded.name, SLUICE_QUOTE(name));
     SLUICE_CUDA_FUNCTIONS(SLUICE_BIND)
+    library.try_bind(loaded.parameter_info, "cuFuncGetParamInfo");
     return loaded;
   } catch (const Error& error) {
     throw Error("the CUDA driver cannot be loaded: ", error.what());

@@ -19,6 +19,7 @@
   X(cuEventDestroy)              \
   X(cuEventQuery)                \
   X(cuEventRecord)               \
+  X(cuEventSynchronize)          \
   X(cuFuncGetAttribute)          \
   X(cuFuncSetAttribute)          \
   X(cuGetErrorName)              \
@@ -54,6 +55,9 @@ struct Driver {
   decltype(&::name) name = nullptr;  // NOLINT(bugprone-macro-parentheses)
   SLUICE_CUDA_FUNCTIONS(SLUICE_DECLARE)
 #undef SLUICE_DECLARE
+
+  /// cuFuncGetParamInfo, which drivers before 12.4 lack.
+  CUresult (*parameter_info)(CUfunction, size_t index, size_t* offset, size_t* bytes) = nullptr;
 };
 
 /// Loads libcuda at the first call. Throws if it is missing or too old.

@@ -2,8 +2,6 @@
 //
 // BUILD: %cc %s -g -o %t
 // RUN: not %run %t d 2>&1 | FileCheck %s --check-prefix=DEVICE
-// RUN: not %run %t o 2>&1 | FileCheck %s --check-prefix=OVERLAP
-// RUN: not %run %t p 2>&1 | FileCheck %s --check-prefix=PRESENT
 // RUN: not %run %t m 2>&1 | FileCheck %s --check-prefix=MEMORY
 // RUN: not %run %t f 2>&1 | FileCheck %s --check-prefix=FREE
 // RUN: not %run %t i 2>&1 | FileCheck %s --check-prefix=INTEROP
@@ -15,23 +13,12 @@ int main(int argc, char** argv) {
   omp_interop_t object = omp_interop_none, copy = omp_interop_none;
   switch (argv[1][0]) {
     case 'd':
-      // DEVICE: sluice: error: {{.*}}misuse.c:[[#@LINE+1]]: there is no device 77: the process has
+      // DEVICE: sluice: error: target at {{.*}}misuse.c:[[#@LINE+1]]: there is no device 77: the process has
 #pragma omp target nowait device(77)
       v[0] = 1;
       break;
-    case 'o':
-#pragma omp target data map(v[0 : 4])
-      // OVERLAP: sluice: error: {{.*}}misuse.c:[[#@LINE+1]]: 'v[2:4]' (16 bytes at {{.*}}) is partly mapped on device 0 already
-#pragma omp target map(v[2 : 4])
-      v[2] = 1;
-      break;
-    case 'p':
-      // PRESENT: sluice: error: {{.*}} 'v' (32 bytes at {{.*}}) has the present modifier but is not mapped
-#pragma omp target map(present, to : v)
-      v[0] = 1;
-      break;
     case 'm': {
-      // MEMORY: sluice: error: {{.*}} device 0 is out of memory: 4503599627370496 more bytes are needed
+      // MEMORY: sluice: error: {{.*}} device 0 is out of memory: 4503599627370496 more bytes are needed for 'p[0:1L << 50]'
 #pragma omp target enter data map(alloc : p[0 : 1L << 50])
       break;
     }

@@ -5,7 +5,7 @@
 // RUN: env SLUICE_BACKEND=amd not %run %t 2>&1 | FileCheck %s --check-prefix=WORD
 // WORD: sluice: error: SLUICE_BACKEND=amd is not valid: expected one of auto, cuda, host
 // RUN: env SLUICE_MAX_QUEUE=2 %run %t 2>&1 | FileCheck %s --check-prefix=NAME
-// NAME: sluice: warning: SLUICE_MAX_QUEUE is not an option and is ignored
+// NAME: sluice: warning: SLUICE_MAX_QUEUE is not an option and is ignored; did you mean SLUICE_MAX_QUEUES?
 // NAME: on a device
 // RUN: env 'OMP_TARGET_OFFLOAD=Disabled' %run %t 2>&1 | FileCheck %s --check-prefix=OFF --implicit-check-not=sluice:
 // OFF: on the host, of 0 devices

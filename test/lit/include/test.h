@@ -37,11 +37,20 @@ static inline void expect(int holds, int line, const char* condition) {
 
 #define EXPECT(condition) expect((condition) ? 1 : 0, __LINE__, #condition)
 
-#ifndef __cplusplus
-// Host memory that kernels can reach. omp.h does not declare these.
+// omp.h does not declare these.
+#ifdef __cplusplus
+extern "C" {
+#endif
+void* llvm_omp_target_alloc_device(size_t bytes, int device);
 void* llvm_omp_target_alloc_host(size_t bytes, int device);
 void* llvm_omp_target_alloc_shared(size_t bytes, int device);
+void llvm_omp_target_free_device(void* memory, int device);
 void llvm_omp_target_free_host(void* memory, int device);
+void llvm_omp_target_free_shared(void* memory, int device);
+void* llvm_omp_target_lock_mem(void* memory, size_t bytes, int device);
+void llvm_omp_target_unlock_mem(void* memory, int device);
+#ifdef __cplusplus
+}
 #endif
 
 #endif

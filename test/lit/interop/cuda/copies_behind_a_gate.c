@@ -28,6 +28,14 @@ int main(void) {
         for (long i = 0; i < length; ++i) work[i] += 21;
       }
       EXPECT(work[0] == 42 && work[kBytes - 1] == 21);
+      // So do fills and rectangles. `work` becomes 1, 1, 42, 1, 1, ...
+      unsigned char* ones = omp_target_alloc(kBytes, device);
+      EXPECT(omp_target_memset(ones, 1, kBytes, device) == ones);
+      const size_t volume[] = {2, 2}, origin[] = {0, 0}, sizes[] = {2, 3};
+      EXPECT(!omp_target_memcpy_rect(work, ones + kBytes - 5, 1, 2, volume, origin, origin, sizes,
+                                     sizes, omp_get_initial_device(), device));
+      EXPECT(work[1] == 1 && work[2] == 42 && work[4] == 1 && work[5] == 42);
+      omp_target_free(ones, device);
       source[kLength - 1] = work[kBytes - 2];
     }
     for (long k = 0; k < kObjects; ++k) {

@@ -1,0 +1,44 @@
+// libomp shuts down as the process exits, and can crash if a thread that has run a parallel region
+// is still alive then.
+//
+// BUILD: clang-19 -shared -fPIC -DAS_LIBRARY -I%S/../include %s -o %t.so
+// BUILD: %cc %s -o %t
+// RUN: %run %t %t.so | FileCheck %s --implicit-check-not='{{sluice-(queue|worker|watcher)}}'
+// CHECK: threads at exit:
+#include <dlfcn.h>
+
+#include "test.h"
+
+#ifdef AS_LIBRARY
+#include <glob.h>
+
+// A library's destructor follows all of the program's exit handlers.
+__attribute__((destructor)) static void list_threads(void) {
+  glob_t files;
+  EXPECT(glob("/proc/self/task/*/comm", 0, NULL, &files) == 0);
+  puts("threads at exit:");
+  for (size_t i = 0; i < files.gl_pathc; ++i) {
+    char name[32];
+    FILE* file = fopen(files.gl_pathv[i], "r");
+    if (!file) continue;
+    if (fgets(name, sizeof name, file)) fputs(name, stdout);
+    fclose(file);
+  }
+}
+#else
+int main(int argc, char** argv) {
+  EXPECT(dlopen(argv[1], RTLD_NOW));
+  int x = 0;
+  for (int k = 0; k < 3; ++k) {
+#pragma omp target nowait depend(inout : x) map(tofrom : x)
+    {
+      pause_us(1000);
+      ++x;
+    }
+#pragma omp target nowait depend(inout : x) map(tofrom : x) if (0)
+    ++x;
+  }
+#pragma omp taskwait
+  EXPECT(x == 6);
+}
+#endif
