@@ -25,8 +25,9 @@ void synchronize(const Encounter& encounter, const std::shared_ptr<InteropObject
     wait_for_predecessors(encounter);
     if (!object) return;
     wait_for_gates(encounter, *object);
+    const InteropObject::Callbacks callbacks = object->take_completion_callbacks();
     object->order_after({}).wait();
-    for (const auto& callback : object->take_completion_callbacks()) callback();
+    for (const auto& callback : callbacks) callback();
   }
 }
 
@@ -50,8 +51,18 @@ void use(const Encounter& encounter, const void* handle, bool nowait) {
 void destroy(const Encounter& encounter, const void* handle, bool nowait) {
   stats::add(stats::Counter::interop_constructs);
   const std::shared_ptr<InteropObject> object = object_of(handle, "destroy");
-  // Nobody could wait for the object later, and so run its callbacks.
-  synchronize(encounter, object, nowait && !(object && object->has_completion_callbacks()));
+  if (nowait && object) {
+    InteropObject::Callbacks callbacks = object->take_completion_callbacks();
+    const std::shared_ptr<Task> last_use = schedule_interop(encounter, object);
+    // Nobody could wait for the object later, and so run them.
+    if (!callbacks.empty()) {
+      const auto task = std::make_shared<CallbackTask>(std::move(callbacks));
+      task->follow(last_use);
+      schedule({encounter.location, encounter.thread, std::array{on_gates_of(*object)}}, task);
+    }
+  } else {
+    synchronize(encounter, object, nowait);
+  }
   InteropObject::forget(handle);
 }
 

@@ -15,8 +15,9 @@
 namespace sluice::abi::process {
 namespace {
 
-std::atomic<bool> forked{false};   // Relaxed: it is set while the child has only one thread.
-std::atomic<bool> exiting{false};  // Relaxed: set and read by the thread that exits.
+std::atomic<bool> forked{false};    // Relaxed: it is set while the child has only one thread.
+std::atomic<bool> watching{false};  // Relaxed: watching twice does no harm.
+std::atomic<bool> exiting{false};   // Relaxed: set and read by the thread that exits.
 
 // A destructor of the library, so that it follows the program's own.
 __attribute__((destructor)) void print_stats() {
@@ -35,12 +36,17 @@ __attribute__((destructor)) void print_stats() {
 }  // namespace
 
 void watch_fork_and_exit() {
+  watching.store(true, std::memory_order_relaxed);
   pthread_atfork(nullptr, nullptr, [] { forked.store(true, std::memory_order_relaxed); });
   // Registered this late, it runs before the destructors of most data that work may be using.
   std::atexit([] {
     exiting.store(true, std::memory_order_relaxed);
-    if (may_wait_at_exit()) or_fatal([] { Runtime::get().drain(); });
+    if (may_wait_at_exit()) or_fatal([] { Runtime::get().rest(); });
   });
+}
+
+void watch_fork_and_exit_once() {
+  if (!watching.load(std::memory_order_relaxed)) watch_fork_and_exit();
 }
 
 void require_usable() {

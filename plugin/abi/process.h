@@ -6,6 +6,9 @@ namespace sluice::abi::process {
 /// Called when the devices come into use.
 void watch_fork_and_exit();
 
+/// For tasks, which may start threads in a process that has no devices. Cheap.
+void watch_fork_and_exit_once();
+
 /// Throws in a forked child, which has none of the runtime's threads and cannot use CUDA.
 void require_usable();
 

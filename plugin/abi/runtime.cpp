@@ -130,6 +130,7 @@ void Runtime::drain() {
 
 void Runtime::rest() {
   drain();
+  const std::lock_guard lock(rest_mutex_);
   DeviceTask::rest();
   for_each_target([](Target& target) { target.device().rest(); });
 }

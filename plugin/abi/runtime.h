@@ -98,6 +98,8 @@ class Runtime : Immovable {
   ProgramMemory memory_;
   std::atomic<bool> used_{false};  // Relaxed: read at exit.
 
+  std::mutex rest_mutex_;  // Held while threads end, so that a second caller waits for them too.
+
   std::mutex choice_mutex_;
   std::atomic<bool> chosen_{false};  // Its release store publishes the next two, for good.
   std::vector<Slot> slots_;

@@ -20,6 +20,7 @@ enum class Owner {
 /// Gives the task its predecessors and its joins.
 Owner adopt(const Encounter& encounter, const std::shared_ptr<DeviceTask>& task) {
   process::require_usable();
+  process::watch_fork_and_exit_once();
   stats::add(stats::Counter::deferred_tasks);
   TaskContext* const parent = TaskContext::current(encounter.thread);
   if (parent == nullptr) return Owner::libomp;
@@ -43,9 +44,6 @@ void release_through_libomp(const Encounter& encounter, const std::shared_ptr<De
   spawn_libomp_task(encounter.location, encounter.thread, encounter.dependences,
                     [task] { task->release(); });
 }
-
-/// The gates of one object open in order, so for libomp they all depend on the object.
-Dependence on_gates_of(const InteropObject& object) { return {.address = address_of(&object)}; }
 
 // Waiting for host tasks can hang only if one of them needs an event from this very thread. A gate
 // can hang only if the program calls the driver while it is closed.
@@ -78,7 +76,8 @@ void schedule(const Encounter& encounter, const std::shared_ptr<DeviceTask>& tas
   }
 }
 
-void schedule_interop(const Encounter& encounter, const std::shared_ptr<InteropObject>& object) {
+std::shared_ptr<Task> schedule_interop(const Encounter& encounter,
+                                       const std::shared_ptr<InteropObject>& object) {
   const auto task = std::make_shared<InteropTask>(object);
   const Owner owner = adopt(encounter, task);
   if (owner == Owner::libomp || task->behind_host_task()) {
@@ -87,7 +86,7 @@ void schedule_interop(const Encounter& encounter, const std::shared_ptr<InteropO
     if (owner == Owner::sluice && prefers_gate(*task, *object, object->is_handed_out()) &&
         task->try_close_gate()) {
       release_through_libomp({encounter.location, encounter.thread, list}, task);
-      return;
+      return task;
     }
     wait_for_libomp_tasks(encounter.location, encounter.thread, list);
   }
@@ -99,6 +98,7 @@ void schedule_interop(const Encounter& encounter, const std::shared_ptr<InteropO
     spawn_libomp_task(encounter.location, encounter.thread, encounter.dependences,
                       [task] { task->wait_until_complete(); });
   }
+  return task;
 }
 
 void wait_for_predecessors(const Encounter& encounter) {

@@ -26,7 +26,13 @@ void schedule(const Encounter& encounter, const std::shared_ptr<DeviceTask>& tas
 
 /// Likewise, but the task has its place on the object's stream when this returns. That can mean
 /// waiting for a held task, and for host tasks too where a gate is not to be had or not safe.
-void schedule_interop(const Encounter& encounter, const std::shared_ptr<InteropObject>& object);
+std::shared_ptr<Task> schedule_interop(const Encounter& encounter,
+                                       const std::shared_ptr<InteropObject>& object);
+
+/// The gates of one object open in order, so for libomp they all depend on the object.
+inline Dependence on_gates_of(const InteropObject& object) {
+  return {.address = address_of(&object)};
+}
 
 /// Blocks until the encounter's predecessors are complete, on the host and on the devices.
 void wait_for_predecessors(const Encounter& encounter);

@@ -66,12 +66,7 @@ void InteropObject::add_completion_callback(std::function<void()> callback) {
   completion_callbacks_.push_back(std::move(callback));
 }
 
-bool InteropObject::has_completion_callbacks() {
-  const std::lock_guard lock(mutex_);
-  return !completion_callbacks_.empty();
-}
-
-std::vector<std::function<void()>> InteropObject::take_completion_callbacks() {
+InteropObject::Callbacks InteropObject::take_completion_callbacks() {
   const std::lock_guard lock(mutex_);
   return std::exchange(completion_callbacks_, {});
 }

@@ -17,6 +17,8 @@ namespace sluice {
 /// library handles bound to it. Thread safe.
 class InteropObject : Immovable {
  public:
+  using Callbacks = std::vector<std::function<void()>>;
+
   explicit InteropObject(Device& device)
       : device_(device),
         stream_(device.streams().acquire_exclusive()),
@@ -45,8 +47,7 @@ class InteropObject : Immovable {
 
   /// For whoever next waits for the object's work to run.
   void add_completion_callback(std::function<void()> callback);
-  [[nodiscard]] bool has_completion_callbacks();
-  [[nodiscard]] std::vector<std::function<void()>> take_completion_callbacks();
+  [[nodiscard]] Callbacks take_completion_callbacks();
 
   /// Puts what follows behind `predecessors`. Returns a mark behind them and all foreign work.
   Mark order_after(const MarkSet& predecessors);
@@ -67,7 +68,7 @@ class InteropObject : Immovable {
   void* const native_stream_;
   std::array<HandlePool::Lease, 2> handles_;  // By Library.
   std::weak_ptr<Task> gate_opener_;
-  std::vector<std::function<void()>> completion_callbacks_;
+  Callbacks completion_callbacks_;
 };
 
 }  // namespace sluice

@@ -26,4 +26,19 @@ class InteropTask final : public DeviceTask {
   std::optional<Mark> gate_;
 };
 
+/// Runs the completion callbacks of an object that was destroyed with nowait.
+class CallbackTask final : public DeviceTask {
+ public:
+  explicit CallbackTask(InteropObject::Callbacks callbacks) : callbacks_(std::move(callbacks)) {}
+
+ private:
+  [[nodiscard]] Kind kind() const override { return Kind::host_code; }
+  Outcome run(Kind /*kind*/) override {
+    for (const auto& callback : callbacks_) callback();
+    return {};
+  }
+
+  const InteropObject::Callbacks callbacks_;
+};
+
 }  // namespace sluice

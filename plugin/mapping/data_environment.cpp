@@ -18,6 +18,13 @@ bool first_time(std::uint64_t& last_construct, std::uint64_t construct) {
   return std::exchange(last_construct, construct) != construct;
 }
 
+/// The count that a present item changes, and the construct that last changed it.
+std::pair<std::uint64_t&, std::uint64_t&> count_for(const MapItem& item) {
+  Mapping& mapping = *item.mapping;
+  if (item.has(MapFlag::hold)) return {mapping.holds, mapping.held_by};
+  return {mapping.references, mapping.counted_by};
+}
+
 /// For an item that overlaps the mapping. The compiler's own items make do with any part.
 bool is_covered(const MapItem& item, const Mapping& mapping) {
   return item.bytes == 0 || mapping.contains(item.begin, item.bytes) || item.has(MapFlag::implicit);
@@ -50,6 +57,7 @@ std::size_t DataEnvironment::enter(std::span<MapItem> items, const Site& site,
   std::size_t new_bytes = 0;
   Lock lock(mutex_);
   ++construct_;
+  if (shares_host_memory()) keep_pointees_with_their_pointers(items, site);
   for (std::size_t i = 0; i < items.size(); ++i) {
     MapItem& item = items[i];
     if (!item.is_counted() || item.bytes == 0) continue;
@@ -215,6 +223,29 @@ bool DataEnvironment::stays_on_host(const MapItem& item) const {
   return holder ? !holder->memory : item.has(MapFlag::member);
 }
 
+// Clang 22 passes the pointer of a section as an item of its own. If that stays on the host, a
+// kernel would follow it to the host's data and not to a copy.
+void DataEnvironment::keep_pointees_with_their_pointers(std::span<MapItem> items,
+                                                        const Site& site) const {
+  for (const MapItem& pointer : items) {
+    if (!pointer.has(MapFlag::attach) || pointer.has(MapFlag::is_private)) continue;
+    const auto holder = table_.find_containing(pointer.base, kPointerBytes);
+    const auto copies_it = [&](const MapItem& item) {
+      return item.is_counted() && pointer.base - item.begin < item.bytes && !stays_on_host(item);
+    };
+    // In a data construct, it may as well be a plain pointer that regions will translate.
+    if (holder ? holder->memory.has_value()
+               : site.kernel == nullptr || std::ranges::any_of(items, copies_it)) {
+      continue;
+    }
+    for (MapItem& item : items) {
+      if (item.is_counted() && item.argument == 0 && item.begin == pointer.begin) {
+        item.type &= ~static_cast<std::uint64_t>(MapFlag::close);
+      }
+    }
+  }
+}
+
 std::shared_ptr<Mapping> DataEnvironment::create(const MapItem& item, const Site& site,
                                                  bool is_struct) {
   auto mapping = std::make_shared<Mapping>();
@@ -267,9 +298,7 @@ void DataEnvironment::enter_object(MapItem& item, const Site& site, bool is_stru
     throw Error(item.describe(), " is partly mapped on device ", device_.number(), " already, as ",
                 mapping.describe(), hint_for(item));
   }
-  if (first_time(mapping.counted_by, construct_)) {
-    ++(item.has(MapFlag::hold) ? mapping.holds : mapping.references);
-  }
+  if (const auto [count, changed_by] = count_for(item); first_time(changed_by, construct_)) ++count;
   plan.use(mapping);
   if (!item.has(MapFlag::to) || item.bytes == 0) return;
   const bool is_new = mapping.created_by == construct_;
@@ -340,8 +369,8 @@ void DataEnvironment::drop_references(const MapItem& item) const {
   }
   if (!item.mapping) return;
   Mapping& mapping = *item.mapping;
-  std::uint64_t& count = item.has(MapFlag::hold) ? mapping.holds : mapping.references;
-  if (first_time(mapping.counted_by, construct_) && count > 0) --count;
+  const auto [count, changed_by] = count_for(item);
+  if (first_time(changed_by, construct_) && count > 0) --count;
   if (item.has(MapFlag::remove)) count = mapping.pointer_references = 0;
 }
 

@@ -59,6 +59,7 @@ class DataEnvironment : Immovable {
   /// An item that is only partly mapped counts as absent.
   std::shared_ptr<Mapping> find_whole(const MapItem& item) const;
   [[nodiscard]] bool stays_on_host(const MapItem& item) const;
+  void keep_pointees_with_their_pointers(std::span<MapItem> items, const Site& site) const;
   std::shared_ptr<Mapping> create(const MapItem& item, const Site& site, bool is_struct);
   void insert(const std::shared_ptr<Mapping>& mapping);
   void erase(Mapping& mapping);

@@ -43,6 +43,7 @@ struct Mapping {
   /// A construct changes each count at most once, however many of its items lie in the mapping.
   std::uint64_t created_by = 0;
   std::uint64_t counted_by = 0;
+  std::uint64_t held_by = 0;
   std::uint64_t pointer_counted_by = 0;
   std::uint64_t released_by = 0;
 

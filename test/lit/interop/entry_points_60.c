@@ -52,7 +52,12 @@ int main(void) {
 
   EXPECT(sluice_enqueue_host_function(object, triple, NULL) == SLUICE_SUCCESS);
   EXPECT(ompx_interop_add_completion_callback(object, note, object) == 0);
+  omp_event_handle_t event = (omp_event_handle_t)0;
+#pragma omp task detach(event) depend(out : x)
+  {
+  }
   EXPECT(__tgt_interop_release(NULL, object, &deferred, &list) == 0);
+  omp_fulfill_event(event);
 #pragma omp taskwait
   EXPECT(seen == 9 && sluice_enqueue_host_function(object, triple, NULL) != SLUICE_SUCCESS);
 

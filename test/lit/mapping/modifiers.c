@@ -27,6 +27,11 @@ int main(void) {
   v[1] = v[0] + 1;
   EXPECT(v[1] == 3);
 
+  int held[4] = {0}, *inside = held + 1;
+#pragma omp target map(ompx_hold, tofrom : held)
+  inside[0] = 1, held[0] = 2;
+  EXPECT(held[0] == 2 && held[1] == 1 && !omp_target_is_present(held, 0));
+
   int* const on_host = v;
 #pragma omp target data map(tofrom : v)
   {

@@ -37,6 +37,11 @@ int main(void) {
 #pragma omp target map(close, tofrom : v.length)
   ++v.length;
   EXPECT(v.data == &x && x == 3 && v.length == 2);
+  int behind_a_member = 0;
+  v.data = &behind_a_member;
+#pragma omp target map(close, tofrom : v.data[0 : 1])
+  v.data[0] = 7;
+  EXPECT(behind_a_member == 7);
 
 #pragma omp target data map(close, to : x)
   {

@@ -4,6 +4,10 @@
 // BUILD: clang-19 -shared -fPIC -DAS_LIBRARY -I%S/../include %s -o %t.so
 // BUILD: %cc %s -o %t
 // RUN: %run %t %t.so | FileCheck %s --implicit-check-not='{{sluice-(queue|worker|watcher)}}'
+//
+// Likewise in a program that has no device image.
+// BUILD: clang-19 -fopenmp -I%S/../include %s -o %t.plain -L/usr/lib/llvm-19/lib
+// RUN: env -u OMP_TARGET_OFFLOAD -u SLUICE_BACKEND %run %t.plain %t.so | FileCheck %s --implicit-check-not='{{sluice-(queue|worker|watcher)}}'
 // CHECK: threads at exit:
 #include <dlfcn.h>
 
