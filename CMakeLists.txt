@@ -7,6 +7,8 @@ option(SLUICE_WERROR "Treat warnings as errors" OFF)
 option(SLUICE_BUILD_EXAMPLES "Build the demo" OFF)
 option(SLUICE_BUILD_TESTS "Build the tests, the benchmarks and the demo" OFF)
 
+set(SLUICE_SANITIZE "" CACHE STRING "For -fsanitize=, with clang: thread, or address,undefined")
+
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
 endif()
@@ -26,9 +28,16 @@ if(SLUICE_WERROR)
 endif()
 add_compile_options(${SLUICE_WARNINGS} -Wpedantic -Wshadow -Wconversion)
 
-# A region passes through many small functions in many files.
-include(CheckIPOSupported)
-check_ipo_supported(RESULT SLUICE_HAS_LTO LANGUAGES CXX)
+if(SLUICE_SANITIZE)
+  set(SLUICE_SANITIZER_FLAGS -fsanitize=${SLUICE_SANITIZE} -fno-sanitize-recover=all)
+  add_compile_options(${SLUICE_SANITIZER_FLAGS})
+  add_link_options(${SLUICE_SANITIZER_FLAGS})
+  set(SLUICE_HAS_LTO OFF)
+else()
+  # A region passes through many small functions in many files.
+  include(CheckIPOSupported)
+  check_ipo_supported(RESULT SLUICE_HAS_LTO LANGUAGES CXX)
+endif()
 
 find_package(Threads REQUIRED)
 if(SLUICE_WITH_CUDA)

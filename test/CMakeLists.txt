@@ -1,3 +1,6 @@
 add_subdirectory(bench)
 add_subdirectory(unit)
 add_subdirectory(lit)
+if(SLUICE_SANITIZE MATCHES address)
+  add_subdirectory(fuzz)
+endif()

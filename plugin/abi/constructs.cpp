@@ -33,7 +33,7 @@ class Construct : Immovable {
         return false;
       } catch (const Error& error) {
         if (target_ != nullptr && info::wanted(info::Topic::table)) target_->data().print_table();
-        throw Error(site_.describe(), ": ", error.what());
+        throw error.in(site_.describe());
       }
     });
   }
@@ -57,9 +57,12 @@ class Construct : Immovable {
     if (call_.nowait && task_ == nullptr && fast_path::in_use()) {
       fast_path::leave("a target task came from libomp, not through Sluice");
     }
-    const int default_device =
-        task_ != nullptr ? task_->default_device() : libomp().get_default_device();
-    target_ = Runtime::get().target_for_construct(call_.device, default_device);
+    Runtime& runtime = Runtime::get();
+    target_ = task_ != nullptr
+                  ? runtime.target_for_construct(call_.device, task_->default_device(),
+                                                 task_->generation())
+                  : runtime.target_for_construct(call_.device, libomp().get_default_device(),
+                                                 runtime.generation());
   }
 
   void report(const MapItems& items) const {

@@ -5,6 +5,8 @@
 #include <mutex>
 
 #include "abi/loaded_modules.h"
+#include "abi/process.h"
+#include "abi/runtime.h"
 #include "backend/host/host_module.h"
 #include "support/options.h"
 #include "support/text.h"
@@ -60,8 +62,12 @@ void check_modules() {
 
 void leave(const std::string& reason) {
   auto& first = immortal<SlowReason>();
-  const std::lock_guard lock(first.mutex);
-  if (!slow.exchange(true, std::memory_order_relaxed)) first.text = reason;
+  std::unique_lock lock(first.mutex);
+  if (slow.exchange(true, std::memory_order_relaxed)) return;
+  first.text = reason;
+  lock.unlock();
+  // The tasks and joins that Sluice does not see would not wait for what it has scheduled so far.
+  if (process::may_wait_at_exit()) Runtime::get().drain();
 }
 
 std::string describe() {

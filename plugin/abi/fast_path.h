@@ -11,7 +11,7 @@ namespace sluice::abi::fast_path {
 /// Looks at the modules that were loaded since the last call. Cheap if there are none.
 void check_modules();
 
-/// `reason` is for SLUICE_STATS, which reports the first one.
+/// Blocks until the work in flight has finished. SLUICE_STATS reports the first `reason`.
 void leave(const std::string& reason);
 
 /// "fast", or "slow" and why.

@@ -73,6 +73,7 @@ KmpTask* allocate(Location location, std::int32_t thread, std::int32_t flags,
                   std::size_t task_bytes, std::size_t shareds_bytes, TaskEntry entry) {
   KmpTask* const task = libomp().task_alloc(location, thread, flags | kTaskHasDestructor,
                                             task_bytes, sizeof(Header) + shareds_bytes, run);
+  if ((flags & kDetachableTask) != 0) note_detachable_task();
   auto* const header = new (task->shareds) Header;
   header->entry = entry;
   header->flags = flags;

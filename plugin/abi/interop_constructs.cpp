@@ -36,7 +36,9 @@ void synchronize(const Encounter& encounter, const std::shared_ptr<InteropObject
 // Clang passes `init(target, targetsync:)` as plain `target`, so every object gets a stream.
 void* init(const Encounter& encounter, std::int64_t device, bool nowait) {
   stats::add(stats::Counter::interop_constructs);
-  Target* const target = Runtime::get().target_for_construct(device, libomp().get_default_device());
+  Runtime& runtime = Runtime::get();
+  Target* const target =
+      runtime.target_for_construct(device, libomp().get_default_device(), runtime.generation());
   void* const handle = target == nullptr ? nullptr : InteropObject::create(target->device());
   // A new stream has no work of its own to wait for.
   if (!encounter.dependences.empty()) synchronize(encounter, InteropObject::find(handle), nowait);

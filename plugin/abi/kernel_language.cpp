@@ -68,7 +68,8 @@ SLUICE_EXPORT unsigned llvmLaunchKernel(const void* stub, Dim3 grid, Dim3 block,
                              {.teams = {grid.x, grid.y, grid.z},
                               .threads = {block.x, block.y, block.z},
                               .shared_bytes = static_cast<std::uint32_t>(shared_bytes)},
-                             {arguments->data, bytes});
+                             {arguments->data, bytes},
+                             {.construct = "kernel", .kernel = kernel->name});
     submission.finish();
   });
   return 0;

@@ -1,5 +1,6 @@
 #include "abi/libomp_task.h"
 
+#include <atomic>
 #include <memory>
 #include <optional>
 #include <utility>
@@ -9,6 +10,8 @@ namespace sluice::abi {
 namespace {
 
 using Body = std::function<void()>;
+
+std::atomic<bool> any_detachable_task{false};  // Relaxed: it matters only to the same thread.
 
 std::int32_t run_body_once(std::int32_t /*thread*/, KmpTask* task) {
   const std::unique_ptr<Body> body(std::exchange(*static_cast<Body**>(task->shareds), nullptr));
@@ -33,6 +36,7 @@ void spawn_libomp_task(Location location, std::int32_t thread, Dependences depen
   // made, although a detached sibling can be complete and still hold it back. They always wait for
   // a detachable task, and one that is given no event completes like any other.
   const std::int32_t counted = real.get_num_threads() == 1 ? kDetachableTask : 0;
+  if (counted != 0) note_detachable_task();
   KmpTask* const task = real.task_alloc(location, thread, kTiedTask | kTaskHasDestructor | counted,
                                         sizeof(KmpTask), sizeof(Body*), run_body_once);
   task->destructor = run_body_once;
@@ -47,6 +51,14 @@ void wait_for_libomp_tasks(Location location, std::int32_t thread, Dependences d
   std::vector<Dependence> list = for_libomp(dependences);
   libomp().wait_deps(location, thread, static_cast<std::int32_t>(list.size()), list.data(), 0,
                      nullptr, 0);
+}
+
+void note_detachable_task() { any_detachable_task.store(true, std::memory_order_relaxed); }
+
+void prepare_for_barrier(std::int32_t thread) {
+  if (any_detachable_task.load(std::memory_order_relaxed) && libomp().get_num_threads() == 1) {
+    spawn_libomp_task(&kNoLocation, thread, {}, [] {});
+  }
 }
 
 IncludedTask::IncludedTask(std::int32_t thread)

@@ -16,6 +16,13 @@ void spawn_libomp_task(Location location, std::int32_t thread, Dependences depen
 /// Blocks until the children that libomp knows to conflict with `dependences` are complete.
 void wait_for_libomp_tasks(Location location, std::int32_t thread, Dependences dependences);
 
+/// Says that the program has made a detachable task.
+void note_detachable_task();
+
+/// Precedes each barrier. Once there has been a detachable task, libomp 19 can abort at a barrier
+/// of a team of one that has had none since its last.
+void prepare_for_barrier(std::int32_t thread);
+
 /// An undeferred task for as long as it lives. Host code that runs inside cannot wait for the
 /// children of the task around it, nor change that task's settings.
 class IncludedTask : Immovable {

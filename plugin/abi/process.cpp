@@ -1,7 +1,5 @@
 #include "abi/process.h"
 
-#include <pthread.h>
-
 #include <atomic>
 #include <cstdio>
 #include <cstdlib>
@@ -9,19 +7,19 @@
 #include "abi/fast_path.h"
 #include "abi/runtime.h"
 #include "backend/host/executing_device.h"
+#include "support/fork.h"
 #include "support/options.h"
 #include "support/thread.h"
 
 namespace sluice::abi::process {
 namespace {
 
-std::atomic<bool> forked{false};    // Relaxed: it is set while the child has only one thread.
 std::atomic<bool> watching{false};  // Relaxed: watching twice does no harm.
 std::atomic<bool> exiting{false};   // Relaxed: set and read by the thread that exits.
 
 // A destructor of the library, so that it follows the program's own.
 __attribute__((destructor)) void print_stats() {
-  if (forked.load(std::memory_order_relaxed)) return;
+  if (in_forked_child()) return;
   or_fatal([] {
     Runtime& runtime = Runtime::get();
     if (!runtime.was_used() || !options().stats) return;
@@ -37,7 +35,7 @@ __attribute__((destructor)) void print_stats() {
 
 void watch_fork_and_exit() {
   watching.store(true, std::memory_order_relaxed);
-  pthread_atfork(nullptr, nullptr, [] { forked.store(true, std::memory_order_relaxed); });
+  watch_for_fork();
   // Registered this late, it runs before the destructors of most data that work may be using.
   std::atexit([] {
     exiting.store(true, std::memory_order_relaxed);
@@ -50,7 +48,7 @@ void watch_fork_and_exit_once() {
 }
 
 void require_usable() {
-  if (forked.load(std::memory_order_relaxed)) {
+  if (in_forked_child()) {
     throw Error("a forked child cannot offload once its parent has; call exec first");
   }
 }
@@ -58,8 +56,7 @@ void require_usable() {
 bool is_exiting() { return exiting.load(std::memory_order_relaxed); }
 
 bool may_wait_at_exit() {
-  return !forked.load(std::memory_order_relaxed) && !on_runtime_thread() &&
-         !backend::host::ExecutingDevice::current();
+  return !in_forked_child() && !on_runtime_thread() && !backend::host::ExecutingDevice::current();
 }
 
 }  // namespace sluice::abi::process

@@ -14,7 +14,7 @@ Result or_failure(const char* routine, Result failure, const Work& work) noexcep
     try {
       return work();
     } catch (const Error& error) {
-      if (error.cause() != Error::Cause::bad_argument) throw Error(routine, ": ", error.what());
+      if (error.cause() != Error::Cause::bad_argument) throw error.in(routine);
       warn(concat(routine, " failed: ", error.what()));
       return failure;
     }

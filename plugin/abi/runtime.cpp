@@ -5,8 +5,10 @@
 #include "abi/fast_path.h"
 #include "abi/libomp_task.h"
 #include "abi/loaded_modules.h"
+#include "abi/loader_lock.h"
 #include "abi/process.h"
 #include "abi/target_task.h"
+#include "backend/fault_injection.h"
 #include "backend/host/host_queue.h"
 #include "device/selection.h"
 #include "support/options.h"
@@ -22,10 +24,7 @@ bool offload_is_mandatory() { return options().offload == OffloadPolicy::mandato
 
 void Runtime::add_program(const Descriptor& descriptor) {
   used_.store(true, std::memory_order_relaxed);
-  const bool was_fast = fast_path::in_use();
   fast_path::check_modules();
-  // The new module's tasks and joins would not wait for what Sluice has scheduled so far.
-  if (was_fast && !fast_path::in_use() && process::may_wait_at_exit()) drain();
 
   auto program = std::make_unique<Program>(read_program(descriptor));
   prepare_devices_for(*program);
@@ -83,18 +82,25 @@ bool Runtime::is_host(std::int64_t number) {
 
 bool Runtime::is_device(std::int64_t number) { return number >= 0 && number < device_count(); }
 
-Target& Runtime::target(std::int64_t number) {
+Target& Runtime::target(std::int64_t number, std::uint64_t generation) {
   process::require_usable();
-  auto& [target, loaded_generation] = slot(number);
-  if (target->device().backend().was_reset()) {
+  Slot& found = slot(number);
+  Target& target = *found.target;
+  if (target.device().backend().was_reset()) {
     throw Error("device ", number, " cannot be used again after cudaDeviceReset");
   }
-  const std::uint64_t generation = generation_.load(std::memory_order_relaxed);
-  if (loaded_generation.load(std::memory_order_acquire) != generation) {
-    target->load([this] { return programs(); });
-    loaded_generation.store(generation, std::memory_order_release);
+  std::uint64_t loaded = found.generation.load(std::memory_order_acquire);
+  if (loaded >= generation) return target;
+  const auto load = [&] { target.load([this] { return programs(); }); };
+  if (target.device().backend().description().is_host) {
+    under_loader_lock(load);
+  } else {
+    load();
   }
-  return *target;
+  while (loaded < generation &&
+         !found.generation.compare_exchange_weak(loaded, generation, std::memory_order_acq_rel)) {
+  }
+  return target;
 }
 
 void Runtime::pause(std::optional<int> number) {
@@ -107,9 +113,10 @@ void Runtime::pause(std::optional<int> number) {
   });
 }
 
-Target* Runtime::target_for_construct(std::int64_t requested, int default_device) {
+Target* Runtime::target_for_construct(std::int64_t requested, int default_device,
+                                      std::uint64_t generation) {
   const std::int64_t number = requested == -1 ? default_device : requested;
-  if (!means_host(number)) return &target(number);
+  if (!means_host(number)) return &target(number, generation);
   // Without devices, device(0) is the host too, but that is rarely what a program means by it.
   if (offload_is_mandatory() && device_count() == 0) {
     const bool explained = chosen_.load(std::memory_order_acquire) && !complaint_.empty();
@@ -150,18 +157,24 @@ Runtime::Slot& Runtime::slot(std::int64_t number) {
 }
 
 bool Runtime::choose_devices() {
-  const std::lock_guard choosing(choice_mutex_);
-  if (chosen_.load(std::memory_order_relaxed)) return true;
-  const std::vector<const Program*> known = programs();
   // With nothing to go by, leave the choice to a library that may be loaded later.
-  if (known.empty() && options().backend == BackendChoice::automatic) return false;
+  if (programs().empty() && options().backend == BackendChoice::automatic) return false;
+  under_loader_lock([this] { start_devices(); });
+  return true;
+}
+
+void Runtime::start_devices() {
+  const std::lock_guard choosing(choice_mutex_);
+  if (chosen_.load(std::memory_order_relaxed)) return;
+  const std::vector<const Program*> known = programs();
 
   auto [devices, complaint] = select_devices(known);
   const int count = static_cast<int>(devices.size());
   slots_ = std::vector<Slot>(devices.size());
   for (std::size_t i = 0; i < devices.size(); ++i) {
-    slots_[i].target =
-        std::make_unique<Target>(std::move(devices[i]), static_cast<int>(i), count, hazards_);
+    slots_[i].target = std::make_unique<Target>(backend::with_injected_fault(std::move(devices[i])),
+                                                static_cast<int>(i), count, hazards_,
+                                                DeviceTask::wait_for_held_tasks_if_safe);
   }
   complaint_ = complaint;
   if (count > 0 && !complaint.empty()) {
@@ -171,8 +184,22 @@ bool Runtime::choose_devices() {
   }
   backend::host::set_thread_limiter(run_with_thread_limit);
   process::watch_fork_and_exit();
+  explain_device_failures_with([] { return get().describe_regions_in_flight(); });
   chosen_.store(true, std::memory_order_release);
-  return true;
+}
+
+std::string Runtime::describe_regions_in_flight() {
+  std::string text;
+  for (const Slot& each : slots_) {
+    Device& device = each.target->device();
+    std::set<std::string> regions;
+    for (const Site& region : device.regions_in_flight()) regions.insert(region.describe());
+    for (const std::string& region : regions) {
+      text += concat("\n  in flight on device ", device.number(), ": ", region);
+    }
+  }
+  if (text.empty() || options().sync) return text;
+  return text + "\n  SLUICE_SYNC=1 runs one operation at a time, and names the one that fails";
 }
 
 std::vector<const Program*> Runtime::programs() {

@@ -40,7 +40,16 @@ class Runtime : Immovable {
 
   // These throw an Error whose cause is bad_argument if there is no such device.
   /// That device, with every program loaded.
-  Target& target(std::int64_t number);
+  Target& target(std::int64_t number) { return target(number, generation()); }
+
+  /// Likewise, with those at least that were there at that generation. A task that may be waited
+  /// for under the loader's lock names the one of its creation, and so never needs the loader.
+  Target& target(std::int64_t number, std::uint64_t generation);
+
+  /// Grows with each program that is added.
+  [[nodiscard]] std::uint64_t generation() const {
+    return generation_.load(std::memory_order_relaxed);
+  }
   /// Likewise, but null for the host.
   Device* device_or_host(std::int64_t number) {
     return is_host(number) ? nullptr : &target(number).device();
@@ -65,7 +74,8 @@ class Runtime : Immovable {
 
   /// Where a construct runs; null for the host. `requested` is -1 if it has no device clause.
   /// Throws if that is the host although offload is mandatory.
-  Target* target_for_construct(std::int64_t requested, int default_device);
+  Target* target_for_construct(std::int64_t requested, int default_device,
+                               std::uint64_t generation);
 
   /// Says, once for each reason, that work stays on the host. Throws if offload is mandatory.
   void fall_back(const std::string& reason);
@@ -91,6 +101,8 @@ class Runtime : Immovable {
 
   Slot& slot(std::int64_t number);
   bool choose_devices();
+  void start_devices();
+  std::string describe_regions_in_flight();
   std::vector<const Program*> programs();
   void warn_once(const std::string& text);
 

@@ -72,7 +72,7 @@ void schedule(const Encounter& encounter, const std::shared_ptr<DeviceTask>& tas
   } else if (task->behind_host_task()) {
     release_through_libomp(encounter, task);
   } else {
-    task->release();
+    task->release_at_once();
   }
 }
 
@@ -97,6 +97,8 @@ std::shared_ptr<Task> schedule_interop(const Encounter& encounter,
     stats::add(stats::Counter::tasks_left_to_libomp);
     spawn_libomp_task(encounter.location, encounter.thread, encounter.dependences,
                       [task] { task->wait_until_complete(); });
+  } else {
+    task->wait_for_room();
   }
   return task;
 }

@@ -52,7 +52,8 @@ struct alignas(kAlignment) TargetTask::Header {
   TaskEntry entry;
   std::int32_t flags;
   int default_device;
-  bool bound_for_host;  // Whatever its entry does on a device.
+  std::uint64_t generation;  // Of the runtime's programs.
+  bool bound_for_host;       // Whatever its entry does on a device.
 
   static Header& of(KmpTask* block) { return *(reinterpret_cast<Header*>(block) - 1); }
 };
@@ -65,7 +66,8 @@ KmpTask* TargetTask::allocate(std::int32_t flags, std::size_t task_bytes, std::s
   const bool bound_for_host = runtime.means_host(number);
   // Images are loaded here, since this thread may hold the loader's lock while it waits for the
   // task.
-  if (runtime.is_device(number)) runtime.target(number);
+  const std::uint64_t generation = runtime.generation();
+  if (runtime.is_device(number)) runtime.target(number, generation);
   const std::size_t shareds_offset = (task_bytes + kAlignment - 1) / kAlignment * kAlignment;
   const std::size_t bytes = sizeof(Header) + shareds_offset + shareds_bytes;
   // Aligned here, because the allocator's own way costs as much as the rest of the task.
@@ -77,6 +79,7 @@ KmpTask* TargetTask::allocate(std::int32_t flags, std::size_t task_bytes, std::s
                                                                 .entry = entry,
                                                                 .flags = flags,
                                                                 .default_device = default_device,
+                                                                .generation = generation,
                                                                 .bound_for_host = bound_for_host};
   auto* const block = new (header + 1) KmpTask{};
   block->shareds = reinterpret_cast<std::byte*>(block) + shareds_offset;
@@ -97,6 +100,8 @@ TargetTask* TargetTask::claim_running() { return std::exchange(running_task, nul
 void TargetTask::forget_entries() { immortal<EntryKinds>().clear(); }
 
 int TargetTask::default_device() const { return Header::of(block_).default_device; }
+
+std::uint64_t TargetTask::generation() const { return Header::of(block_).generation; }
 
 void TargetTask::decline() {
   wait_for_predecessors();

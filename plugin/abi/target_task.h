@@ -31,8 +31,9 @@ class TargetTask final : public SubmittingTask {
   /// Entries are known by address, which another module may get later.
   static void forget_entries();
 
-  /// As it was when the construct was met.
+  // As they were when the construct was met.
   [[nodiscard]] int default_device() const;
+  [[nodiscard]] std::uint64_t generation() const;
 
   /// Blocks until the entry may go on to run the region on the host.
   void decline();

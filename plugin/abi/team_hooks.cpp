@@ -6,6 +6,7 @@
 
 #include "abi/exported.h"
 #include "abi/libomp.h"
+#include "abi/libomp_task.h"
 #include "abi/task_context.h"
 #include "backend/host/executing_device.h"
 #include "support/small_vector.h"
@@ -80,6 +81,7 @@ void fork_region(decltype(Libomp::fork_call) fork, Location location, std::int32
 template <class Barrier>
 void at_barrier(std::int32_t thread, const Barrier& barrier) noexcept {
   TaskContext* const context = or_fatal([&] { return TaskContext::current(thread); });
+  or_fatal([&] { prepare_for_barrier(thread); });
   // libomp builds some barriers from others.
   if (context == nullptr || context->team == nullptr || context->in_barrier) {
     barrier();

@@ -60,6 +60,7 @@ struct Geometry {
 
 struct Function {
   void* handle = nullptr;
+  const char* label = "";  // For a back end that reports faults itself.
   std::uint32_t max_threads = 0;
   std::uint32_t most_argument_bytes = UINT32_MAX;  // Up to the end of its last parameter, if known.
 };
@@ -149,6 +150,8 @@ struct Description {
   bool has_libraries = false;
   /// Whether kernels can use ordinary host memory.
   bool reaches_host_memory = false;
+  /// Whether its memory is the host's, and its images are loaded by the system's loader.
+  bool is_host = false;
 
   // As omp_get_interop_* reports them.
   int foreign_runtime_id = 0;
@@ -160,6 +163,9 @@ struct Description {
   /// One line, for people.
   [[nodiscard]] std::string summary() const;
 };
+
+/// The host's memory that is not in use.
+std::size_t free_host_bytes();
 
 class Backend : Immovable {
  public:
@@ -178,6 +184,9 @@ class Backend : Immovable {
   virtual void* allocate(std::size_t bytes, MemoryKind kind) = 0;
   /// May wait for the whole device; see `unless_gated`.
   virtual void free(void* memory, MemoryKind kind) noexcept = 0;
+  /// How much more of that kind there is to be had, roughly. For messages.
+  virtual std::size_t free_bytes(MemoryKind kind) = 0;
+
   /// Empty for ordinary host memory and for values that are not addresses.
   virtual std::optional<KnownMemory> classify(const void* pointer) = 0;
   /// Makes ordinary host memory pinned, for all devices of this kind. False if that is refused.

@@ -56,7 +56,22 @@ ElfImage::ElfImage(Bytes bytes) : bytes_(bytes) {
   if (header_.e_ident[EI_CLASS] != ELFCLASS64) throw Error("the device image is not 64-bit");
   // Loaders take only the start of an image, so make sure that they cannot run off its end.
   slice(bytes, header_.e_shoff, header_.e_shnum * sizeof(Elf64_Shdr));
-  slice(bytes, header_.e_phoff, header_.e_phnum * sizeof(Elf64_Phdr));
+  const Bytes segments = slice(bytes, header_.e_phoff, header_.e_phnum * sizeof(Elf64_Phdr));
+  if ((header_.e_shnum > 0 && header_.e_shentsize != sizeof(Elf64_Shdr)) ||
+      (header_.e_phnum > 0 && header_.e_phentsize != sizeof(Elf64_Phdr))) {
+    throw Error("the device image is damaged: its tables have entries of the wrong size");
+  }
+  for (std::size_t at = 0; at < segments.size(); at += sizeof(Elf64_Phdr)) {
+    const auto segment = read<Elf64_Phdr>(segments, at);
+    slice(bytes, segment.p_offset, segment.p_filesz);
+  }
+  for (std::size_t index = 0; index < header_.e_shnum; ++index) {
+    // Other types may take no room in the file, and processors have some of their own.
+    const Elf64_Shdr part = section(index);
+    if (part.sh_type != SHT_NULL && part.sh_type != SHT_NOBITS && part.sh_type < SHT_NUM) {
+      static_cast<void>(contents(part));
+    }
+  }
 }
 
 unsigned ElfImage::cuda_architecture() const {

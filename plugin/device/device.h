@@ -1,9 +1,12 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <memory>
+#include <optional>
 
 #include "backend/backend.h"
+#include "device/rationing.h"
 #include "resources/memory_pool.h"
 #include "resources/queue_manager.h"
 #include "resources/stream_manager.h"
@@ -15,7 +18,9 @@ using HandlePool = ResourcePool<backend::LibraryHandle>;
 /// A back end with its pools. Constructing one does not yet touch the hardware.
 class Device : Immovable {
  public:
-  Device(std::unique_ptr<backend::Backend> backend, int number);
+  /// `wait_for_held_tasks` brings on the work that is not yet enqueued, as far as the caller can.
+  Device(
+      std::unique_ptr<backend::Backend> backend, int number, void (*wait_for_held_tasks)() = [] {});
   ~Device();
 
   /// The OpenMP device number.
@@ -28,9 +33,32 @@ class Device : Immovable {
     return handles_[static_cast<std::size_t>(library)];
   }
 
-  /// When memory is short, blocks until work in flight has given its memory back, and tries again.
-  /// Then throws an Error whose cause is out_of_memory.
+  /// Never waits for work in flight. Empty if memory is short, or if that work holds much of the
+  /// host's.
+  [[nodiscard]] std::optional<Buffer> try_allocate(std::size_t bytes, backend::MemoryKind kind);
+
+  /// If that fails, blocks until the work that is enqueued has given its memory back, and tries
+  /// again. Then throws an Error whose cause is out_of_memory.
   [[nodiscard]] Buffer allocate(std::size_t bytes, backend::MemoryKind kind);
+
+  Rationing& rationing() { return rationing_; }
+
+  /// Runs `work` alone, once all memory is back that comes back with no help from the program.
+  /// The caller must have no pass, and no lock that a construct needs.
+  Rationing::Pass with_all_memory(const std::function<void()>& work);
+
+  /// For what takes memory behind the pools' back, as a driver or a library does. If it runs out,
+  /// it gets another try after `release_idle_resources`.
+  template <class Work>
+  auto making_room(const Work& work) {
+    try {
+      return work();
+    } catch (const Error& error) {
+      if (error.cause() != Error::Cause::out_of_memory) throw;
+    }
+    release_idle_resources();
+    return work();
+  }
 
   /// Fills the pools so that this many streams can be in use without anything being created.
   void reserve_streams(std::size_t count);
@@ -43,9 +71,17 @@ class Device : Immovable {
   /// Ends the threads of the idle queues.
   void rest() { queues_.rest(); }
 
+  [[nodiscard]] std::vector<Site> regions_in_flight() { return queues_.regions_in_flight(); }
+
  private:
+  [[nodiscard]] bool holds_much_host_memory(backend::MemoryKind kind);
+
   const std::unique_ptr<backend::Backend> backend_;
   const int number_;
+  void (*const wait_for_held_tasks_)();
+  Rationing rationing_;
+  // What was on loan when no work was in flight, by MemoryKind. Relaxed: a hint.
+  std::array<std::atomic<std::size_t>, 3> lasting_bytes_{};
   std::array<MemoryPool, 3> memory_;   // By MemoryKind.
   std::array<HandlePool, 2> handles_;  // By Library.
   QueueManager queues_;

@@ -44,8 +44,16 @@ LoadedProgram::LoadedProgram(const Program& program, Device& device, int device_
 LoadedProgram::LoadedProgram(const Program& program, Device& device, int device_count,
                              const backend::ElfImage& image)
     : device_(device), symbols_(image.variables()) {
-  module_ = device.backend().load(image);
-  resolve(program);
+  device.making_room([&] {
+    kernels_.clear();
+    variables_.clear();
+    try {
+      module_ = device.backend().load(image);
+    } catch (const Error& error) {
+      throw error.in(program.file);
+    }
+    resolve(program);
+  });
   if (program.requires_unified_memory) point_at_host_variables();
   describe_device(device_count, resolve_indirect(program));
   run_structors("nvptx$device$init", "__init_array_");
@@ -146,17 +154,16 @@ void LoadedProgram::run_structors(const char* kernel, std::string_view array) {
   if (!function || start == nullptr || end == nullptr) return;
 
   Submission submission(device_, Submission::Mode::blocking);
-  Stream& stream = *submission.stream();
   std::byte* next =
       submission.scratch(by_priority.size() * kPointerBytes, backend::MemoryKind::device);
   upload_value(submission, start, static_cast<const void*>(&next), sizeof next);
   for (const auto& entry : by_priority) {
-    stream.submit(
+    submission.enqueue(
         [&](backend::Queue& queue) { queue.copy(next, entry.second, {.bytes = kPointerBytes}); });
     next += kPointerBytes;
   }
   upload_value(submission, end, static_cast<const void*>(&next), sizeof next);
-  stream.submit([&](backend::Queue& queue) { queue.launch(*function, {}, {}); });
+  submission.enqueue([&](backend::Queue& queue) { queue.launch(*function, {}, {}); });
   submission.finish();
 }
 

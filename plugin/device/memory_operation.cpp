@@ -39,8 +39,7 @@ void enqueue_copy(Submission& submission, Place to, Place from, const Shape& sha
   } else if (from.device == nullptr) {
     upload(submission, between(from, shape.from_pitch, to, shape.to_pitch, shape));
   } else {
-    submission.stream()->submit(
-        [&](backend::Queue& queue) { queue.copy(to.address, from.address, shape); });
+    submission.enqueue([&](backend::Queue& queue) { queue.copy(to.address, from.address, shape); });
   }
 }
 
@@ -105,7 +104,7 @@ void MemoryOperation::enqueue(Submission& submission) const {
       enqueue_copy(submission, to_ + to, *source + from, shape);
       return;
     }
-    submission.stream()->submit([&](backend::Queue& queue) {
+    submission.enqueue([&](backend::Queue& queue) {
       queue.fill(to_.address, std::get<std::byte>(source_), shape.bytes);
     });
   });

@@ -31,6 +31,17 @@ bool has_bitcode_for(const Program& program, unsigned machine) {
   return std::ranges::count(program.images, machine, backend::bitcode_machine) > 0;
 }
 
+/// This reads all that will be read of the image, so it is also where damage is found.
+bool calls_host(const ElfImage& image, const std::string& file) {
+  try {
+    static_cast<void>(image.variables());
+    // LLVM's device library can define the symbol whether or not anything uses it.
+    return image.refers_to("__llvm_rpc_client");
+  } catch (const Error& error) {
+    throw error.in(file);
+  }
+}
+
 [[noreturn]] void explain_misfit(const Program& program, const Images& images,
                                  const backend::Description& device) {
   if (!images.complaint.empty()) {
@@ -56,8 +67,7 @@ ElfImage Program::image_for(const backend::Backend& device) const {
   if (best == found.readable.end() || fit(*best) == 0) {
     explain_misfit(*this, found, device.description());
   }
-  // LLVM's device library can define the symbol whether or not anything uses it.
-  if (best->refers_to("__llvm_rpc_client")) {
+  if (calls_host(*best, file)) {
     throw Error(Error::Cause::unserved_feature, file,
                 " calls the host through the GPU libc's RPC, which Sluice does not serve");
   }

@@ -6,10 +6,11 @@ using backend::MemoryKind;
 
 void* ProgramMemory::allocate(Device& device, std::size_t bytes, MemoryKind kind) {
   try {
-    Buffer buffer = device.allocate(bytes, kind);
-    void* const memory = buffer.data();
+    std::optional<Buffer> buffer = device.try_allocate(bytes, kind);
+    if (!buffer) device.with_all_memory([&] { buffer.emplace(device.allocate(bytes, kind)); });
+    void* const memory = buffer.value().data();
     const std::lock_guard lock(allocations_mutex_);
-    if (!allocations_.try_emplace(memory, Allocation{std::move(buffer), kind}).second) {
+    if (!allocations_.try_emplace(memory, Allocation{std::move(*buffer), kind}).second) {
       throw Error("memory at ", memory,
                   " came from OpenMP but was freed by something else, such as cudaFree");
     }

@@ -5,7 +5,6 @@
 #include "device/transfer.h"
 #include "support/address.h"
 #include "support/info.h"
-#include "support/options.h"
 
 namespace sluice {
 namespace {
@@ -18,6 +17,10 @@ struct LaunchEnvironment {
 };
 
 constexpr std::size_t kReductionBufferOffset = 256;
+
+struct Turn {
+  std::mutex mutex;  // Held while an operation runs under SLUICE_SYNC.
+};
 
 std::string describe(const backend::Dimensions& extents) {
   if (extents[1] == 1 && extents[2] == 1) return concat(extents[0]);
@@ -47,14 +50,14 @@ void Submission::wait_for_host_writer(Mark writer) {
 bool Submission::may_read_host_now() { return std::ranges::all_of(host_writers_, &Mark::reached); }
 
 void Submission::launch(const Kernel& kernel, const LaunchRequest& request,
-                        std::span<void*> arguments) {
+                        std::span<void*> arguments, const Site& site) {
   arguments[0] = launch_environment(kernel.traits);
   launch_packed(kernel, request,
-                std::as_bytes(arguments.subspan(request.takes_environment ? 0 : 1)));
+                std::as_bytes(arguments.subspan(request.takes_environment ? 0 : 1)), site);
 }
 
 void Submission::launch_packed(const Kernel& kernel, LaunchRequest request,
-                               backend::Arguments arguments) {
+                               backend::Arguments arguments, const Site& site) {
   request.shared_bytes = std::max(request.shared_bytes, options().shared_memory_bytes);
   const auto& grid = device_.backend().description().grid;
   const backend::Geometry geometry =
@@ -64,10 +67,17 @@ void Submission::launch_packed(const Kernel& kernel, LaunchRequest request,
           : backend::Geometry{.threads = request.threads, .shared_bytes = request.shared_bytes};
   info::report(info::Topic::launches, device_.number(),
                [&] { return concat("launching ", kernel.name, grid ? describe(geometry) : ""); });
-  stream_->submit(
-      [&](backend::Queue& queue) { queue.launch(kernel.function, geometry, arguments); });
+  enqueue([&](backend::Queue& queue) { queue.launch(kernel.function, geometry, arguments); },
+          &site);
   stats::add(stats::Counter::regions);
   if (options().stats) stream_->keep(std::make_shared<stats::InFlight>());
+}
+
+void Submission::run_alone(const std::function<void(backend::Queue&)>& work, const Site* region) {
+  stream_->tail().wait();
+  const std::lock_guard lock(immortal<Turn>().mutex);
+  stream_->submit(work, region);
+  stream_->tail().wait();
 }
 
 // Concurrent launches of one kernel must not share the counters or the buffer.
@@ -98,7 +108,7 @@ Mark Submission::checkpoint() {
     stream_->tail().wait();
     run_steps();
   } else {
-    stream_->submit([&](backend::Queue& queue) { queue.call(std::move(run_steps)); });
+    enqueue([&](backend::Queue& queue) { queue.call(std::move(run_steps)); });
   }
   return stream_->tail();
 }

@@ -7,6 +7,7 @@
 
 #include "device/device.h"
 #include "device/kernel.h"
+#include "support/options.h"
 
 namespace sluice {
 
@@ -34,10 +35,22 @@ class Submission : Immovable {
   void note_host_write() { writes_host_ = true; }
   [[nodiscard]] bool writes_host() const { return writes_host_; }
 
+  /// Calls `work(backend::Queue&)` to enqueue operations, which under SLUICE_SYNC run alone.
+  template <class Work>
+  void enqueue(const Work& work, const Site* region = nullptr) {
+    if (options().sync) [[unlikely]] {
+      run_alone(work, region);
+    } else {
+      stream_->submit(work, region);
+    }
+  }
+
   /// `arguments[0]` is set here, to the kernel's launch environment.
-  void launch(const Kernel& kernel, const LaunchRequest& request, std::span<void*> arguments);
+  void launch(const Kernel& kernel, const LaunchRequest& request, std::span<void*> arguments,
+              const Site& site);
   /// With the arguments exactly as they are.
-  void launch_packed(const Kernel& kernel, LaunchRequest request, backend::Arguments arguments);
+  void launch_packed(const Kernel& kernel, LaunchRequest request, backend::Arguments arguments,
+                     const Site& site);
 
   /// Memory that lasts until the construct's work has finished.
   std::byte* scratch(std::size_t bytes, backend::MemoryKind kind);
@@ -56,6 +69,7 @@ class Submission : Immovable {
   Mark finish();
 
  private:
+  void run_alone(const std::function<void(backend::Queue&)>& work, const Site* region);
   void* launch_environment(const KernelTraits& traits);
 
   Device& device_;

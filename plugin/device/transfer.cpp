@@ -101,7 +101,7 @@ void in_chunks(Submission& submission, const Transfer& whole, const Enqueue& enq
   const auto staging = stream.queue().shared_buffer(
       [&] { return submission.device().allocate(kChunkBytes, MemoryKind::pinned); });
   const auto submit = [&](const Transfer& chunk) {
-    stream.submit([&](backend::Queue& queue) { enqueue(queue, chunk, staging->data()); });
+    submission.enqueue([&](backend::Queue& queue) { enqueue(queue, chunk, staging->data()); });
   };
   const std::size_t rows_that_fit = kChunkBytes / whole.bytes;
   for (std::size_t row = 0; row < whole.rows; row += std::max<std::size_t>(rows_that_fit, 1)) {
@@ -119,9 +119,8 @@ void in_chunks(Submission& submission, const Transfer& whole, const Enqueue& enq
 bool try_direct(Submission& submission, Reach reach, const Transfer& transfer, void* to,
                 const void* from, const Shape& shape) {
   if (!transfer.attached.empty()) return false;
-  Stream& stream = *submission.stream();
   if (reach == Reach::all) {
-    stream.submit([&](backend::Queue& queue) { queue.copy(to, from, shape); });
+    submission.enqueue([&](backend::Queue& queue) { queue.copy(to, from, shape); });
     return true;
   }
   // CUDA refuses a copy that starts in pinned memory and runs out of it.
@@ -129,7 +128,7 @@ bool try_direct(Submission& submission, Reach reach, const Transfer& transfer, v
   if (transfer.rows > 1 || transfer.bytes <= kSmallTransferBytes) return false;
   submission.synchronize();  // Rather than inside the driver, with the queue locked.
   bool copied = false;
-  stream.submit(
+  submission.enqueue(
       [&](backend::Queue& queue) { copied = queue.try_copy_pageable(to, from, transfer.bytes); });
   if (copied) stats::add(stats::Counter::bytes_staged, transfer.bytes);
   return copied;
@@ -151,8 +150,7 @@ void upload(Submission& submission, const Transfer& transfer) {
       submission.may_read_host_now()) {
     std::byte* const staging = submission.scratch(transfer.total_bytes(), MemoryKind::pinned);
     pack(transfer, staging);
-    submission.stream()->submit(
-        [&](backend::Queue& queue) { send_staged(queue, transfer, staging); });
+    submission.enqueue([&](backend::Queue& queue) { send_staged(queue, transfer, staging); });
     return;
   }
   in_chunks(submission, transfer,
@@ -165,8 +163,7 @@ void upload(Submission& submission, const Transfer& transfer) {
 void upload_value(Submission& submission, void* device, const void* value, std::size_t bytes) {
   std::byte* const staging = submission.scratch(bytes, MemoryKind::pinned);
   std::memcpy(staging, value, bytes);
-  submission.stream()->submit(
-      [&](backend::Queue& queue) { queue.copy(device, staging, {.bytes = bytes}); });
+  submission.enqueue([&](backend::Queue& queue) { queue.copy(device, staging, {.bytes = bytes}); });
 }
 
 void download(Submission& submission, const Transfer& transfer) {
@@ -178,8 +175,7 @@ void download(Submission& submission, const Transfer& transfer) {
   }
   if (transfer.total_bytes() <= kSmallTransferBytes) {
     std::byte* const staging = submission.scratch(transfer.total_bytes(), MemoryKind::pinned);
-    submission.stream()->submit(
-        [&](backend::Queue& queue) { fetch_staged(queue, transfer, staging); });
+    submission.enqueue([&](backend::Queue& queue) { fetch_staged(queue, transfer, staging); });
     submission.then_on_host([transfer, staging] { unpack(transfer, staging); });
     return;
   }

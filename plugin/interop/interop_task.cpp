@@ -1,5 +1,7 @@
 #include "interop/interop_task.h"
 
+#include "support/options.h"
+
 namespace sluice {
 
 InteropTask::InteropTask(std::shared_ptr<InteropObject> object) : object_(std::move(object)) {
@@ -25,6 +27,7 @@ Task::Outcome InteropTask::run(Kind /*kind*/) {
       if (before.writes_host && !before.mark.reached()) outcome.writes_host = true;
     }
     outcome.mark = object_->order_after(marks);
+    if (options().sync) outcome.mark.wait();
     // Passed on, so that regions and library calls in turn occupy two streams and no more.
     outcome.device = &object_->device();
     outcome.stream = inherit_stream(object_->device());

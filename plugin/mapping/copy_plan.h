@@ -37,6 +37,11 @@ class CopyPlan {
   /// Frees a mapping that has left the table, after everything that used it.
   void release(const std::shared_ptr<Mapping>& mapping);
 
+  /// For a construct that starts over: its copies will not happen, so nobody need wait for them.
+  void abandon() {
+    if (milestone_) milestone_->set({});
+  }
+
   void seal(HostHazards& hazards);
   void run(Submission& submission);
 

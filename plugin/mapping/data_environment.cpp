@@ -46,35 +46,27 @@ std::shared_ptr<Mapping> permanent_mapping(const void* host, const void* device,
 
 }  // namespace
 
-std::size_t DataEnvironment::enter(std::span<MapItem> items, const Site& site,
-                                   Submission& submission) {
+DataEnvironment::Entry DataEnvironment::enter(std::span<MapItem> items, const Site& site,
+                                              Submission& submission) {
   if (std::ranges::all_of(items, [](const MapItem& item) {
         return item.has(MapFlag::literal) && !item.is_capture();
       })) {
-    return 0;
+    return {};
   }
-  CopyPlan plan(Direction::to_device, device_.number());
-  std::size_t new_bytes = 0;
-  Lock lock(mutex_);
-  ++construct_;
-  if (shares_host_memory()) keep_pointees_with_their_pointers(items, site);
-  for (std::size_t i = 0; i < items.size(); ++i) {
-    MapItem& item = items[i];
-    if (!item.is_counted() || item.bytes == 0) continue;
-    enter_object(item, site, i + 1 < items.size() && items[i + 1].has(MapFlag::member), plan);
-    if (item.mapping && item.mapping->created_by == construct_) new_bytes += item.bytes;
+  Entry entry{.pass = device_.rationing().try_pass()};
+  std::optional<CopyPlan> plan;
+  try {
+    if (entry.pass) plan.emplace(plan_entry(items, site, WhenShort::give_up, entry));
+  } catch (const Error& error) {
+    if (error.cause() != Error::Cause::out_of_memory) throw;
   }
-  // Pointers come second, as they may point into anything that this construct maps.
-  for (MapItem& item : items) {
-    if (item.is_counted() && item.bytes == 0) enter_object(item, site, false, plan);
-    if (item.expanded) item.mapping = table_.find(item.begin, 0);
-    if (item.is_counted() && item.has(MapFlag::pointer_and_object)) enter_pointer(item, site, plan);
+  if (!plan) {
+    entry.pass.reset();
+    entry.pass = device_.with_all_memory(
+        [&] { plan.emplace(plan_entry(items, site, WhenShort::wait, entry)); });
   }
-  for (MapItem& item : items) attach(item, plan);
-  plan.seal(hazards_);
-  lock.unlock();
-  plan.run(submission);
-  return new_bytes;
+  plan.value().run(submission);
+  return entry;
 }
 
 void DataEnvironment::exit_region(std::span<MapItem> items, Submission& submission) {
@@ -92,6 +84,7 @@ void DataEnvironment::exit_region(std::span<MapItem> items, Submission& submissi
 }
 
 void DataEnvironment::exit_data(std::span<MapItem> items, Submission& submission) {
+  const Rationing::Pass pass = device_.rationing().pass();
   Lock lock(mutex_);
   for (MapItem& item : items) {
     if (!item.is_counted()) continue;
@@ -193,6 +186,53 @@ void DataEnvironment::print_table() {
   inform(concat("device ", device_.number(), rows.empty() ? " has no mappings" : " has:", rows));
 }
 
+CopyPlan DataEnvironment::plan_entry(std::span<MapItem> items, const Site& site,
+                                     WhenShort when_short, Entry& entry) {
+  CopyPlan plan(Direction::to_device, device_.number());
+  entry.new_bytes = 0;
+  const std::lock_guard lock(mutex_);
+  ++construct_;
+  when_short_ = when_short;
+  if (shares_host_memory()) keep_pointees_with_their_pointers(items, site);
+  try {
+    for (std::size_t i = 0; i < items.size(); ++i) {
+      MapItem& item = items[i];
+      if (!item.is_counted() || item.bytes == 0) continue;
+      enter_object(item, site, i + 1 < items.size() && items[i + 1].has(MapFlag::member), plan);
+      if (item.mapping && item.mapping->created_by == construct_) entry.new_bytes += item.bytes;
+    }
+    // Pointers come second, as they may point into anything that this construct maps.
+    for (MapItem& item : items) {
+      if (item.is_counted() && item.bytes == 0) enter_object(item, site, false, plan);
+      if (item.expanded) item.mapping = table_.find(item.begin, 0);
+      if (item.is_counted() && item.has(MapFlag::pointer_and_object))
+        enter_pointer(item, site, plan);
+    }
+  } catch (const Error& error) {
+    if (error.cause() == Error::Cause::out_of_memory) {
+      plan.abandon();
+      undo_entry(items);
+    }
+    throw;
+  }
+  for (MapItem& item : items) attach(item, plan);
+  plan.seal(hazards_);
+  return plan;
+}
+
+void DataEnvironment::undo_entry(std::span<MapItem> items) {
+  ++construct_;
+  for (const MapItem& item : items) {
+    if (item.is_counted()) drop_references(item);
+  }
+  for (MapItem& item : items) {
+    for (auto* mapping : {&item.mapping, &item.pointer_mapping}) {
+      if (*mapping && (*mapping)->present && (*mapping)->unreferenced()) erase(**mapping);
+      mapping->reset();
+    }
+  }
+}
+
 std::shared_ptr<Mapping> DataEnvironment::find(const MapItem& item) const {
   std::shared_ptr<Mapping> mapping = table_.find(item.begin, item.bytes);
   const bool whole = mapping && (item.bytes == 0 || mapping->contains(item.begin, item.bytes));
@@ -254,17 +294,25 @@ std::shared_ptr<Mapping> DataEnvironment::create(const MapItem& item, const Site
   mapping->end = item.begin + item.bytes;
   // When only some members are mapped, the struct's own start must still come out aligned.
   const std::size_t padding = is_struct ? (item.begin - mapping->base) % kDeviceAlignment : 0;
-  try {
-    mapping->memory.emplace(device_.allocate(padding + item.bytes, backend::MemoryKind::device));
-  } catch (const Error& error) {
-    throw Error(error.cause(), error.what(), " for ", item.describe());
-  }
-  mapping->device_begin = address_of(mapping->memory->data()) + padding;
+  mapping->device_begin =
+      address_of(mapping->memory.emplace(allocate(padding + item.bytes, item)).data()) + padding;
   mapping->name = item.name;
   mapping->site = site;
   mapping->created_by = construct_;
   insert(mapping);
   return mapping;
+}
+
+Buffer DataEnvironment::allocate(std::size_t bytes, const MapItem& item) {
+  if (auto buffer = device_.try_allocate(bytes, backend::MemoryKind::device))
+    return std::move(*buffer);
+  if (when_short_ == WhenShort::give_up)
+    throw Error(Error::Cause::out_of_memory, "memory is short");
+  try {
+    return device_.allocate(bytes, backend::MemoryKind::device);
+  } catch (const Error& error) {
+    throw Error(error.cause(), error.what(), " for ", item.describe());
+  }
 }
 
 void DataEnvironment::insert(const std::shared_ptr<Mapping>& mapping) {
@@ -395,6 +443,8 @@ void DataEnvironment::leave(std::span<MapItem> items, Submission& submission, Lo
     }
   }
   plan.seal(hazards_);
+  // From here on, only the queue keeps their memory.
+  for (MapItem& item : items) item.mapping = item.pointer_mapping = nullptr;
   lock.unlock();
   plan.run(submission);
 }

@@ -18,8 +18,13 @@ class DataEnvironment : Immovable {
  public:
   DataEnvironment(Device& device, HostHazards& hazards) : device_(device), hazards_(hazards) {}
 
-  /// Maps the items and notes in each where it is. Returns the bytes that were newly mapped.
-  std::size_t enter(std::span<MapItem> items, const Site& site, Submission& submission);
+  struct Entry {
+    std::size_t new_bytes = 0;
+    Rationing::Pass pass;  // A region keeps it until `exit_region` has returned.
+  };
+
+  /// Maps the items and notes in each where it is. Blocks if memory is short.
+  Entry enter(std::span<MapItem> items, const Site& site, Submission& submission);
 
   /// Unmaps what `enter` noted, after the kernel that is last in the submission.
   void exit_region(std::span<MapItem> items, Submission& submission);
@@ -54,13 +59,21 @@ class DataEnvironment : Immovable {
  private:
   using Lock = std::unique_lock<std::mutex>;
 
+  enum class WhenShort { give_up, wait };
+
+  /// Takes the lock. If memory runs out, it leaves the table as it was.
+  CopyPlan plan_entry(std::span<MapItem> items, const Site& site, WhenShort when_short,
+                      Entry& entry);
+
   // These need the lock.
+  void undo_entry(std::span<MapItem> items);
   std::shared_ptr<Mapping> find(const MapItem& item) const;
   /// An item that is only partly mapped counts as absent.
   std::shared_ptr<Mapping> find_whole(const MapItem& item) const;
   [[nodiscard]] bool stays_on_host(const MapItem& item) const;
   void keep_pointees_with_their_pointers(std::span<MapItem> items, const Site& site) const;
   std::shared_ptr<Mapping> create(const MapItem& item, const Site& site, bool is_struct);
+  Buffer allocate(std::size_t bytes, const MapItem& item);
   void insert(const std::shared_ptr<Mapping>& mapping);
   void erase(Mapping& mapping);
   void enter_pointer(MapItem& item, const Site& site, CopyPlan& plan);
@@ -76,7 +89,8 @@ class DataEnvironment : Immovable {
   std::atomic<bool> shares_host_memory_{false};
   std::mutex mutex_;  // Guards all that follows, and the mappings.
   PresentTable table_;
-  std::uint64_t construct_ = 0;  // Numbers the one that holds the lock.
+  std::uint64_t construct_ = 0;                // Numbers the one that holds the lock.
+  WhenShort when_short_ = WhenShort::give_up;  // What that one does.
 };
 
 }  // namespace sluice

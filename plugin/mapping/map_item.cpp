@@ -4,8 +4,8 @@
 #include <cstring>
 #include <utility>
 
-#include "mapping/origin.h"
 #include "mapping/present_table.h"
+#include "support/origin.h"
 #include "support/text.h"
 
 namespace sluice {

@@ -7,9 +7,9 @@
 #include <string>
 
 #include "mapping/milestone.h"
-#include "mapping/origin.h"
 #include "resources/memory_pool.h"
 #include "support/address.h"
+#include "support/origin.h"
 
 namespace sluice {
 

@@ -72,7 +72,7 @@ Address argument_for(const MapItem& item, std::span<const MapItem> items, Submis
 void enqueue_region(const Kernel& kernel, const LaunchRequest& request, std::span<MapItem> items,
                     std::span<void*> arguments, const Site& site, DataEnvironment& data,
                     Submission& submission) {
-  const std::size_t new_bytes = data.enter(items, site, submission);
+  const DataEnvironment::Entry entry = data.enter(items, site, submission);
   if (data.shares_host_memory()) {
     if (submission.device().refuses_host_memory()) require_reachable(items, submission.device());
     submission.note_host_write();
@@ -81,9 +81,9 @@ void enqueue_region(const Kernel& kernel, const LaunchRequest& request, std::spa
     if (item.argument == 0) continue;
     arguments[item.argument] = pointer_to(argument_for(item, items, submission));
   }
-  submission.launch(kernel, request, arguments);
+  submission.launch(kernel, request, arguments, site);
   // While it waits, other threads' regions can share the mapping instead of queueing behind it.
-  if (submission.blocking() && new_bytes > kSmallTransferBytes) submission.synchronize();
+  if (submission.blocking() && entry.new_bytes > kSmallTransferBytes) submission.synchronize();
   data.exit_region(items, submission);
   if (info::wanted(info::Topic::table)) data.print_table();
 }

@@ -7,8 +7,10 @@
 namespace sluice {
 
 Target::Target(std::unique_ptr<backend::Backend> backend, int number, int device_count,
-               HostHazards& hazards)
-    : device_(std::move(backend), number), data_(device_, hazards), device_count_(device_count) {}
+               HostHazards& hazards, void (*wait_for_held_tasks)())
+    : device_(std::move(backend), number, wait_for_held_tasks),
+      data_(device_, hazards),
+      device_count_(device_count) {}
 
 void Target::load(const std::function<std::vector<const Program*>()>& programs) {
   const std::lock_guard loading(load_mutex_);

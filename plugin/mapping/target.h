@@ -18,7 +18,7 @@ namespace sluice {
 class Target : Immovable {
  public:
   Target(std::unique_ptr<backend::Backend> backend, int number, int device_count,
-         HostHazards& hazards);
+         HostHazards& hazards, void (*wait_for_held_tasks)());
 
   Device& device() { return device_; }
   DataEnvironment& data() { return data_; }

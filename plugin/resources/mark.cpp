@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "resources/queue.h"
+#include "support/fork.h"
 
 namespace sluice {
 
@@ -10,12 +11,17 @@ bool Mark::known_reached() const { return queue == nullptr || queue->finished_co
 
 bool Mark::reached() const {
   if (known_reached()) return true;
+  require_parent_to_wait();
   queue->poll();
   return known_reached();
 }
 
 void Mark::wait() const {
   if (!reached()) queue->synchronize(count);
+}
+
+std::uint64_t Mark::distance() const {
+  return queue == nullptr ? 0 : count - std::min(count, queue->finished_count());
 }
 
 void Mark::protect() const {

@@ -20,6 +20,9 @@ struct Mark {
   [[nodiscard]] bool reached() const;
   /// Blocks until it is reached.
   void wait() const;
+  /// How many operations before it, itself included, are not known to have finished.
+  [[nodiscard]] std::uint64_t distance() const;
+
   /// Says that someone may wait for exactly this place, and not for what the queue gets next.
   void protect() const;
 };

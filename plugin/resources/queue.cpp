@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "support/backoff.h"
 #include "support/small_vector.h"
 
 namespace sluice {
@@ -62,6 +63,11 @@ void Queue::synchronize(std::uint64_t count) {
   retire(recorded.count, Lock(mutex_));
 }
 
+void Queue::drain() {
+  tail().wait();
+  for (const Backoff backoff; retiring_.load(std::memory_order_acquire) > 0;) backoff.pause();
+}
+
 void Queue::protect(std::uint64_t count) {
   const std::lock_guard lock(mutex_);
   if (count == submitted_) tail_protected_ = true;
@@ -105,6 +111,7 @@ void Queue::catch_up(Lock lock) {
 
 void Queue::retire(std::uint64_t count, Lock lock) {
   if (count <= finished_count()) return;
+  retiring_.fetch_add(1, std::memory_order_relaxed);
   finished_.store(count, std::memory_order_release);
   while (!recorded_.empty() && recorded_.front().count <= count) recorded_.pop_front();
   SmallVector<std::shared_ptr<const void>, 16> released;
@@ -113,6 +120,8 @@ void Queue::retire(std::uint64_t count, Lock lock) {
     kept_.pop_front();
   }
   lock.unlock();
+  released.clear();
+  retiring_.fetch_sub(1, std::memory_order_release);
 }
 
 Queue::Recorded Queue::event_covering(std::uint64_t count) {

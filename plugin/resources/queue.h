@@ -7,6 +7,7 @@
 #include <mutex>
 
 #include "backend/backend.h"
+#include "resources/flight_log.h"
 #include "resources/mark.h"
 #include "resources/memory_pool.h"
 #include "resources/resource_pool.h"
@@ -25,11 +26,13 @@ class Queue : Immovable {
   ~Queue() = default;
 
   /// Calls `work(backend::Queue&)` with no other submitter in between.
-  /// A change of `audience` keeps the earlier work waitable without this.
+  /// A change of `audience` keeps the earlier work waitable without this. `region` is what the work
+  /// launches, if anything.
   template <class Work>
-  Mark submit(const void* audience, const Work& work) {
+  Mark submit(const void* audience, const Work& work, const Site* region = nullptr) {
     std::unique_lock lock(mutex_);
     prepare_for(audience);
+    if (region != nullptr) flight_log_.note(*region, submitted_ + 1);
     work(*native_);
     const Mark mark{.queue = this, .count = ++submitted_};
     if (mark.count % kOperationsPerPoll == 0) catch_up(std::move(lock));
@@ -52,6 +55,14 @@ class Queue : Immovable {
   void poll();
   /// Blocks until the first `count` operations have finished.
   void synchronize(std::uint64_t count);
+  /// Blocks until all that is in the queue has finished, and what it kept has been given back.
+  void drain();
+
+  /// Those that have not been seen to finish.
+  [[nodiscard]] std::vector<Site> regions_in_flight() {
+    return flight_log_.after(finished_count());
+  }
+
   void protect(std::uint64_t count);
   [[nodiscard]] Mark tail();
 
@@ -88,6 +99,9 @@ class Queue : Immovable {
   EventPool& events_;
   // Stored under mutex_, with release; an acquire load then sees what the operations wrote.
   std::atomic<std::uint64_t> finished_{0};
+  // Threads that are giving resources back. It rises before finished_ does, and falls with release.
+  std::atomic<unsigned> retiring_{0};
+  FlightLog flight_log_;
 
   std::mutex mutex_;  // Guards all that follows.
   std::uint64_t submitted_ = 0;

@@ -1,5 +1,8 @@
 #include "resources/queue_manager.h"
 
+#include <algorithm>
+#include <iterator>
+
 namespace sluice {
 namespace {
 
@@ -44,7 +47,7 @@ QueueManager::Use QueueManager::acquire_exclusive() {
 
 void QueueManager::drain() {
   const std::size_t count = shared_count_.load(std::memory_order_acquire);
-  for (std::size_t i = 0; i < count; ++i) shared_[i]->tail().wait();
+  for (std::size_t i = 0; i < count; ++i) shared_[i]->drain();
   poll_exclusive();
 }
 
@@ -52,6 +55,15 @@ void QueueManager::rest() {
   const std::size_t count = shared_count_.load(std::memory_order_acquire);
   for (std::size_t i = 0; i < count; ++i) shared_[i]->native().rest();
   for (const Queue* queue : exclusive_queues()) queue->native().rest();
+}
+
+std::vector<Site> QueueManager::regions_in_flight() {
+  std::vector<Site> regions;
+  const std::size_t count = shared_count_.load(std::memory_order_acquire);
+  for (std::size_t i = 0; i < count; ++i) {
+    std::ranges::copy(shared_[i]->regions_in_flight(), std::back_inserter(regions));
+  }
+  return regions;
 }
 
 std::vector<std::uint32_t> QueueManager::loads() const {

@@ -63,6 +63,8 @@ class QueueManager : Immovable {
   /// Lets the idle queues end their threads.
   void rest();
 
+  [[nodiscard]] std::vector<Site> regions_in_flight();
+
   /// The number of busy users of each shared queue.
   [[nodiscard]] std::vector<std::uint32_t> loads() const;
 

@@ -14,8 +14,8 @@ class Stream : Immovable {
  public:
   /// Calls `work(backend::Queue&)` to enqueue operations.
   template <class Work>
-  void submit(const Work& work) {
-    tail_ = queue().submit(audience_, work);
+  void submit(const Work& work, const Site* region = nullptr) {
+    tail_ = queue().submit(audience_, work, region);
   }
 
   /// Streams of one audience are only ever waited for together. When they share a queue, no event

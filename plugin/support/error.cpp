@@ -9,6 +9,8 @@
 namespace sluice {
 namespace {
 
+std::atomic<std::string (*)()> explain_device_failure{nullptr};  // Release and acquire.
+
 void print(const char* severity, std::string_view text) {
   std::fprintf(stderr, "sluice: %s: %.*s\n", severity, static_cast<int>(text.size()), text.data());
 }
@@ -27,6 +29,16 @@ void fatal(std::string_view text) noexcept {
   std::fflush(nullptr);
   // Exit handlers would wait for work that can no longer finish.
   std::_Exit(EXIT_FAILURE);
+}
+
+void fatal(const Error& error) noexcept {
+  const auto explain = explain_device_failure.load(std::memory_order_acquire);
+  if (error.cause() != Error::Cause::device_failure || explain == nullptr) fatal(error.what());
+  fatal(error.what() + explain());
+}
+
+void explain_device_failures_with(std::string (*explain)()) {
+  explain_device_failure.store(explain, std::memory_order_release);
 }
 
 }  // namespace sluice

@@ -15,6 +15,7 @@ class Error : public std::runtime_error {
   enum class Cause {
     other,
     out_of_memory,
+    device_failure,    // May be the fault of any work in flight, not only of the call that met it.
     bad_argument,      // A routine that has a status returns this one to the program.
     unserved_feature,  // Only LLVM's runtime has it, so falling back would hide the difference.
   };
@@ -28,6 +29,11 @@ class Error : public std::runtime_error {
 
   [[nodiscard]] Cause cause() const { return cause_; }
 
+  /// The same error, as it happened in `place`.
+  [[nodiscard]] Error in(std::string_view place) const {
+    return Error(cause_, place, ": ", what());
+  }
+
  private:
   Cause cause_ = Cause::other;
 };
@@ -37,12 +43,19 @@ void warn(std::string_view text) noexcept;
 
 /// Prints one message, however many threads fail together, and ends the process with status 1.
 [[noreturn]] void fatal(std::string_view text) noexcept;
+[[noreturn]] void fatal(const Error& error) noexcept;
+
+/// Sets what is added to the message of a fatal device failure. It must take no lock that is held
+/// while anything can fail.
+void explain_device_failures_with(std::string (*explain)());
 
 /// Runs `work` where no error can be returned: at the C ABI and at the root of a thread.
 template <class Work>
 decltype(auto) or_fatal(Work&& work) noexcept {
   try {
     return std::forward<Work>(work)();
+  } catch (const Error& error) {
+    fatal(error);
   } catch (const std::exception& error) {
     fatal(error.what());
   }

@@ -57,6 +57,20 @@ bool flag(std::string_view value) {
   return choice<int>(value, {"0", "1", "off", "on", "no", "yes", "false", "true"}) % 2 == 1;
 }
 
+InjectedFault fault(std::string_view value) {
+  const std::size_t colon = value.find(':');
+  if (colon == std::string_view::npos) throw Error("CALL:NUMBER or CALL:NUMBER+");
+  const bool lasting = value.ends_with('+');
+  if (lasting) value.remove_suffix(1);
+  return {
+      .call = choice<InjectedFault::Call>(
+          value.substr(0, colon), {"load", "function", "variable", "create_queue", "create_event",
+                                   "create_handle", "allocate", "pin", "launch", "copy", "fill",
+                                   "call", "record", "wait", "query", "synchronize", "close_gate"}),
+      .number = number(value.substr(colon + 1), 1, kLargestInt),
+      .lasting = lasting};
+}
+
 constexpr auto kTable = std::to_array<OptionSpec>({
     {"SLUICE_BACKEND", "auto", "which devices to present: auto, cuda or host",
      [](std::string_view value, Options& to) {
@@ -67,12 +81,20 @@ constexpr auto kTable = std::to_array<OptionSpec>({
      [](std::string_view value, Options& to) {
        to.gates = choice<Gates>(value, {"auto", "always", "never"});
      }},
+    {"SLUICE_INJECT_FAULT", "none",
+     "CALL:N makes that call of the back end fail; N+ all from then on",
+     [](std::string_view value, Options& to) { to.fault = fault(value); }},
+    {"SLUICE_MAX_PENDING", "4096",
+     "unfinished work in a queue, or held tasks, before their creator waits",
+     [](std::string_view value, Options& to) { to.max_pending = number(value, 1, kLargestInt); }},
     {"SLUICE_MAX_QUEUES", "per device", "queues that the streams of a device share",
      [](std::string_view value, Options& to) { to.max_queues = number(value, 1, kMostQueues); }},
     {"SLUICE_MEMORY_CACHE_MIB", "2048", "freed large blocks that a device keeps for reuse",
      [](std::string_view value, Options& to) {
        to.memory_cache_mib = number(value, 0, kLargestInt);
      }},
+    {"SLUICE_MEMORY_LIMIT_MIB", "none", "most memory that Sluice takes on each device",
+     [](std::string_view value, Options& to) { to.memory_limit_mib = limit(value); }},
     {"SLUICE_ORDERING", "fast", "strict: enqueue a task only once its predecessors have finished",
      [](std::string_view value, Options& to) {
        to.ordering = choice<Ordering>(value, {"fast", "strict"});
@@ -81,10 +103,14 @@ constexpr auto kTable = std::to_array<OptionSpec>({
      [](std::string_view value, Options& to) {
        to.scheduler = choice<SchedulerChoice>(value, {"auto", "sluice", "libomp"});
      }},
+    {"SLUICE_SHUFFLE", "none", "a seed: the host device delays its operations at random",
+     [](std::string_view value, Options& to) { to.shuffle_seed = number(value, 0, kLargestSize); }},
     {"SLUICE_STATS", "0", "1: print counters on stderr at exit",
      [](std::string_view value, Options& to) { to.stats = flag(value); }},
     {"SLUICE_SUBMIT_THREADS", "up to 4", "threads that call the GPU driver in a flood of regions",
      [](std::string_view value, Options& to) { to.submit_threads = number(value, 0, 64); }},
+    {"SLUICE_SYNC", "0", "1: run one operation at a time, to find the one that fails",
+     [](std::string_view value, Options& to) { to.sync = flag(value); }},
     {"SLUICE_UNIFIED_MEMORY", "check",
      "trust: launch regions even with host memory that the GPU cannot reach",
      [](std::string_view value, Options& to) {

@@ -15,15 +15,47 @@ enum class Ordering { fast, strict };
 enum class SchedulerChoice { automatic, sluice, libomp };
 enum class UnifiedMemory { check, trust };
 
+/// A call of the back end that is made to fail.
+struct InjectedFault {
+  enum class Call {
+    load,
+    function,
+    variable,
+    create_queue,
+    create_event,
+    create_handle,
+    allocate,
+    pin,
+    launch,
+    copy,
+    fill,
+    call,
+    record,
+    wait,
+    query,
+    synchronize,
+    close_gate,
+  };
+
+  Call call = Call::load;
+  std::size_t number = 1;  // Among the calls of that kind, on all devices.
+  bool lasting = false;    // The later ones fail too.
+};
+
 struct Options {
   BackendChoice backend = BackendChoice::automatic;
   Gates gates = Gates::automatic;
+  std::optional<InjectedFault> fault;
+  std::size_t max_pending = 4096;
   std::optional<std::size_t> max_queues;  // Unset: the back end's own limit.
   std::size_t memory_cache_mib = 2048;
+  std::optional<std::size_t> memory_limit_mib;
   Ordering ordering = Ordering::fast;
   SchedulerChoice scheduler = SchedulerChoice::automatic;
+  std::optional<std::size_t> shuffle_seed;
   bool stats = false;
   std::optional<std::size_t> submit_threads;  // Unset: by the number of CPUs.
+  bool sync = false;
   UnifiedMemory unified_memory = UnifiedMemory::check;
 
   OffloadPolicy offload = OffloadPolicy::by_default;

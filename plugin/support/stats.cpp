@@ -27,6 +27,8 @@ constexpr auto kNames = std::to_array<std::string_view>({
     "peak in flight",
     "device waits",
     "host waits",
+    "waits for room",
+    "waits for memory",
     "bytes to device",
     "bytes from device",
     "bytes staged",

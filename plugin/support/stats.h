@@ -25,6 +25,8 @@ enum class Counter {
   peak_in_flight,
   device_waits,
   host_waits,
+  waits_for_room,
+  waits_for_memory,
   bytes_to_device,
   bytes_from_device,
   bytes_staged,

@@ -3,6 +3,8 @@
 #include <sched.h>
 
 #include <algorithm>
+#include <cstdlib>
+#include <filesystem>
 #include <memory>
 #include <optional>
 #include <system_error>
@@ -14,9 +16,16 @@ namespace {
 
 constexpr std::size_t kLeastStackBytes = std::size_t{8} << 20;
 
+// Of all threads together: if Sluice is loaded late, libomp may have bound each to one core.
 std::optional<cpu_set_t> current_affinity() noexcept {
   cpu_set_t cpus;
   if (sched_getaffinity(0, sizeof cpus, &cpus) != 0) return std::nullopt;
+  std::error_code ignored;
+  for (std::filesystem::directory_iterator thread("/proc/self/task", ignored), end; thread != end;
+       thread.increment(ignored)) {
+    const auto id = static_cast<pid_t>(std::strtol(thread->path().filename().c_str(), nullptr, 10));
+    if (cpu_set_t more; sched_getaffinity(id, sizeof more, &more) == 0) CPU_OR(&cpus, &cpus, &more);
+  }
   return cpus;
 }
 
@@ -27,7 +36,7 @@ thread_local bool is_runtime_thread = false;
 void* run_body(void* argument) {
   const std::unique_ptr<std::function<void()>> body(static_cast<std::function<void()>*>(argument));
   is_runtime_thread = true;
-  if (kAffinityAtLoad) sched_setaffinity(0, sizeof(cpu_set_t), &*kAffinityAtLoad);
+  unbind_this_thread();
   or_fatal(*body);
   return nullptr;
 }
@@ -52,6 +61,12 @@ pthread_t start_thread(const char* name, std::function<void()> body) {
   }
   pthread_setname_np(thread, name);
   return thread;
+}
+
+void unbind_this_thread() {
+  cpu_set_t cpus;
+  if (!kAffinityAtLoad || sched_getaffinity(0, sizeof cpus, &cpus) != 0) return;
+  if (!CPU_EQUAL(&cpus, &*kAffinityAtLoad)) sched_setaffinity(0, sizeof cpus, &*kAffinityAtLoad);
 }
 
 std::size_t cpus_at_start() {

@@ -11,6 +11,10 @@ namespace sluice {
 /// process started with, not that of its creator, whom libomp may have bound to one core.
 pthread_t start_thread(const char* name, std::function<void()> body);
 
+/// Gives that affinity to a thread that a driver has started, or that libomp may have bound while
+/// it ran the program's code.
+void unbind_this_thread();
+
 /// How many CPUs the process could use when it started.
 std::size_t cpus_at_start();
 

@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "support/options.h"
+#include "support/thread.h"
 #include "tasks/watcher.h"
 #include "tasks/workers.h"
 
@@ -11,11 +12,26 @@ namespace {
 
 struct HeldTasks : Join {};
 
+thread_local bool in_awaited_task = false;
+
 }  // namespace
 
 void DeviceTask::release() {
   enter_joins();
   advance(shared_from_this(), Runner::program);
+}
+
+void DeviceTask::release_at_once() {
+  may_have_successors_ = false;
+  release();
+  wait_for_room();
+}
+
+// The parent answers for its queues, so that one thread's flood holds up no other. Held tasks count
+// for the team, since each parent may make only a few.
+void DeviceTask::wait_for_room() const {
+  siblings_->wait_for_room_in_queue();
+  enclosing_.barrier->wait_for_fewer_held();
 }
 
 void DeviceTask::release_and_run() {
@@ -25,6 +41,10 @@ void DeviceTask::release_and_run() {
 }
 
 void DeviceTask::wait_for_held_tasks() { immortal<HeldTasks>().wait(); }
+
+void DeviceTask::wait_for_held_tasks_if_safe() {
+  if (!in_awaited_task && !on_runtime_thread()) wait_for_held_tasks();
+}
 
 void DeviceTask::rest() {
   wait_for_held_tasks();
@@ -104,7 +124,10 @@ void DeviceTask::enter_joins() {
 }
 
 DeviceTask::Ready DeviceTask::run_and_publish(Kind kind) {
+  const bool outer = in_awaited_task;
+  in_awaited_task = outer || held_ || may_have_successors_;
   Outcome result = run(kind);
+  in_awaited_task = outer;
   const Mark mark = result.mark;
   Ready waiters = publish(std::move(result));
   for_each_join([mark](Join& join) { join.arrive(mark); });

@@ -31,12 +31,21 @@ class DeviceTask : public Task, public std::enable_shared_from_this<DeviceTask> 
   /// holds it for one of the runtime's threads. Does not wait for predecessors.
   void release();
 
+  /// The same, by its creator, before it has any successor. Then blocks if too much is pending.
+  void release_at_once();
+
+  /// That back-pressure alone. Not for a task that waits for a host task.
+  void wait_for_room() const;
+
   /// Runs the task on this thread, first blocking until its predecessors are enqueued.
   void release_and_run();
 
   /// Blocks until every held task is complete.
   static void wait_for_held_tasks();
-  /// Likewise, and ends the threads that run them until they are needed again.
+  /// Likewise, unless one of them might be waiting for the caller.
+  static void wait_for_held_tasks_if_safe();
+
+  /// Waits for them, and ends the threads that run them until they are needed again.
   static void rest();
 
  protected:
@@ -69,13 +78,16 @@ class DeviceTask : public Task, public std::enable_shared_from_this<DeviceTask> 
     }
   }
 
-  // Touched only by the thread that is moving the task forward.
+  // Written only before the task is released.
   std::shared_ptr<Join> siblings_;
   EnclosingJoins enclosing_;
+
+  // Touched only by the thread that is moving the task forward.
   std::size_t cleared_predecessors_ = 0;
   Kind cleared_for_ = Kind::enqueues;
   bool has_dependences_ = false;
   bool held_ = false;
+  bool may_have_successors_ = true;  // Unless it is held, which is when its creator moves on.
 };
 
 /// `taskwait depend nowait`, and any other task that only passes order on.

@@ -1,26 +1,60 @@
 #include "tasks/join.h"
 
+#include "support/fork.h"
+#include "support/options.h"
 #include "support/stats.h"
 
 namespace sluice {
 
 void Join::expect() {
   const std::lock_guard lock(mutex_);
-  ++not_enqueued_;
+  if (++not_enqueued_ > options().max_pending) many_held_.store(true, std::memory_order_relaxed);
   idle_.store(false, std::memory_order_relaxed);
 }
 
 void Join::arrive(Mark mark) {
+  const std::size_t limit = options().max_pending;
   const std::lock_guard lock(mutex_);
   marks_.add(mark);
-  if (--not_enqueued_ == 0) all_enqueued_.notify_all();
+  if (mark.distance() > limit) {
+    room_ = {.queue = mark.queue, .count = mark.count - (limit / 2)};
+    queue_is_full_.store(true, std::memory_order_relaxed);
+  }
+  if (--not_enqueued_ == 0 || not_enqueued_ == limit / 2) fewer_held_.notify_all();
+}
+
+void Join::wait_for_room_in_queue() {
+  if (!queue_is_full_.load(std::memory_order_relaxed)) return;
+  std::unique_lock lock(mutex_);
+  queue_is_full_.store(false, std::memory_order_relaxed);
+  const Mark room = room_;
+  lock.unlock();
+  if (room.reached()) return;
+  stats::add(stats::Counter::waits_for_room);
+  room.wait();
+}
+
+void Join::wait_for_fewer_held() {
+  if (!many_held_.load(std::memory_order_relaxed)) return;
+  std::unique_lock lock(mutex_);
+  const auto has_room = [this] { return not_enqueued_ <= options().max_pending / 2; };
+  if (!has_room()) stats::add(stats::Counter::waits_for_room);
+  fewer_held_.wait(lock, has_room);
+  many_held_.store(false, std::memory_order_relaxed);
 }
 
 void Join::wait() {
   if (idle_.load(std::memory_order_acquire)) return;
-  std::unique_lock lock(mutex_);
-  if (not_enqueued_ > 0) stats::add(stats::Counter::host_waits);
-  all_enqueued_.wait(lock, [this] { return not_enqueued_ == 0; });
+  std::unique_lock lock(mutex_, std::try_to_lock);
+  if (!lock) {
+    require_parent_to_wait();
+    lock.lock();
+  }
+  if (not_enqueued_ > 0) {
+    require_parent_to_wait();
+    stats::add(stats::Counter::host_waits);
+  }
+  fewer_held_.wait(lock, [this] { return not_enqueued_ == 0; });
   const MarkSet marks = marks_;
   lock.unlock();
   for (const Mark mark : marks) mark.wait();

@@ -20,14 +20,25 @@ class Join : Immovable {
   /// Blocks until the tasks that have entered are complete. Several threads may wait at once.
   void wait();
 
+  // Back-pressure: whoever has added a task calls these. They are cheap unless they block.
+
+  /// If a task went beyond SLUICE_MAX_PENDING into its queue, blocks until half of that is left.
+  void wait_for_room_in_queue();
+  /// Likewise if more tasks than that are held.
+  void wait_for_fewer_held();
+
  private:
   // Stored under mutex_. An acquire load of `true` sees what the finished tasks wrote.
   std::atomic<bool> idle_{true};
+  // Stored under mutex_. Relaxed: they only say that it is worth taking.
+  std::atomic<bool> queue_is_full_{false};
+  std::atomic<bool> many_held_{false};
 
   std::mutex mutex_;  // Guards all that follows.
-  std::condition_variable all_enqueued_;
+  std::condition_variable fewer_held_;
   std::size_t not_enqueued_ = 0;
   MarkSet marks_;
+  Mark room_;  // When it is reached, the full queue has room again.
 };
 
 /// The joins beyond its parent's taskwait that wait for a task. They outlive it.

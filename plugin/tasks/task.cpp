@@ -1,5 +1,8 @@
 #include "tasks/task.h"
 
+#include "support/fork.h"
+#include "support/stats.h"
+
 namespace sluice {
 
 void Task::follow(const std::shared_ptr<Task>& predecessor) {
@@ -16,6 +19,7 @@ void Task::follow(const std::shared_ptr<Task>& predecessor) {
 
 void Task::wait_until_enqueued() {
   if (stage() == Stage::enqueued) return;
+  require_parent_to_wait();
   stats::add(stats::Counter::host_waits);
   std::unique_lock lock(mutex_);
   was_enqueued_.wait(lock, [this] { return stage() == Stage::enqueued; });

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <thread>
 
+#include "support/thread.h"
+
 namespace sluice {
 
 void Workers::post(std::function<void()> job) {
@@ -26,6 +28,7 @@ void Workers::work(const std::stop_token& stop) {
       jobs_.pop_front();
       lock.unlock();
       job();
+      unbind_this_thread();
     }
     lock.lock();
     --busy_threads_;

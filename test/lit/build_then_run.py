@@ -15,24 +15,32 @@ DEFAULT_BUILD = {".c": ["%cc %s -o %t"], ".cpp": ["%cxx %s -o %t"], ".test": []}
 class BuildThenRun(lit.formats.ShTest):
     """Executes a test's BUILD lines, or the default for its kind, and then its RUN lines."""
 
-    def __init__(self, build: bool, run: bool) -> None:
+    def __init__(self, build: bool, runs: int) -> None:
         super().__init__()
         self.build = build
-        self.run = run
+        self.runs = runs
 
     def execute(self, test: Any, lit_config: Any) -> Any:
         if test.config.unsupported:
             return lit.Test.Result(lit.Test.UNSUPPORTED, "there is no GPU")
         if self.build:
-            # Parsing adds the requirements to the test, so ShTest gets to parse a fresh one.
-            probe = lit.Test.Test(test.suite, test.path_in_suite, test.config)
-            parsed = lit.TestRunner.parseIntegratedTestScript(probe)
+            parsed = lit.TestRunner.parseIntegratedTestScript(fresh_copy(test))
             if isinstance(parsed, lit.Test.Result):
                 return parsed
             failure = compile_programs(test)
             if failure is not None:
                 return lit.Test.Result(lit.Test.FAIL, failure)
-        return super().execute(test, lit_config) if self.run else lit.Test.Result(lit.Test.PASS)
+        result = lit.Test.Result(lit.Test.PASS)
+        for _ in range(self.runs):
+            result = super().execute(fresh_copy(test), lit_config)
+            if result.code != lit.Test.PASS:
+                break
+        return result
+
+
+def fresh_copy(test: Any) -> Any:
+    """Parsing adds the requirements to a test, so each parse needs one of its own."""
+    return lit.Test.Test(test.suite, test.path_in_suite, test.config)
 
 
 def compile_programs(test: Any) -> str | None:

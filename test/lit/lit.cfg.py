@@ -9,7 +9,8 @@ sys.path.insert(0, config.test_source_root)
 from build_then_run import BuildThenRun  # noqa: E402
 
 steps = lit_config.params.get("steps", "build,run").split(",")
-config.test_format = BuildThenRun(build="build" in steps, run="run" in steps)
+runs = int(lit_config.params.get("repeat", 1)) if "run" in steps else 0
+config.test_format = BuildThenRun(build="build" in steps, runs=runs)
 config.suffixes = [".c", ".cpp", ".test"]
 config.excludes = ["Inputs", "include"]
 
@@ -23,6 +24,8 @@ if config.device == "cuda" and "run" in steps and not config.bundled:
 config.available_features.update([config.device, f"clang-{config.clang}"])
 if config.cuda_dir:
     config.available_features.add("cuda-toolkit")
+if "whole_gpu" in lit_config.params:
+    config.available_features.add("whole-gpu")
 if "max_queues" in lit_config.params:
     config.environment["SLUICE_MAX_QUEUES"] = lit_config.params["max_queues"]
 else:
@@ -39,8 +42,21 @@ common = (
     f"-O2 -Wall -Werror -Wno-pass-failed -fopenmp -fopenmp-version=52 -I{config.source}/include "
     f"-I{config.test_source_root}/include"
 )
+if config.sanitizers:
+    config.available_features.update(["sanitizer", *config.sanitizers.split(",")])
+    # Kernels are instrumented too, and find the sanitizer's functions in the program.
+    common += (
+        f" -O1 -gline-tables-only -fsanitize={config.sanitizers} -fno-sanitize-recover=all"
+        " -Xoffload-linker -zundefs -Wno-unused-command-line-argument"
+    )
+    # Archer tells ThreadSanitizer of libomp's own synchronisation.
+    config.environment["OMP_TOOL_LIBRARIES"] = str(config.llvm / "lib/libarcher.so")
+    config.environment["TSAN_OPTIONS"] = "halt_on_error=1 ignore_noninstrumented_modules=1"
+    for name in ("ASAN_OPTIONS", "TSAN_OPTIONS"):
+        config.environment[name] = f"{config.environment.get(name, '')} allocator_may_return_null=1"
 cuda = config.cuda_dir
 limit = "timeout 60"
+random_programs = int(lit_config.params.get("random_programs", 30))
 plain_image = {
     "host": "-shared -fPIC",
     "cuda": f"--target=nvptx64-nvidia-cuda -march={config.gpu_arch} --cuda-path={cuda} "
@@ -62,6 +78,7 @@ config.substitutions += [
     ("%plain_image", f"clang-19 -O2 {plain_image}"),
     ("%link_sluice", f"-L{stand_in} -lsluice"),
     ("%link_cuda", f"-isystem {cuda}/include -L{cuda}/lib64 -Wl,-rpath,{cuda}/lib64 -lcudart"),
+    ("%run_long", f"timeout {60 + random_programs} {sluice} run"),
     ("%run", f"{limit} {sluice} run"),
     ("%by_library_path", f"env LD_LIBRARY_PATH={library_path} {limit}"),
     ("%{sluice}", str(sluice)),
@@ -69,6 +86,9 @@ config.substitutions += [
     ("%{source}", str(config.source)),
     ("%{cuda}", cuda),
     ("%{cmake}", config.cmake),
+    ("%{random_programs}", str(random_programs)),
+    ("%{fault_depth}", lit_config.params.get("fault_depth", "12")),
+    ("%{fuzz_runs}", lit_config.params.get("fuzz_runs", "200000")),
     ("%{clang}", config.clang),
     ("%{device}", config.device),
 ]

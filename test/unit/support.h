@@ -10,55 +10,36 @@
 #include <vector>
 
 #include "backend/discovery.h"
+#include "backend/forwarding_backend.h"
 #include "resources/stream_manager.h"
 #include "support/error.h"
 
 namespace sluice::test {
 
 /// A real host device that counts the queues and memory that it gives out, and can refuse them.
-class RationedBackend final : public backend::Backend {
+class RationedBackend final : public backend::ForwardingBackend {
  public:
+  RationedBackend() : ForwardingBackend(std::move(backend::host_devices().front())) {}
+
   std::atomic<int> queues_left{1 << 20};
   std::atomic<int> events_made{0};
   std::atomic<int> blocks_left{1 << 20};
 
-  [[nodiscard]] const backend::Description& description() const override {
-    return real_->description();
-  }
-  [[nodiscard]] unsigned fit(const backend::ElfImage& image) const override {
-    return real_->fit(image);
-  }
-  std::unique_ptr<backend::Module> load(const backend::ElfImage& image) override {
-    return real_->load(image);
-  }
   std::unique_ptr<backend::Queue> create_queue() override {
     if (!take(queues_left)) throw Error("no more queues");
-    return real_->create_queue();
+    return ForwardingBackend::create_queue();
   }
   std::unique_ptr<backend::Event> create_event() override {
     ++events_made;
-    return real_->create_event();
-  }
-  std::unique_ptr<backend::LibraryHandle> create_handle(backend::Library library) override {
-    return real_->create_handle(library);
+    return ForwardingBackend::create_event();
   }
   void* allocate(std::size_t bytes, backend::MemoryKind kind) override {
-    return take(blocks_left) ? real_->allocate(bytes, kind) : nullptr;
+    return take(blocks_left) ? ForwardingBackend::allocate(bytes, kind) : nullptr;
   }
   void free(void* memory, backend::MemoryKind kind) noexcept override {
     ++blocks_left;
-    real_->free(memory, kind);
+    ForwardingBackend::free(memory, kind);
   }
-  std::optional<backend::KnownMemory> classify(const void* pointer) override {
-    return real_->classify(pointer);
-  }
-  bool try_pin(void* memory, std::size_t bytes) override { return real_->try_pin(memory, bytes); }
-  void unpin(void* memory) noexcept override { real_->unpin(memory); }
-  bool was_reset() override { return real_->was_reset(); }
-  bool unless_gated(const std::function<void()>& work) override {
-    return real_->unless_gated(work);
-  }
-  void* native_context() override { return real_->native_context(); }
 
  private:
   static bool take(std::atomic<int>& left) {
@@ -66,8 +47,6 @@ class RationedBackend final : public backend::Backend {
     ++left;
     return false;
   }
-
-  std::unique_ptr<backend::Backend> real_ = std::move(backend::host_devices().front());
 };
 
 inline void enqueue(Stream& stream, const std::function<void()>& work) {

@@ -140,6 +140,15 @@ class CudaBackend final : public Backend {
     }
   }
 
+  std::size_t free_bytes(MemoryKind kind) override {
+    if (kind == MemoryKind::pinned) return free_host_bytes();
+    const Context::Current current(context_);
+    std::size_t free = 0;
+    std::size_t total = 0;
+    context_.check(driver().cuMemGetInfo(&free, &total), "cuMemGetInfo");
+    return free;
+  }
+
   std::optional<KnownMemory> classify(const void* pointer) override {
     const Context::Current current(context_);
     unsigned type = 0;

@@ -33,7 +33,9 @@ void check(CUresult result, const char* call, int ordinal) {
   const char* meaning = nullptr;
   driver().cuGetErrorName(result, &name);
   driver().cuGetErrorString(result, &meaning);
-  throw Error(ordinal < 0 ? "" : concat("CUDA device ", ordinal, ": "), call,
+  throw Error(result == CUDA_ERROR_OUT_OF_MEMORY ? Error::Cause::out_of_memory
+                                                 : Error::Cause::device_failure,
+              ordinal < 0 ? "" : concat("CUDA device ", ordinal, ": "), call,
               " failed: ", meaning == nullptr ? "unknown error" : meaning, " (",
               name == nullptr ? concat(result) : name, ')');
 }

@@ -31,6 +31,7 @@
   X(cuMemAllocManaged)           \
   X(cuMemFree)                   \
   X(cuMemFreeHost)               \
+  X(cuMemGetInfo)                \
   X(cuMemHostAlloc)              \
   X(cuMemHostRegister)           \
   X(cuMemHostUnregister)         \

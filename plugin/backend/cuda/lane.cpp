@@ -1,6 +1,7 @@
 #include "backend/cuda/lane.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "support/backoff.h"
 #include "support/error.h"
@@ -22,6 +23,8 @@ bool suits_2d_copy(const Shape& shape) {
 void run_and_delete(void* argument) noexcept {
   const std::unique_ptr<std::function<void()>> function(
       static_cast<std::function<void()>*>(argument));
+  static thread_local bool unbound = false;
+  if (!std::exchange(unbound, true)) unbind_this_thread();
   or_fatal(*function);
 }
 

@@ -116,7 +116,10 @@ class CudaLibraryHandle final : public LibraryHandle {
 
  private:
   void check(LibraryApi::Status status, const char* action) const {
-    if (status != 0) throw Error(api_.name, " failed with status ", status, " when ", action);
+    if (status == 0) return;
+    // Neither library has one status for a lack of memory, and a retry costs little.
+    throw Error(Error::Cause::out_of_memory, api_.name, " failed with status ", status, " when ",
+                action);
   }
 
   Context& context_;

@@ -12,6 +12,7 @@ namespace sluice::backend::host {
 /// What the code in a host device's kernel can ask about where it runs.
 struct KernelPlace {
   int device = 0;
+  const char* region = "";           // For messages.
   std::span<std::byte> team_memory;  // Its dynamic shared memory.
 };
 

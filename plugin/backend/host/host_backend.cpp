@@ -30,6 +30,7 @@ Description describe(int ordinal) {
   host.memory_bytes = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
   host.max_queues = std::max<std::size_t>(kLeastQueueLimit, std::thread::hardware_concurrency());
   host.reaches_host_memory = true;
+  host.is_host = true;
   host.foreign_runtime_id = SLUICE_IFR_HOST;
   host.foreign_runtime_name = "host";
   host.vendor_name = "unknown";
@@ -98,6 +99,8 @@ class HostBackend final : public Backend {
     addresses_.remove(memory);
     std::free(memory);
   }
+
+  std::size_t free_bytes(MemoryKind /*kind*/) override { return free_host_bytes(); }
 
   std::optional<KnownMemory> classify(const void* pointer) override {
     return addresses_.find(pointer);

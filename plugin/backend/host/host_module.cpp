@@ -7,7 +7,9 @@
 #include <cerrno>
 #include <system_error>
 
+#include "backend/host/crash_report.h"
 #include "support/error.h"
+#include "support/origin.h"
 
 namespace sluice::backend::host {
 namespace {
@@ -60,7 +62,9 @@ class HostModule final : public Module {
 
   std::optional<Function> function(const std::string& name) override {
     void* const code = dlsym(handle_, name.c_str());
-    return code == nullptr ? std::nullopt : std::optional(Function{.handle = code});
+    if (code == nullptr) return std::nullopt;
+    const Site site{.construct = "target", .kernel = name.c_str()};
+    return Function{.handle = code, .label = keep_for_good(site.describe().c_str())};
   }
 
   void* variable(const std::string& name) override { return dlsym(handle_, name.c_str()); }
@@ -74,6 +78,7 @@ class HostModule final : public Module {
 }  // namespace
 
 std::unique_ptr<Module> load_host_module(const ElfImage& image) {
+  report_kernel_crashes();
   return std::make_unique<HostModule>(image);
 }
 

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cstring>
+#include <thread>
 #include <vector>
 
 #include "backend/host/executing_device.h"
+#include "support/thread.h"
 #include "support/word_call.h"
 
 namespace sluice::backend::host {
@@ -38,16 +40,19 @@ HostQueue::~HostQueue() {
 void HostQueue::launch(const Function& function, const Geometry& geometry, Arguments arguments) {
   std::vector<void*> words((arguments.size() + sizeof(void*) - 1) / sizeof(void*));
   std::ranges::copy(arguments, std::as_writable_bytes(std::span(words)).begin());
-  call([device = device_, kernel = reinterpret_cast<AnyFunction>(function.handle), geometry,
-        words = std::move(words)] {
+  call([device = device_, function, geometry, words = std::move(words)] {
     std::vector<std::byte> team_memory(geometry.shared_bytes);
-    const ExecutingDevice executing(KernelPlace{.device = device, .team_memory = team_memory});
-    const auto run = [&] { call_with_words(kernel, words); };
+    const ExecutingDevice executing(
+        KernelPlace{.device = device, .region = function.label, .team_memory = team_memory});
+    const auto run = [&] {
+      call_with_words(reinterpret_cast<AnyFunction>(function.handle), words);
+    };
     if (geometry.threads[0] > 0 && thread_limiter != nullptr) {
       thread_limiter(geometry.threads[0], run);
     } else {
       run();
     }
+    unbind_this_thread();
   });
 }
 
@@ -140,7 +145,9 @@ void HostQueue::work(const std::stop_token& stop) {
     {
       const std::function<void()> operation = std::move(operations_.front());
       operations_.pop_front();
+      const auto delay = shuffle_.next_delay();
       lock.unlock();
+      std::this_thread::sleep_for(delay);
       operation();
     }
     lock.lock();

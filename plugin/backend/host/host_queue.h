@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "backend/backend.h"
+#include "backend/host/shuffle.h"
 #include "support/crew.h"
 
 namespace sluice::backend::host {
@@ -46,6 +47,7 @@ class HostQueue final : public Queue {
   std::uint64_t finished_ = 0;
   std::uint64_t gates_closed_ = 0;
   std::uint64_t gates_opened_ = 0;
+  Shuffle shuffle_;
   Crew worker_;
 };
 

@@ -5,6 +5,8 @@
 // RUN: not %run %t m 2>&1 | FileCheck %s --check-prefix=MEMORY
 // RUN: not %run %t f 2>&1 | FileCheck %s --check-prefix=FREE
 // RUN: not %run %t i 2>&1 | FileCheck %s --check-prefix=INTEROP
+// RUN: not %run %t t 2>&1 | FileCheck %s --check-prefix=TWICE
+// RUN: not %run %t n 2>&1 | FileCheck %s --check-prefix=NEGATIVE
 #include "test.h"
 
 int main(int argc, char** argv) {
@@ -18,7 +20,7 @@ int main(int argc, char** argv) {
       v[0] = 1;
       break;
     case 'm': {
-      // MEMORY: sluice: error: {{.*}} device 0 is out of memory: 4503599627370496 more bytes are needed for 'p[0:1L << 50]'
+      // MEMORY: sluice: error: {{.*}} device 0 is out of memory: Sluice holds {{[0-9]+}} bytes, {{[1-9][0-9]*}} are free, and 4503599627370496 more are needed for 'p[0:1L << 50]'
 #pragma omp target enter data map(alloc : p[0 : 1L << 50])
       break;
     }
@@ -28,6 +30,19 @@ int main(int argc, char** argv) {
       omp_target_free(p, 0);
       omp_target_free(p, 0);
       break;
+    case 'n': {
+      // NEGATIVE: sluice: error: there is no device -5: the process has
+#pragma omp interop init(targetsync : object) device(-3 - argc)
+      break;
+    }
+    case 't': {
+      // TWICE: sluice: error: interop destroy: the object was never initialised, or is destroyed
+#pragma omp interop init(targetsync : object)
+      copy = object;
+#pragma omp interop destroy(object) nowait
+#pragma omp interop destroy(copy) nowait
+      break;
+    }
     default: {
       // INTEROP: sluice: error: interop use: the object was never initialised, or is destroyed
 #pragma omp interop init(targetsync : object)

@@ -1,4 +1,4 @@
-#include "mapping/origin.h"
+#include "support/origin.h"
 
 #include <cxxabi.h>
 

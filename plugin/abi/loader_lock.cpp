@@ -1,0 +1,47 @@
+#include "abi/loader_lock.h"
+
+#include <dlfcn.h>
+
+#include <exception>
+#include <utility>
+
+#include "abi/exported.h"
+
+// glibc has no call that takes the lock, but dlsym holds it while it resolves an indirect function.
+namespace {
+
+struct Job {
+  const std::function<void()>& work;
+  std::exception_ptr failure;
+};
+
+thread_local Job* waiting_job = nullptr;
+
+void run_waiting_job() noexcept {
+  Job* const job = std::exchange(waiting_job, nullptr);
+  if (job == nullptr) return;
+  try {
+    job->work();
+  } catch (...) {
+    job->failure = std::current_exception();
+  }
+}
+
+void nothing() {}
+
+}  // namespace
+
+extern "C" auto resolve_under_loader_lock() -> void (*)() {
+  run_waiting_job();
+  return nothing;
+}
+
+SLUICE_EXPORT void __sluice_loader_lock() __attribute__((ifunc("resolve_under_loader_lock")));
+
+void sluice::abi::under_loader_lock(const std::function<void()>& work) {
+  Job job{.work = work, .failure = {}};
+  waiting_job = &job;
+  static_cast<void>(dlsym(RTLD_DEFAULT, "__sluice_loader_lock"));
+  run_waiting_job();  // In case the lookup did not.
+  if (job.failure) std::rethrow_exception(job.failure);
+}

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "backend/backend.h"
+
+namespace sluice::backend {
+
+/// Passes every call on to another back end. A base for those that change a few of them.
+class ForwardingBackend : public Backend {
+ public:
+  explicit ForwardingBackend(std::unique_ptr<Backend> real) : real_(std::move(real)) {}
+
+  [[nodiscard]] const Description& description() const override { return real_->description(); }
+  [[nodiscard]] unsigned fit(const ElfImage& image) const override { return real_->fit(image); }
+  std::unique_ptr<Module> load(const ElfImage& image) override { return real_->load(image); }
+  std::unique_ptr<Queue> create_queue() override { return real_->create_queue(); }
+  std::unique_ptr<Event> create_event() override { return real_->create_event(); }
+  std::unique_ptr<LibraryHandle> create_handle(Library library) override {
+    return real_->create_handle(library);
+  }
+  void* allocate(std::size_t bytes, MemoryKind kind) override {
+    return real_->allocate(bytes, kind);
+  }
+  void free(void* memory, MemoryKind kind) noexcept override { real_->free(memory, kind); }
+  std::size_t free_bytes(MemoryKind kind) override { return real_->free_bytes(kind); }
+  std::optional<KnownMemory> classify(const void* pointer) override {
+    return real_->classify(pointer);
+  }
+  bool try_pin(void* memory, std::size_t bytes) override { return real_->try_pin(memory, bytes); }
+  void unpin(void* memory) noexcept override { real_->unpin(memory); }
+  bool was_reset() override { return real_->was_reset(); }
+  bool unless_gated(const std::function<void()>& work) override {
+    return real_->unless_gated(work);
+  }
+  void* native_context() override { return real_->native_context(); }
+
+ private:
+  const std::unique_ptr<Backend> real_;
+};
+
+}  // namespace sluice::backend

@@ -1,0 +1,46 @@
+"""Runs a command once for each fault that can be injected into it."""
+
+import os
+import subprocess
+import sys
+
+CALLS = (
+    "load function variable create_queue create_event allocate pin launch copy fill "
+    "call record wait query synchronize close_gate"
+).split()
+# One failure of these must not be fatal: there is a retry, or another way.
+SURVIVABLE = {"allocate", "pin", "close_gate"}
+# Whether the program gets to these depends on timing.
+MAY_NOT_OCCUR = {"synchronize", "close_gate"}
+
+
+def inject(command: list[str], call: str, number: int, suffix: str) -> bool:
+    """Returns whether the program made that call."""
+    fault = f"{call}:{number}{suffix}"
+    environment = {**os.environ, "SLUICE_INJECT_FAULT": fault}
+    result = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
+    injected = "injecting the fault" in result.stderr
+    errors = [line for line in result.stderr.splitlines() if line.startswith("sluice: error: ")]
+    right = result.returncode == 0 and result.stdout == "right\n" and not errors
+    explained = len(errors) == 1 and ("injected fault" in errors[0] or "out of" in errors[0])
+    may_stop = injected and (call not in SURVIVABLE or (call == "allocate" and suffix == "+"))
+    # The last wait is at exit, after the result is out.
+    if not right and not (may_stop and result.returncode == 1 and explained):
+        sys.exit(f"{fault}: status {result.returncode}\n{result.stdout}{result.stderr}")
+    return injected
+
+
+def main() -> None:
+    depth, *command = sys.argv[1:]
+    for call in CALLS:
+        count = 0
+        while count < int(depth) and inject(command, call, count + 1, ""):
+            count += 1
+        for number in {1, (count + 1) // 2, count} - {0}:
+            inject(command, call, number, "+")
+        print(f"{call}: {count} faults")
+        if count == 0 and call not in MAY_NOT_OCCUR:
+            sys.exit(f"the program never calls {call}")
+
+
+main()
