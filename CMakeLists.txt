@@ -30,8 +30,15 @@ add_compile_options(${SLUICE_WARNINGS} -Wpedantic -Wshadow -Wconversion)
 
 if(SLUICE_SANITIZE)
   set(SLUICE_SANITIZER_FLAGS -fsanitize=${SLUICE_SANITIZE} -fno-sanitize-recover=all)
+  # Clang links a host device's image with the program's libraries, so the sanitizer's own has to be
+  # shared, and come without its start-up code for executables.
+  string(SUBSTRING ${SLUICE_SANITIZE} 0 1 initial)
+  execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libclang_rt.${initial}san-x86_64.so
+                  OUTPUT_VARIABLE library OUTPUT_STRIP_TRAILING_WHITESPACE)
+  get_filename_component(folder ${library} DIRECTORY)
+  set(SLUICE_SANITIZER_LINK_FLAGS -fno-sanitize-link-runtime ${library} -Wl,-rpath,${folder})
   add_compile_options(${SLUICE_SANITIZER_FLAGS})
-  add_link_options(${SLUICE_SANITIZER_FLAGS})
+  add_link_options(${SLUICE_SANITIZER_FLAGS} -shared-libsan -Wl,-rpath,${folder})
   set(SLUICE_HAS_LTO OFF)
 else()
   # A region passes through many small functions in many files.

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "abi/libomp_task.h"
+#include "abi/unseen_order.h"
 #include "backend/host/executing_device.h"
 
 namespace sluice::abi::host_task {
@@ -39,10 +40,12 @@ std::int32_t run(std::int32_t thread, KmpTask* task) {
   TaskContext* const outer = TaskContext::make_innermost(&header.context);
   const std::int32_t result = header.entry(thread, task);
   TaskContext::make_innermost(outer);
+  unseen_order::before(task);
   return result;
 }
 
 std::int32_t finish(std::int32_t thread, KmpTask* task) {
+  unseen_order::after(task);
   Header& header = header_of(task);
   wait_for_device_predecessors(header);  // A cancelled task has not, but still passes order on.
   if (header.destructor != nullptr) header.destructor(thread, task);
@@ -93,6 +96,7 @@ void prepare(KmpTask* task) {
   header.prepared = true;
   if ((header.flags & kTaskHasDestructor) != 0) header.destructor = task->destructor;
   task->destructor = finish;
+  unseen_order::before(task);
 }
 
 void prepare(Location location, std::int32_t thread, KmpTask* task, Dependences dependences) {
@@ -104,6 +108,7 @@ void prepare(Location location, std::int32_t thread, KmpTask* task, Dependences 
   parent->ensure_scope().dependences.add(node, dependences);
   if (is_wrapped(task)) {
     header_of(task).node = new std::shared_ptr<Task>(std::move(node));
+    unseen_order::before(task);
   } else {
     order_unwrapped(location, thread, node, dependences);
   }

@@ -6,6 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "abi/unseen_order.h"
+
 namespace sluice::abi {
 namespace {
 
@@ -14,6 +16,7 @@ using Body = std::function<void()>;
 std::atomic<bool> any_detachable_task{false};  // Relaxed: it matters only to the same thread.
 
 std::int32_t run_body_once(std::int32_t /*thread*/, KmpTask* task) {
+  unseen_order::after(task);
   const std::unique_ptr<Body> body(std::exchange(*static_cast<Body**>(task->shareds), nullptr));
   if (body) or_fatal(*body);
   return 0;
@@ -41,6 +44,7 @@ void spawn_libomp_task(Location location, std::int32_t thread, Dependences depen
                                         sizeof(KmpTask), sizeof(Body*), run_body_once);
   task->destructor = run_body_once;
   *static_cast<Body**>(task->shareds) = new Body(std::move(body));
+  unseen_order::before(task);
   std::vector<Dependence> list = for_libomp(dependences);
   real.task_with_deps(location, thread, task, static_cast<std::int32_t>(list.size()), list.data(),
                       0, nullptr);
@@ -48,6 +52,14 @@ void spawn_libomp_task(Location location, std::int32_t thread, Dependences depen
 
 void wait_for_libomp_tasks(Location location, std::int32_t thread, Dependences dependences) {
   if (dependences.empty()) return;
+  // libomp 19's own wait keeps a record on its stack, which another thread can still write to after
+  // it has returned. Under an OMPT tool it also aborts, except in serial code.
+  if (libomp().get_num_threads() > 1 || libomp().in_explicit_task() != 0) {
+    libomp().taskgroup(location, thread);
+    spawn_libomp_task(location, thread, dependences, [] {});
+    libomp().end_taskgroup(location, thread);
+    return;
+  }
   std::vector<Dependence> list = for_libomp(dependences);
   libomp().wait_deps(location, thread, static_cast<std::int32_t>(list.size()), list.data(), 0,
                      nullptr, 0);

@@ -40,7 +40,6 @@ Owner adopt(const Encounter& encounter, const std::shared_ptr<DeviceTask>& task)
 /// Lets libomp release the task when its host predecessors are complete.
 void release_through_libomp(const Encounter& encounter, const std::shared_ptr<DeviceTask>& task) {
   stats::add(stats::Counter::tasks_behind_host_tasks);
-  note_blocked_task();
   spawn_libomp_task(encounter.location, encounter.thread, encounter.dependences,
                     [task] { task->release(); });
 }
@@ -66,7 +65,6 @@ void schedule(const Encounter& encounter, const std::shared_ptr<DeviceTask>& tas
     run_to_completion();
   } else if (owner == Owner::libomp) {
     stats::add(stats::Counter::tasks_left_to_libomp);
-    note_blocked_task();
     spawn_libomp_task(encounter.location, encounter.thread, encounter.dependences,
                       run_to_completion);
   } else if (task->behind_host_task()) {

@@ -18,11 +18,13 @@ struct Record {
 
 constexpr std::size_t kMostRecords = 16;
 
-/// Whether these records describe a part of an element of that size, up to a last one.
-bool describe_part_of(const Record* records, std::uint64_t bytes) {
+/// Whether these records describe a part of an element of that size, up to a last one. If they do
+/// not, they are whatever else lies in the caller's stack frame.
+__attribute__((no_sanitize("address"))) bool describe_part_of(const Record* records,
+                                                              std::uint64_t bytes) {
   for (const Record& record : std::span(records, kMostRecords)) {
     if (record.stride == 0 || record.stride > bytes || record.count > bytes) return false;
-    if (record.could_be_last() && bytes % record.stride == 0) return true;
+    if (record.lower_bound == 0 && record.count == 1 && bytes % record.stride == 0) return true;
   }
   return false;
 }

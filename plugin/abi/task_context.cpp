@@ -1,10 +1,13 @@
 #include "abi/task_context.h"
 
+#include <pthread.h>
+
 #include <utility>
 
 #include "abi/libomp.h"
 #include "abi/process.h"
 #include "support/thread.h"
+#include "resources/resource_pool.h"
 
 namespace sluice::abi {
 namespace {
@@ -12,7 +15,21 @@ namespace {
 thread_local TaskContext* innermost_context = nullptr;
 // No destructor, so that static destructors can still create tasks.
 thread_local TaskContext initial_context;
-thread_local bool had_blocked_task = false;
+thread_local ResourcePool<TeamJoins>::Lease* initial_joins = nullptr;  // Owned.
+
+/// A thread's joins are lent and never destroyed: libomp can still release a task of the thread
+/// after it has ended. At worst, the next borrower then waits for that task too.
+struct InitialJoins : ResourcePool<TeamJoins> {
+  InitialJoins() : ResourcePool([] { return std::make_unique<TeamJoins>(); }) {}
+};
+
+void forget_initial_task(void* /*unused*/) {
+  // If `exit` was called inside a taskgroup, its tasks may still refer to it.
+  if (initial_context.scope != nullptr && !initial_context.scope->taskgroups.empty()) return;
+  initial_context.end_scope();
+  delete std::exchange(initial_joins, nullptr);
+  initial_context = {};
+}
 
 /// The end of a thread is the end of its implicit parallel region, and so a join.
 struct InitialTaskEnd : Immovable {
@@ -21,19 +38,29 @@ struct InitialTaskEnd : Immovable {
     or_fatal([] {
       for (Join& join : *initial_context.team) join.wait();
     });
-    if (had_blocked_task) return;  // It would still refer to the joins.
-    initial_context.end_scope();
-    delete initial_context.team;
-    initial_context = {};
+    forget_initial_task(nullptr);
   }
 };
 
+// The runtime's threads make no target tasks. Registering a destructor as above also takes the
+// loader's lock, which a library's constructor may hold while it waits for them.
+void forget_at_end_of_runtime_thread() {
+  static const pthread_key_t key = [] {
+    pthread_key_t made{};
+    if (pthread_key_create(&made, forget_initial_task) != 0)
+      throw Error("the process is out of thread keys");
+    return made;
+  }();
+  pthread_setspecific(key, &initial_context);
+}
+
 TaskContext& initial_task(TaskIdentity identity) {
   if (initial_context.team == nullptr) {
-    initial_context.team = new TeamJoins;
-    // The runtime's threads never end. Registering a destructor also takes the loader's lock, which
-    // a library's constructor may hold while it waits for them.
-    if (!on_runtime_thread()) {
+    initial_joins = new auto(immortal<InitialJoins>().acquire());
+    initial_context.team = &**initial_joins;
+    if (on_runtime_thread()) {
+      forget_at_end_of_runtime_thread();
+    } else {
       static thread_local const InitialTaskEnd end;
     }
   }
@@ -79,7 +106,5 @@ Scope& TaskContext::ensure_scope() {
 }
 
 void TaskContext::end_scope() { delete std::exchange(scope, nullptr); }
-
-void note_blocked_task() { had_blocked_task = true; }
 
 }  // namespace sluice::abi

@@ -51,7 +51,4 @@ struct TaskContext {
 // libomp copies it, with its task, for each chunk of a taskloop.
 static_assert(std::is_trivially_copyable_v<TaskContext>);
 
-/// Says that a task of this thread may be released after the thread's own storage has gone.
-void note_blocked_task();
-
 }  // namespace sluice::abi

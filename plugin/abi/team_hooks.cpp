@@ -8,6 +8,7 @@
 #include "abi/libomp.h"
 #include "abi/libomp_task.h"
 #include "abi/task_context.h"
+#include "abi/unseen_order.h"
 #include "backend/host/executing_device.h"
 #include "support/small_vector.h"
 #include "support/word_call.h"
@@ -41,6 +42,7 @@ void wait_for_team(TeamJoins& joins) {
 }
 
 void run_implicit_task(std::int32_t* thread, std::int32_t* thread_in_team, ForkedRegion* region) {
+  unseen_order::after(region);
   std::optional<KernelPlace> place = region->place;
   std::vector<std::byte> team_memory;
   if (place && region->is_league) {
@@ -61,6 +63,7 @@ void run_implicit_task(std::int32_t* thread, std::int32_t* thread_in_team, Forke
   });
   TaskContext::make_innermost(outer);
   context.end_scope();
+  unseen_order::before(&region->joins);
 }
 
 void fork_region(decltype(Libomp::fork_call) fork, Location location, std::int32_t count,
@@ -71,9 +74,11 @@ void fork_region(decltype(Libomp::fork_call) fork, Location location, std::int32
   region.is_league = fork == libomp().fork_teams;
   region.words.resize(2);
   for (std::int32_t i = 0; i < count; ++i) region.words.push_back(va_arg(arguments, void*));
+  unseen_order::before(&region);
   fork(location, 1,
        reinterpret_cast<Microtask>(reinterpret_cast<sluice::AnyFunction>(run_implicit_task)),
        &region);
+  unseen_order::after(&region.joins);
   wait_for_team(region.joins);
 }
 

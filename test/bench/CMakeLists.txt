@@ -2,6 +2,9 @@
 foreach(device IN LISTS SLUICE_OFFLOAD_DEVICES)
   sluice_add_offload_program(offload_bench_${device} DEVICES ${device} SOURCES offload_bench.cpp)
 endforeach()
+# One binary for both kinds of device; SLUICE_BACKEND chooses.
+sluice_add_offload_program(endurance_bench DEVICES ${SLUICE_OFFLOAD_DEVICES} SOURCES endurance_bench.cpp)
+target_link_libraries(endurance_bench PRIVATE Sluice::Sluice)
 
 if(cuda IN_LIST SLUICE_OFFLOAD_DEVICES)
   set_target_properties(offload_bench_cuda PROPERTIES EXPORT_COMPILE_COMMANDS OFF)

@@ -42,21 +42,28 @@ common = (
     f"-O2 -Wall -Werror -Wno-pass-failed -fopenmp -fopenmp-version=52 -I{config.source}/include "
     f"-I{config.test_source_root}/include"
 )
-if config.sanitizers:
-    config.available_features.update(["sanitizer", *config.sanitizers.split(",")])
-    # Kernels are instrumented too, and find the sanitizer's functions in the program.
-    common += (
-        f" -O1 -gline-tables-only -fsanitize={config.sanitizers} -fno-sanitize-recover=all"
-        " -Xoffload-linker -zundefs -Wno-unused-command-line-argument"
-    )
-    # Archer tells ThreadSanitizer of libomp's own synchronisation.
-    config.environment["OMP_TOOL_LIBRARIES"] = str(config.llvm / "lib/libarcher.so")
-    config.environment["TSAN_OPTIONS"] = "halt_on_error=1 ignore_noninstrumented_modules=1"
-    for name in ("ASAN_OPTIONS", "TSAN_OPTIONS"):
-        config.environment[name] = f"{config.environment.get(name, '')} allocator_may_return_null=1"
 cuda = config.cuda_dir
 limit = "timeout 60"
+with_sluice = f"{sluice} run"
 random_programs = int(lit_config.params.get("random_programs", 30))
+if "compute_sanitizer" in lit_config.params:
+    # Only faults of kernels and copies count. Sluice asks the driver some things by trying them.
+    with_sluice += " compute-sanitizer --quiet --error-exitcode 99 --report-api-errors no"
+if config.sanitizers:
+    config.available_features.update(["sanitizer", *config.sanitizers.split(",")])
+    # A preloaded Sluice would take the sanitizer into the symbolizer too.
+    common += f" -L{stand_in} -lsluice"
+    with_sluice = f"env LD_LIBRARY_PATH={library_path}"
+    # Archer tells ThreadSanitizer of libomp's own synchronisation.
+    config.environment["OMP_TOOL_LIBRARIES"] = str(config.llvm / "lib/libarcher.so")
+    shared = f"allocator_may_return_null=1 external_symbolizer_path={config.llvm}/bin/llvm-symbolizer"
+    config.environment["TSAN_OPTIONS"] = (
+        f"{shared} halt_on_error=1 ignore_noninstrumented_modules=1"
+    )
+    config.environment["ASAN_OPTIONS"] = f"{shared} verify_asan_link_order=0 malloc_context_size=2"
+    config.environment["LSAN_OPTIONS"] = (
+        f"suppressions={config.test_source_root}/libomp.supp print_suppressions=0"
+    )
 plain_image = {
     "host": "-shared -fPIC",
     "cuda": f"--target=nvptx64-nvidia-cuda -march={config.gpu_arch} --cuda-path={cuda} "
@@ -78,8 +85,8 @@ config.substitutions += [
     ("%plain_image", f"clang-19 -O2 {plain_image}"),
     ("%link_sluice", f"-L{stand_in} -lsluice"),
     ("%link_cuda", f"-isystem {cuda}/include -L{cuda}/lib64 -Wl,-rpath,{cuda}/lib64 -lcudart"),
-    ("%run_long", f"timeout {60 + random_programs} {sluice} run"),
-    ("%run", f"{limit} {sluice} run"),
+    ("%run_long", f"timeout {60 + random_programs} {with_sluice}"),
+    ("%run", f"{limit} {with_sluice}"),
     ("%by_library_path", f"env LD_LIBRARY_PATH={library_path} {limit}"),
     ("%{sluice}", str(sluice)),
     ("%{tree}", str(config.tree)),

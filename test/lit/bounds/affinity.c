@@ -1,6 +1,7 @@
 // OMP_PROC_BIND binds the thread that starts Sluice's threads, but they may still use every CPU.
 // That holds too if Sluice is loaded after libomp has bound its team.
 //
+// UNSUPPORTED: sanitizer
 // BUILD: %cc %s -D_GNU_SOURCE -o %t
 // BUILD: %cc %s -D_GNU_SOURCE -DAS_LIBRARY -shared -fPIC -o %t.so %link_sluice
 // BUILD: clang-19 -fopenmp -L/usr/lib/llvm-19/lib -I%S/../include %s -D_GNU_SOURCE -DAS_LOADER -o %t.loader

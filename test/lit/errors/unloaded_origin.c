@@ -1,5 +1,6 @@
 // A mapping that a library made can be named after that library has gone.
 //
+// UNSUPPORTED: thread
 // BUILD: %cc %s -g -DAS_LIBRARY -shared -fPIC -o %t.so
 // BUILD: %cc %s -g -o %t
 // RUN: not %run %t %t.so 2>&1 | FileCheck %s

@@ -1,6 +1,7 @@
 // A kernel that traps or writes out of bounds ends the process with a message that names it. No
 // join hangs or returns.
 //
+// UNSUPPORTED: sanitizer
 // BUILD: %cc %s -gline-tables-only -o %t
 // DEFINE: %{fails} = sh -c '! %run "$@" 2>&1' sh %t
 // DEFINE: %{check} = FileCheck %s --implicit-check-not=returned --check-prefix

@@ -24,7 +24,11 @@ static inline int await_flag(const volatile int* flag, int wanted) {
   for (int ms = 0; ms < 10000 && __atomic_load_n(flag, __ATOMIC_RELAXED) < wanted; ++ms) {
     pause_us(1000);
   }
+#ifdef __NVPTX__
   return __atomic_load_n(flag, __ATOMIC_RELAXED) >= wanted;
+#else
+  return __atomic_load_n(flag, __ATOMIC_ACQUIRE) >= wanted;
+#endif
 }
 #pragma omp end declare target
 

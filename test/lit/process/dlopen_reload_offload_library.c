@@ -1,6 +1,7 @@
 // A library with its own kernel and device global is loaded, used with nowait,
 // unloaded and loaded again while the program keeps offloading.
 //
+// UNSUPPORTED: thread
 // BUILD: %cc %s -DAS_LIBRARY -shared -fPIC -o %t.so
 // BUILD: %cc %s -o %t
 // RUN: %run %t %t.so

@@ -13,7 +13,7 @@
 
 static int x;
 
-static void report(void) { printf("x is %d\n", x); }
+__attribute__((destructor)) static void report(void) { printf("x is %d\n", x); }
 
 static void add_three(void) {
   for (int k = 0; k < 3; ++k) {
@@ -28,7 +28,6 @@ static void add_three(void) {
 static void* leave(void* unused) { exit(7); }
 
 int main(int argc, char** argv) {
-  atexit(report);
   if (strcmp(argv[1], "team") == 0) {
 #pragma omp parallel num_threads(2)
     if (omp_get_thread_num() == 1) add_three(), exit(7);

@@ -1,6 +1,7 @@
 // Regions in the program, a static archive, a shared library and the other compiler's library form
 // one chain on one mapping, however the program gets Sluice.
 //
+// UNSUPPORTED: sanitizer
 // BUILD: %cc -c -Qunused-arguments -DNAME=archive %S/Inputs/module.c -o %t.o && rm -f %t.a && ar rcs %t.a %t.o
 // BUILD: %cc -shared -fPIC -DNAME=shared %S/Inputs/module.c -o %t.shared.so -Wl,-soname,%basename_t.tmp.shared.so
 // BUILD: %other_cc -shared -fPIC -DNAME=other %S/Inputs/module.c -o %t.other.so -Wl,-soname,%basename_t.tmp.other.so

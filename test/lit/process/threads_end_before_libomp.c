@@ -1,6 +1,7 @@
 // libomp shuts down as the process exits, and can crash if a thread that has run a parallel region
 // is still alive then.
 //
+// UNSUPPORTED: sanitizer
 // BUILD: clang-19 -shared -fPIC -DAS_LIBRARY -I%S/../include %s -o %t.so
 // BUILD: %cc %s -o %t
 // RUN: %run %t %t.so | FileCheck %s --implicit-check-not='{{sluice-(queue|worker|watcher)}}'

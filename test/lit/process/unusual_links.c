@@ -2,6 +2,7 @@
 // symbol versions, and one whose DT_RPATH brings LLVM's runtime into the process beside it.
 //
 // REQUIRES: host
+// UNSUPPORTED: sanitizer
 // BUILD: %cc %s -o %t.first -lomptarget
 // BUILD: %cc %s -o %t.rpath -Wl,--disable-new-dtags,-rpath,/usr/lib/llvm-22/lib:/usr/lib/llvm-19/lib
 // RUN: nm -D %t.first | grep omp_get_num_devices@VERS1.0

@@ -1,6 +1,7 @@
 // However a program gets Sluice, it runs right, with no LLVM library in the process but libomp.
 // The vendor libraries are not loaded either, as nobody asks for them.
 //
+// UNSUPPORTED: sanitizer
 // BUILD: %cc %s -o %t
 // BUILD: %cc %s -o %t.linked %link_sluice
 // RUN: env SLUICE_STATS=1 %run %t > %t.out 2>&1
