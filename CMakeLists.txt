@@ -39,9 +39,11 @@ if(SLUICE_SANITIZE)
   set(SLUICE_SANITIZER_LINK_FLAGS -fno-sanitize-link-runtime ${library} -Wl,-rpath,${folder})
   add_compile_options(${SLUICE_SANITIZER_FLAGS})
   add_link_options(${SLUICE_SANITIZER_FLAGS} -shared-libsan -Wl,-rpath,${folder})
-  set(SLUICE_HAS_LTO OFF)
-else()
-  # A region passes through many small functions in many files.
+endif()
+
+# A region passes through many small functions in many files.
+set(SLUICE_HAS_LTO OFF)
+if(CMAKE_BUILD_TYPE MATCHES Rel)
   include(CheckIPOSupported)
   check_ipo_supported(RESULT SLUICE_HAS_LTO LANGUAGES CXX)
 endif()

@@ -24,7 +24,7 @@ if config.device == "cuda" and "run" in steps and not config.bundled:
 config.available_features.update([config.device, f"clang-{config.clang}"])
 if config.cuda_dir:
     config.available_features.add("cuda-toolkit")
-if "whole_gpu" in lit_config.params:
+if "whole_gpu" in lit_config.params or "run" not in steps:
     config.available_features.add("whole-gpu")
 if "max_queues" in lit_config.params:
     config.environment["SLUICE_MAX_QUEUES"] = lit_config.params["max_queues"]
@@ -49,6 +49,7 @@ random_programs = int(lit_config.params.get("random_programs", 30))
 if "compute_sanitizer" in lit_config.params:
     # Only faults of kernels and copies count. Sluice asks the driver some things by trying them.
     with_sluice += " compute-sanitizer --quiet --error-exitcode 99 --report-api-errors no"
+    config.environment["SLUICE_GATES"] = "never"
 if config.sanitizers:
     config.available_features.update(["sanitizer", *config.sanitizers.split(",")])
     # A preloaded Sluice would take the sanitizer into the symbolizer too.

@@ -24,13 +24,12 @@ void dawdle([[maybe_unused]] Word salt) {
 
 void mix_into(Word* c, const Word* a, const Word* b, int words, Word salt) {
   dawdle(salt);
-#pragma omp parallel for if (words > kMostPrefixWords && !omp_is_initial_device())
-  for (int i = 0; i < words; ++i) c[i] = mix(a[i], b[i], c[i], salt);
+  for (int i = 0; i < words; i = next_word(i)) c[i] = mix(a[i], b[i], c[i], salt);
 }
 
 void add_to(Word* c, int words, Word salt) {
   dawdle(salt);
-  for (int i = 0; i < words; ++i) c[i] += salt;
+  for (int i = 0; i < words; i = next_word(i)) c[i] += salt;
 }
 #pragma omp end declare target
 
@@ -70,7 +69,7 @@ struct ForeignWork {
     delete static_cast<ForeignWork*>(self);
     const auto &a = memory->cells[step->a], &b = memory->cells[step->b];
     auto& c = memory->cells[step->c];
-    for (int i = 0; i < memory->words; ++i) c[i] = mix(a[i], b[i], c[i], step->salt);
+    for (int i = 0; i < memory->words; i = next_word(i)) c[i] = mix(a[i], b[i], c[i], step->salt);
   }
 };
 
@@ -217,8 +216,8 @@ void Runner::change_cell(const Step& step) const {
 #pragma omp target nowait device(device) depend(inoutset : token[step.c]) map(tofrom : c[0 : words])
     {
       dawdle(salt);
-#pragma omp parallel for if (words > kMostPrefixWords)
-      for (int i = 0; i < words; ++i) __atomic_fetch_add(&c[i], salt, __ATOMIC_RELAXED);
+      for (int i = 0; i < words; i = next_word(i))
+        __atomic_fetch_add(&c[i], salt, __ATOMIC_RELAXED);
     }
   }
 }

@@ -154,11 +154,11 @@ class Generator {
   }
 
   static void mix_into(Words& c, const Words& a, const Words& b, Word salt) {
-    for (std::size_t i = 0; i < c.size(); ++i) c[i] = mix(a[i], b[i], c[i], salt);
+    for (int i = 0; i < std::ssize(c); i = next_word(i)) c[i] = mix(a[i], b[i], c[i], salt);
   }
 
   static void add_to(Words& c, Word salt, int words) {
-    for (int i = 0; i < words; ++i) c[i] += salt;
+    for (int i = 0; i < words; i = next_word(i)) c[i] += salt;
   }
 
   /// Does what the step does, at once.

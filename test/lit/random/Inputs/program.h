@@ -14,6 +14,9 @@ constexpr int kCells = kCellsPerThread * kMostThreads;
 #pragma omp begin declare target
 constexpr int kMostPrefixWords = 16;
 
+/// Steps change all of a small cell, and a sample of a large one.
+inline int next_word(int index) { return index + (index < kMostPrefixWords ? 1 : 997); }
+
 inline Word mix(Word a, Word b, Word c, Word salt) { return (a * 31) + (b * 17) + (c * 5) + salt; }
 inline int prefix_words(const Word* cell) {
   return 1 + static_cast<int>(cell[0] % kMostPrefixWords);

@@ -1,0 +1,107 @@
+#!/usr/bin/env python3
+"""Shows that the random programs would notice a missing wait.
+
+Builds Sluice once without each kind of wait, and fails if the programs still pass. Needs
+`tools/check` first. Arguments select the waits whose names contain them.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+ROOT = Path(__file__).resolve().parent.parent
+WORK = ROOT / "build-without-waits"
+PROGRAMS = ROOT / "build/test/lit/clang19-host/random/Output/programs.test.tmp"
+PROGRAMS_PER_RUN = 50
+MOST_RUNS = 40
+
+
+class Wait(NamedTuple):
+    name: str
+    file: str
+    code: str
+    without: str = "{}"
+
+
+WAITS = [
+    Wait("edge between streams", "tasks/submitting_task.cpp", "submission.stream()->wait_for(before.mark);"),
+    Wait("edge from foreign work", "tasks/submitting_task.cpp", "submission.wait_for_host_writer(before.mark);"),
+    Wait("edge to foreign work", "interop/interop_object.cpp", "stream_->wait_for(mark);"),
+    Wait("gate", "backend/host/host_queue.cpp", "return gates_opened_ >= gate;", "return true;"),
+    Wait("edge to a host task", "abi/host_task.cpp", "(*header.node)->wait_for_predecessors();"),
+    Wait("edge from a host task", "tasks/task.cpp", "behind_host_task_ = true;"),
+    Wait("hold behind a copy out", "tasks/device_task.cpp", "|| outcome.writes_host", ""),
+    Wait("hold of host code", "tasks/device_task.cpp", "all_must_finish ||", ""),
+    Wait("taskwait", "abi/task_hooks.cpp", "scope->children->wait();"),
+    Wait("taskwait depend", "abi/scheduling.cpp", "waiter.wait_for_predecessors();"),
+    Wait("taskgroup", "abi/task_hooks.cpp", "groups.back()->join.wait();"),
+    Wait("barrier", "abi/team_hooks.cpp", "barriers_passed++ % 2].wait();", "barriers_passed++ % 2];"),
+    Wait("end of a parallel region", "abi/team_hooks.cpp", "wait_for_team(region.joins);"),
+    Wait("end of a thread", "abi/task_context.cpp", "join.wait();"),
+    Wait("undeferred task", "abi/scheduling.cpp", "task->release();\n    task->wait_until_complete();", "task->release();"),
+    Wait("blocking construct", "device/submission.cpp", "end.wait();"),
+    Wait("blocking copy out", "device/submission.cpp", "stream_->tail().wait();\n    run_steps();", "run_steps();"),
+    Wait("overlapping copies", "mapping/copy_plan.cpp", "after_host_writers_ = std::move(writers);"),
+    Wait("copy in behind a host writer", "device/submission.cpp", "return std::ranges::all_of(host_writers_, &Mark::reached);", "return true;"),
+    Wait("first copy in", "mapping/copy_plan.cpp", "remember(after_, mapping.filled);"),
+    Wait("last release", "mapping/copy_plan.cpp", "mapping->kernels) after_kernels_.add(kernel);", "mapping->kernels) {}"),
+    Wait("reuse of device memory", "mapping/copy_plan.cpp", "if (!kept_.empty())", "if (false)"),
+    Wait("reuse of staging memory", "device/submission.cpp", "if (!scratch_.empty())", "if (false)"),
+]
+
+
+def build() -> None:
+    command = ["cmake", "--build", str(WORK / "build"), "--target", "sluice_cli"]
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+
+
+def first_failure(runs: int) -> str | None:
+    for run in range(runs):
+        first = run * PROGRAMS_PER_RUN
+        command = ["timeout", "20", WORK / "build/bin/sluice", "run", PROGRAMS, first, PROGRAMS_PER_RUN]
+        environment = {**os.environ, "SLUICE_SHUFFLE": str(run), "SLUICE_BACKEND": "host"}
+        result = subprocess.run(list(map(str, command)), env=environment, capture_output=True, text=True, check=False)
+        if result.returncode != 0:
+            reason = result.stderr.partition("\n")[0] or f"status {result.returncode}"
+            return f"within {first + PROGRAMS_PER_RUN} programs: {reason}"
+    return None
+
+
+def main() -> int:
+    for part in ("cli", "cmake", "include", "plugin"):
+        shutil.copytree(ROOT / part, WORK / part, dirs_exist_ok=True)
+    shutil.copy2(ROOT / "CMakeLists.txt", WORK)
+    options = ["-DCMAKE_BUILD_TYPE=None", "-DCMAKE_CXX_FLAGS=-O1 -w", "-DSLUICE_WITH_CUDA=OFF"]
+    subprocess.run(
+        ["cmake", "-S", str(WORK), "-B", str(WORK / "build"), "-G", "Ninja", "-DCMAKE_CXX_COMPILER=clang++-19", *options],
+        check=True,
+        stdout=subprocess.DEVNULL,
+    )
+    build()
+    if failure := first_failure(2):
+        sys.exit(f"the programs fail with every wait in place, {failure}")
+
+    unnoticed = 0
+    for wait in WAITS:
+        if sys.argv[1:] and not any(part in wait.name for part in sys.argv[1:]):
+            continue
+        file = WORK / "plugin" / wait.file
+        original = file.read_text()
+        if original.count(wait.code) != 1:
+            sys.exit(f"{wait.file} no longer has exactly one {wait.code!r}")
+        file.write_text(original.replace(wait.code, wait.without))
+        try:
+            build()
+        finally:
+            file.write_text(original)
+        failure = first_failure(MOST_RUNS)
+        unnoticed += failure is None
+        print(f"{wait.name}: {failure or 'NOT NOTICED'}", flush=True)
+    return 1 if unnoticed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
