@@ -27,8 +27,16 @@ class Wait(NamedTuple):
 
 
 WAITS = [
-    Wait("edge between streams", "tasks/submitting_task.cpp", "submission.stream()->wait_for(before.mark);"),
-    Wait("edge from foreign work", "tasks/submitting_task.cpp", "submission.wait_for_host_writer(before.mark);"),
+    Wait(
+        "edge between streams",
+        "tasks/submitting_task.cpp",
+        "submission.stream()->wait_for(before.mark);",
+    ),
+    Wait(
+        "edge from foreign work",
+        "tasks/submitting_task.cpp",
+        "submission.wait_for_host_writer(before.mark);",
+    ),
     Wait("edge to foreign work", "interop/interop_object.cpp", "stream_->wait_for(mark);"),
     Wait("gate", "backend/host/host_queue.cpp", "return gates_opened_ >= gate;", "return true;"),
     Wait("edge to a host task", "abi/host_task.cpp", "(*header.node)->wait_for_predecessors();"),
@@ -38,18 +46,44 @@ WAITS = [
     Wait("taskwait", "abi/task_hooks.cpp", "scope->children->wait();"),
     Wait("taskwait depend", "abi/scheduling.cpp", "waiter.wait_for_predecessors();"),
     Wait("taskgroup", "abi/task_hooks.cpp", "groups.back()->join.wait();"),
-    Wait("barrier", "abi/team_hooks.cpp", "barriers_passed++ % 2].wait();", "barriers_passed++ % 2];"),
+    Wait(
+        "barrier", "abi/team_hooks.cpp", "barriers_passed++ % 2].wait();", "barriers_passed++ % 2];"
+    ),
     Wait("end of a parallel region", "abi/team_hooks.cpp", "wait_for_team(region.joins);"),
     Wait("end of a thread", "abi/task_context.cpp", "join.wait();"),
-    Wait("undeferred task", "abi/scheduling.cpp", "task->release();\n    task->wait_until_complete();", "task->release();"),
+    Wait(
+        "undeferred task",
+        "abi/scheduling.cpp",
+        "task->release();\n    task->wait_until_complete();",
+        "task->release();",
+    ),
     Wait("blocking construct", "device/submission.cpp", "end.wait();"),
-    Wait("blocking copy out", "device/submission.cpp", "stream_->tail().wait();\n    run_steps();", "run_steps();"),
-    Wait("overlapping copies", "mapping/copy_plan.cpp", "after_host_writers_ = std::move(writers);"),
-    Wait("copy in behind a host writer", "device/submission.cpp", "return std::ranges::all_of(host_writers_, &Mark::reached);", "return true;"),
+    Wait(
+        "blocking copy out",
+        "device/submission.cpp",
+        "stream_->tail().wait();\n    run_steps();",
+        "run_steps();",
+    ),
+    Wait(
+        "overlapping copies", "mapping/copy_plan.cpp", "after_host_writers_ = std::move(writers);"
+    ),
+    Wait(
+        "copy in behind a host writer",
+        "device/submission.cpp",
+        "return std::ranges::all_of(host_writers_, &Mark::reached);",
+        "return true;",
+    ),
     Wait("first copy in", "mapping/copy_plan.cpp", "remember(after_, mapping.filled);"),
-    Wait("last release", "mapping/copy_plan.cpp", "mapping->kernels) after_kernels_.add(kernel);", "mapping->kernels) {}"),
+    Wait(
+        "last release",
+        "mapping/copy_plan.cpp",
+        "mapping->kernels) after_kernels_.add(kernel);",
+        "mapping->kernels) {}",
+    ),
     Wait("reuse of device memory", "mapping/copy_plan.cpp", "if (!kept_.empty())", "if (false)"),
-    Wait("reuse of staging memory", "device/submission.cpp", "if (!scratch_.empty())", "if (false)"),
+    Wait(
+        "reuse of staging memory", "device/submission.cpp", "if (!scratch_.empty())", "if (false)"
+    ),
 ]
 
 
@@ -61,9 +95,19 @@ def build() -> None:
 def first_failure(runs: int) -> str | None:
     for run in range(runs):
         first = run * PROGRAMS_PER_RUN
-        command = ["timeout", "20", WORK / "build/bin/sluice", "run", PROGRAMS, first, PROGRAMS_PER_RUN]
+        command = [
+            "timeout",
+            "20",
+            WORK / "build/bin/sluice",
+            "run",
+            PROGRAMS,
+            first,
+            PROGRAMS_PER_RUN,
+        ]
         environment = {**os.environ, "SLUICE_SHUFFLE": str(run), "SLUICE_BACKEND": "host"}
-        result = subprocess.run(list(map(str, command)), env=environment, capture_output=True, text=True, check=False)
+        result = subprocess.run(
+            list(map(str, command)), env=environment, capture_output=True, text=True, check=False
+        )
         if result.returncode != 0:
             reason = result.stderr.partition("\n")[0] or f"status {result.returncode}"
             return f"within {first + PROGRAMS_PER_RUN} programs: {reason}"
@@ -76,7 +120,17 @@ def main() -> int:
     shutil.copy2(ROOT / "CMakeLists.txt", WORK)
     options = ["-DCMAKE_BUILD_TYPE=None", "-DCMAKE_CXX_FLAGS=-O1 -w", "-DSLUICE_WITH_CUDA=OFF"]
     subprocess.run(
-        ["cmake", "-S", str(WORK), "-B", str(WORK / "build"), "-G", "Ninja", "-DCMAKE_CXX_COMPILER=clang++-19", *options],
+        [
+            "cmake",
+            "-S",
+            str(WORK),
+            "-B",
+            str(WORK / "build"),
+            "-G",
+            "Ninja",
+            "-DCMAKE_CXX_COMPILER=clang++-19",
+            *options,
+        ],
         check=True,
         stdout=subprocess.DEVNULL,
     )

@@ -41,7 +41,7 @@ SLUICE_EXPORT void __sluice_loader_lock() __attribute__((ifunc("resolve_under_lo
 void sluice::abi::under_loader_lock(const std::function<void()>& work) {
   Job job{.work = work, .failure = {}};
   waiting_job = &job;
-  static_cast<void>(dlsym(RTLD_DEFAULT, "__sluice_loader_lock"));
+  [[maybe_unused]] const void* const found = dlsym(RTLD_DEFAULT, "__sluice_loader_lock");
   run_waiting_job();  // In case the lookup did not.
   if (job.failure) std::rethrow_exception(job.failure);
 }

@@ -37,6 +37,7 @@ void Runtime::add_program(const Descriptor& descriptor) {
 void Runtime::remove_program(const Descriptor& descriptor) {
   if (!process::may_wait_at_exit()) return;
   drain();
+  std::unique_lock choosing(choice_mutex_);
   std::unique_lock lock(mutex_);
   const auto found = std::ranges::find(registered_, &descriptor, &Registered::descriptor);
   if (found == registered_.end()) return;
@@ -48,6 +49,7 @@ void Runtime::remove_program(const Descriptor& descriptor) {
     registered_.erase(found);
   }
   lock.unlock();
+  choosing.unlock();
 
   TargetTask::forget_entries();
   for_each_target([&](Target& target) {
@@ -157,16 +159,11 @@ Runtime::Slot& Runtime::slot(std::int64_t number) {
 }
 
 bool Runtime::choose_devices() {
-  // With nothing to go by, leave the choice to a library that may be loaded later.
-  if (programs().empty() && options().backend == BackendChoice::automatic) return false;
-  under_loader_lock([this] { start_devices(); });
-  return true;
-}
-
-void Runtime::start_devices() {
   const std::lock_guard choosing(choice_mutex_);
-  if (chosen_.load(std::memory_order_relaxed)) return;
+  if (chosen_.load(std::memory_order_relaxed)) return true;
   const std::vector<const Program*> known = programs();
+  // With nothing to go by, leave the choice to a library that may be loaded later.
+  if (known.empty() && options().backend == BackendChoice::automatic) return false;
 
   auto [devices, complaint] = select_devices(known);
   const int count = static_cast<int>(devices.size());
@@ -186,6 +183,7 @@ void Runtime::start_devices() {
   process::watch_fork_and_exit();
   explain_device_failures_with([] { return get().describe_regions_in_flight(); });
   chosen_.store(true, std::memory_order_release);
+  return true;
 }
 
 std::string Runtime::describe_regions_in_flight() {

@@ -101,7 +101,6 @@ class Runtime : Immovable {
 
   Slot& slot(std::int64_t number);
   bool choose_devices();
-  void start_devices();
   std::string describe_regions_in_flight();
   std::vector<const Program*> programs();
   void warn_once(const std::string& text);
@@ -112,7 +111,7 @@ class Runtime : Immovable {
 
   std::mutex rest_mutex_;  // Held while threads end, so that a second caller waits for them too.
 
-  std::mutex choice_mutex_;
+  std::mutex choice_mutex_;          // While it is held, no program is removed.
   std::atomic<bool> chosen_{false};  // Its release store publishes the next two, for good.
   std::vector<Slot> slots_;
   std::string complaint_;

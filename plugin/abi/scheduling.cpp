@@ -37,11 +37,34 @@ Owner adopt(const Encounter& encounter, const std::shared_ptr<DeviceTask>& task)
   return sees_all ? Owner::sluice : Owner::libomp;
 }
 
+/// For a task whose owner is Sluice, and whose parent is therefore known.
+const std::shared_ptr<Scope::Blocked>& blocked_siblings() {
+  auto& blocked = TaskContext::innermost_or_initial().ensure_scope().blocked;
+  if (!blocked) blocked = std::make_shared<Scope::Blocked>();
+  return blocked;
+}
+
 /// Lets libomp release the task when its host predecessors are complete.
 void release_through_libomp(const Encounter& encounter, const std::shared_ptr<DeviceTask>& task) {
   stats::add(stats::Counter::tasks_behind_host_tasks);
-  spawn_libomp_task(encounter.location, encounter.thread, encounter.dependences,
-                    [task] { task->release(); });
+  const auto& blocked = blocked_siblings();
+  const std::size_t direct = task->follows_host_task() ? 1 : 0;
+  blocked->all.fetch_add(1, std::memory_order_relaxed);
+  blocked->right_behind_host_tasks.fetch_add(direct, std::memory_order_relaxed);
+  spawn_libomp_task(encounter.location, encounter.thread, encounter.dependences, [=] {
+    blocked->all.fetch_sub(1, std::memory_order_relaxed);
+    blocked->right_behind_host_tasks.fetch_sub(direct, std::memory_order_relaxed);
+    task->release();
+  });
+}
+
+// The successors of a blocked task are blocked too. A creator that is faster than libomp releases
+// them would keep that up for ever, long after the host task has ended.
+bool is_far_ahead_of_libomp(const Task& task) {
+  const Scope::Blocked& blocked = *blocked_siblings();
+  return !task.follows_host_task() &&
+         blocked.right_behind_host_tasks.load(std::memory_order_relaxed) == 0 &&
+         blocked.all.load(std::memory_order_relaxed) > options().max_pending;
 }
 
 // Waiting for host tasks can hang only if one of them needs an event from this very thread. A gate
@@ -67,10 +90,14 @@ void schedule(const Encounter& encounter, const std::shared_ptr<DeviceTask>& tas
     stats::add(stats::Counter::tasks_left_to_libomp);
     spawn_libomp_task(encounter.location, encounter.thread, encounter.dependences,
                       run_to_completion);
-  } else if (task->behind_host_task()) {
-    release_through_libomp(encounter, task);
-  } else {
+  } else if (!task->behind_host_task()) {
     task->release_at_once();
+  } else if (is_far_ahead_of_libomp(*task)) {
+    stats::add(stats::Counter::waits_for_room);
+    wait_for_libomp_tasks(encounter.location, encounter.thread, encounter.dependences);
+    task->release_at_once();
+  } else {
+    release_through_libomp(encounter, task);
   }
 }
 

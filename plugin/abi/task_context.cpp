@@ -6,8 +6,8 @@
 
 #include "abi/libomp.h"
 #include "abi/process.h"
-#include "support/thread.h"
 #include "resources/resource_pool.h"
+#include "support/thread.h"
 
 namespace sluice::abi {
 namespace {
@@ -87,6 +87,10 @@ TaskContext* TaskContext::current(std::int32_t thread) {
 }
 
 TaskContext* TaskContext::innermost() { return innermost_context; }
+
+TaskContext& TaskContext::innermost_or_initial() {
+  return innermost_context != nullptr ? *innermost_context : initial_context;
+}
 
 TaskContext* TaskContext::make_innermost(TaskContext* context) {
   return std::exchange(innermost_context, context);

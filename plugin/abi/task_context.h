@@ -39,6 +39,8 @@ struct TaskContext {
   static TaskContext* current(std::int32_t thread);
   /// The context entered last on this thread, whether or not libomp is still in its task.
   static TaskContext* innermost();
+  /// What `current` has just returned, if that was not null.
+  static TaskContext& innermost_or_initial();
   /// Returns the previous one.
   static TaskContext* make_innermost(TaskContext* context);
 

@@ -7,8 +7,8 @@
 #endif
 #endif
 
-// Order that libomp keeps but Archer does not tell ThreadSanitizer of: around a league of teams, and
-// before the end of a task that is untied or cancelled. In other builds these do nothing.
+// Order that libomp keeps but Archer does not tell ThreadSanitizer of: around a league of teams,
+// and before the end of a task that is untied or cancelled. In other builds these do nothing.
 namespace sluice::abi::unseen_order {
 
 inline void before([[maybe_unused]] void* object) {

@@ -104,9 +104,10 @@ void MemoryOperation::enqueue(Submission& submission) const {
       enqueue_copy(submission, to_ + to, *source + from, shape);
       return;
     }
-    submission.enqueue([&](backend::Queue& queue) {
-      queue.fill(to_.address, std::get<std::byte>(source_), shape.bytes);
-    });
+    submission.enqueue(
+        [place = to_, value = std::get<std::byte>(source_), shape](backend::Queue& queue) {
+          queue.fill(place.address, value, shape.bytes);
+        });
   });
 }
 

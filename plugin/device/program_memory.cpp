@@ -4,13 +4,23 @@ namespace sluice {
 
 using backend::MemoryKind;
 
+namespace {
+
+Buffer allocate_with_patience(Device& device, std::size_t bytes, MemoryKind kind) {
+  if (auto at_once = device.try_allocate(bytes, kind)) return std::move(*at_once);
+  std::unique_ptr<Buffer> buffer;
+  device.with_all_memory([&] { buffer = std::make_unique<Buffer>(device.allocate(bytes, kind)); });
+  return std::move(*buffer);
+}
+
+}  // namespace
+
 void* ProgramMemory::allocate(Device& device, std::size_t bytes, MemoryKind kind) {
   try {
-    std::optional<Buffer> buffer = device.try_allocate(bytes, kind);
-    if (!buffer) device.with_all_memory([&] { buffer.emplace(device.allocate(bytes, kind)); });
-    void* const memory = buffer.value().data();
+    Buffer buffer = allocate_with_patience(device, bytes, kind);
+    void* const memory = buffer.data();
     const std::lock_guard lock(allocations_mutex_);
-    if (!allocations_.try_emplace(memory, Allocation{std::move(*buffer), kind}).second) {
+    if (!allocations_.try_emplace(memory, Allocation{std::move(buffer), kind}).second) {
       throw Error("memory at ", memory,
                   " came from OpenMP but was freed by something else, such as cudaFree");
     }

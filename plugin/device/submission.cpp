@@ -50,8 +50,8 @@ void Submission::wait_for_host_writer(Mark writer) {
 bool Submission::may_read_host_now() { return std::ranges::all_of(host_writers_, &Mark::reached); }
 
 void Submission::launch(const Kernel& kernel, const LaunchRequest& request,
-                        std::span<void*> arguments, const Site& site) {
-  arguments[0] = launch_environment(kernel.traits);
+                        std::span<void*> arguments, std::byte* memory, const Site& site) {
+  arguments[0] = launch_environment(kernel.traits, memory);
   launch_packed(kernel, request,
                 std::as_bytes(arguments.subspan(request.takes_environment ? 0 : 1)), site);
 }
@@ -81,10 +81,12 @@ void Submission::run_alone(const std::function<void(backend::Queue&)>& work, con
 }
 
 // Concurrent launches of one kernel must not share the counters or the buffer.
-void* Submission::launch_environment(const KernelTraits& traits) {
+std::size_t Submission::launch_bytes(const KernelTraits& traits) {
+  return traits.reduction_bytes == 0 ? 0 : kReductionBufferOffset + traits.reduction_bytes;
+}
+
+void* Submission::launch_environment(const KernelTraits& traits, std::byte* memory) {
   if (traits.reduction_bytes == 0) return pointer_to(~Address{0});
-  std::byte* const memory =
-      scratch(kReductionBufferOffset + traits.reduction_bytes, backend::MemoryKind::device);
   const LaunchEnvironment environment{.reduction_buffer = memory + kReductionBufferOffset};
   upload_value(*this, memory, &environment, sizeof environment);
   return memory;

@@ -45,9 +45,12 @@ class Submission : Immovable {
     }
   }
 
-  /// `arguments[0]` is set here, to the kernel's launch environment.
+  /// The device memory that one launch of such a kernel needs to itself.
+  static std::size_t launch_bytes(const KernelTraits& traits);
+
+  /// `arguments[0]` is set here, to the kernel's launch environment, which is put in `memory`.
   void launch(const Kernel& kernel, const LaunchRequest& request, std::span<void*> arguments,
-              const Site& site);
+              std::byte* memory, const Site& site);
   /// With the arguments exactly as they are.
   void launch_packed(const Kernel& kernel, LaunchRequest request, backend::Arguments arguments,
                      const Site& site);
@@ -70,7 +73,7 @@ class Submission : Immovable {
 
  private:
   void run_alone(const std::function<void(backend::Queue&)>& work, const Site* region);
-  void* launch_environment(const KernelTraits& traits);
+  void* launch_environment(const KernelTraits& traits, std::byte* memory);
 
   Device& device_;
   const Mode mode_;

@@ -47,25 +47,28 @@ std::shared_ptr<Mapping> permanent_mapping(const void* host, const void* device,
 }  // namespace
 
 DataEnvironment::Entry DataEnvironment::enter(std::span<MapItem> items, const Site& site,
-                                              Submission& submission) {
-  if (std::ranges::all_of(items, [](const MapItem& item) {
+                                              Submission& submission, std::size_t scratch_bytes) {
+  if (scratch_bytes == 0 && std::ranges::all_of(items, [](const MapItem& item) {
         return item.has(MapFlag::literal) && !item.is_capture();
       })) {
     return {};
   }
-  Entry entry{.pass = device_.rationing().try_pass()};
+  Entry entry;
   std::optional<CopyPlan> plan;
+  const auto attempt = [&](WhenShort when_short) {
+    plan.emplace(plan_entry(items, site, scratch_bytes, when_short, entry));
+  };
   try {
-    if (entry.pass) plan.emplace(plan_entry(items, site, WhenShort::give_up, entry));
+    entry.pass = device_.rationing().try_pass();
+    if (entry.pass) attempt(WhenShort::give_up);
   } catch (const Error& error) {
     if (error.cause() != Error::Cause::out_of_memory) throw;
   }
   if (!plan) {
     entry.pass.reset();
-    entry.pass = device_.with_all_memory(
-        [&] { plan.emplace(plan_entry(items, site, WhenShort::wait, entry)); });
+    entry.pass = device_.with_all_memory([&] { attempt(WhenShort::wait); });
   }
-  plan.value().run(submission);
+  if (plan) plan->run(submission);
   return entry;
 }
 
@@ -187,7 +190,8 @@ void DataEnvironment::print_table() {
 }
 
 CopyPlan DataEnvironment::plan_entry(std::span<MapItem> items, const Site& site,
-                                     WhenShort when_short, Entry& entry) {
+                                     std::size_t scratch_bytes, WhenShort when_short,
+                                     Entry& entry) {
   CopyPlan plan(Direction::to_device, device_.number());
   entry.new_bytes = 0;
   const std::lock_guard lock(mutex_);
@@ -208,6 +212,8 @@ CopyPlan DataEnvironment::plan_entry(std::span<MapItem> items, const Site& site,
       if (item.is_counted() && item.has(MapFlag::pointer_and_object))
         enter_pointer(item, site, plan);
     }
+    if (scratch_bytes > 0)
+      entry.scratch = std::make_shared<const Buffer>(allocate(scratch_bytes, nullptr));
   } catch (const Error& error) {
     if (error.cause() == Error::Cause::out_of_memory) {
       plan.abandon();
@@ -295,7 +301,7 @@ std::shared_ptr<Mapping> DataEnvironment::create(const MapItem& item, const Site
   // When only some members are mapped, the struct's own start must still come out aligned.
   const std::size_t padding = is_struct ? (item.begin - mapping->base) % kDeviceAlignment : 0;
   mapping->device_begin =
-      address_of(mapping->memory.emplace(allocate(padding + item.bytes, item)).data()) + padding;
+      address_of(mapping->memory.emplace(allocate(padding + item.bytes, &item)).data()) + padding;
   mapping->name = item.name;
   mapping->site = site;
   mapping->created_by = construct_;
@@ -303,7 +309,7 @@ std::shared_ptr<Mapping> DataEnvironment::create(const MapItem& item, const Site
   return mapping;
 }
 
-Buffer DataEnvironment::allocate(std::size_t bytes, const MapItem& item) {
+Buffer DataEnvironment::allocate(std::size_t bytes, const MapItem* item) {
   if (auto buffer = device_.try_allocate(bytes, backend::MemoryKind::device))
     return std::move(*buffer);
   if (when_short_ == WhenShort::give_up)
@@ -311,7 +317,8 @@ Buffer DataEnvironment::allocate(std::size_t bytes, const MapItem& item) {
   try {
     return device_.allocate(bytes, backend::MemoryKind::device);
   } catch (const Error& error) {
-    throw Error(error.cause(), error.what(), " for ", item.describe());
+    throw Error(error.cause(), error.what(), " for ",
+                item != nullptr ? item->describe() : "firstprivate data and reductions");
   }
 }
 

@@ -20,11 +20,14 @@ class DataEnvironment : Immovable {
 
   struct Entry {
     std::size_t new_bytes = 0;
-    Rationing::Pass pass;  // A region keeps it until `exit_region` has returned.
+    Rationing::Pass pass;  // A region keeps it until its queue has all of its memory.
+    std::shared_ptr<const Buffer> scratch;
   };
 
-  /// Maps the items and notes in each where it is. Blocks if memory is short.
-  Entry enter(std::span<MapItem> items, const Site& site, Submission& submission);
+  /// Maps the items and notes in each where it is. Blocks if memory is short. A region's
+  /// `scratch_bytes` come with them, so that it never holds one part while it waits for the other.
+  Entry enter(std::span<MapItem> items, const Site& site, Submission& submission,
+              std::size_t scratch_bytes = 0);
 
   /// Unmaps what `enter` noted, after the kernel that is last in the submission.
   void exit_region(std::span<MapItem> items, Submission& submission);
@@ -62,8 +65,8 @@ class DataEnvironment : Immovable {
   enum class WhenShort { give_up, wait };
 
   /// Takes the lock. If memory runs out, it leaves the table as it was.
-  CopyPlan plan_entry(std::span<MapItem> items, const Site& site, WhenShort when_short,
-                      Entry& entry);
+  CopyPlan plan_entry(std::span<MapItem> items, const Site& site, std::size_t scratch_bytes,
+                      WhenShort when_short, Entry& entry);
 
   // These need the lock.
   void undo_entry(std::span<MapItem> items);
@@ -73,7 +76,8 @@ class DataEnvironment : Immovable {
   [[nodiscard]] bool stays_on_host(const MapItem& item) const;
   void keep_pointees_with_their_pointers(std::span<MapItem> items, const Site& site) const;
   std::shared_ptr<Mapping> create(const MapItem& item, const Site& site, bool is_struct);
-  Buffer allocate(std::size_t bytes, const MapItem& item);
+  /// `item` is null for scratch memory.
+  Buffer allocate(std::size_t bytes, const MapItem* item);
   void insert(const std::shared_ptr<Mapping>& mapping);
   void erase(Mapping& mapping);
   void enter_pointer(MapItem& item, const Site& site, CopyPlan& plan);

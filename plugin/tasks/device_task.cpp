@@ -1,7 +1,10 @@
 #include "tasks/device_task.h"
 
+#include <array>
 #include <deque>
+#include <optional>
 
+#include "support/fork.h"
 #include "support/options.h"
 #include "support/thread.h"
 #include "tasks/watcher.h"
@@ -10,7 +13,24 @@
 namespace sluice {
 namespace {
 
-struct HeldTasks : Join {};
+/// Two joins take turns, so that a waiter is not kept by the tasks that are held after it came.
+class HeldTasks {
+ public:
+  Join& current() { return joins_[turn_.load(std::memory_order_relaxed)]; }
+
+  void wait() {
+    const std::lock_guard lock(waiting_mutex_);
+    const std::size_t turn = turn_.load(std::memory_order_relaxed);
+    joins_[1 - turn].wait();  // A task may have entered it just as the last waiter moved on.
+    turn_.store(1 - turn, std::memory_order_relaxed);
+    joins_[turn].wait();
+  }
+
+ private:
+  std::array<Join, 2> joins_;
+  std::mutex waiting_mutex_;
+  std::atomic<std::size_t> turn_{0};  // Stored under waiting_mutex_. Relaxed: either join will do.
+};
 
 thread_local bool in_awaited_task = false;
 
@@ -113,9 +133,10 @@ bool DeviceTask::hold_unless_ready(Kind kind) {
 }
 
 void DeviceTask::note_held() {
-  if (std::exchange(held_, true)) return;
+  if (held_in_ != nullptr) return;
   stats::add(stats::Counter::held_tasks);
-  immortal<HeldTasks>().expect();
+  held_in_ = &immortal<HeldTasks>().current();
+  held_in_->expect();
 }
 
 void DeviceTask::enter_joins() {
@@ -125,13 +146,17 @@ void DeviceTask::enter_joins() {
 
 DeviceTask::Ready DeviceTask::run_and_publish(Kind kind) {
   const bool outer = in_awaited_task;
-  in_awaited_task = outer || held_ || may_have_successors_;
+  const bool is_awaited = held_in_ != nullptr || may_have_successors_;
+  in_awaited_task = outer || is_awaited;
   Outcome result = run(kind);
   in_awaited_task = outer;
   const Mark mark = result.mark;
+  // A thread that one join lets go may fork, and its child must find the task in none of them.
+  std::optional<ForkDelay> delay;
+  if (is_awaited) delay.emplace();
   Ready waiters = publish(std::move(result));
   for_each_join([mark](Join& join) { join.arrive(mark); });
-  if (held_) immortal<HeldTasks>().arrive(mark);
+  if (held_in_ != nullptr) held_in_->arrive(mark);
   return waiters;
 }
 

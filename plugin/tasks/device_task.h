@@ -40,7 +40,7 @@ class DeviceTask : public Task, public std::enable_shared_from_this<DeviceTask> 
   /// Runs the task on this thread, first blocking until its predecessors are enqueued.
   void release_and_run();
 
-  /// Blocks until every held task is complete.
+  /// Blocks until the tasks that are held now are complete.
   static void wait_for_held_tasks();
   /// Likewise, unless one of them might be waiting for the caller.
   static void wait_for_held_tasks_if_safe();
@@ -86,7 +86,7 @@ class DeviceTask : public Task, public std::enable_shared_from_this<DeviceTask> 
   std::size_t cleared_predecessors_ = 0;
   Kind cleared_for_ = Kind::enqueues;
   bool has_dependences_ = false;
-  bool held_ = false;
+  Join* held_in_ = nullptr;
   bool may_have_successors_ = true;  // Unless it is held, which is when its creator moves on.
 };
 

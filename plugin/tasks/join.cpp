@@ -20,7 +20,8 @@ void Join::arrive(Mark mark) {
     room_ = {.queue = mark.queue, .count = mark.count - (limit / 2)};
     queue_is_full_.store(true, std::memory_order_relaxed);
   }
-  if (--not_enqueued_ == 0 || not_enqueued_ == limit / 2) fewer_held_.notify_all();
+  --not_enqueued_;
+  if (not_enqueued_ == 0 || not_enqueued_ == limit / 2) fewer_held_.notify_all();
 }
 
 void Join::wait_for_room_in_queue() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <vector>
 
@@ -15,7 +16,14 @@ struct Scope {
     bool within_reduction = false;  // Outside it; restored when it ends.
   };
 
+  /// The device children that libomp has yet to release. Relaxed: libomp's own wait follows.
+  struct Blocked {
+    std::atomic<std::size_t> all{0};
+    std::atomic<std::size_t> right_behind_host_tasks{0};
+  };
+
   DependenceTable dependences;
+  std::shared_ptr<Blocked> blocked;  // Null until there is one.
   /// Shared, because children may outlive their parent. Null until there is a device child.
   std::shared_ptr<Join> children;
   /// The taskgroups that this task has open, innermost last.

@@ -9,6 +9,7 @@ void Task::follow(const std::shared_ptr<Task>& predecessor) {
   if (predecessor.get() == this || predecessor->known_complete()) return;
   if (predecessor->stage() == Stage::blocked) {
     behind_host_task_ = true;
+    follows_host_task_ |= predecessor->runs_on_host();
     needs_event_ |= predecessor->needs_event_;
   }
   if (predecessor->runs_on_host()) return;

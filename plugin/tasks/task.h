@@ -49,6 +49,8 @@ class Task : Immovable {
   void follow(const std::shared_ptr<Task>& predecessor);
   /// Whether a predecessor was still blocked when its edge was added.
   [[nodiscard]] bool behind_host_task() const { return behind_host_task_; }
+  /// Whether such a predecessor was itself a host task.
+  [[nodiscard]] bool follows_host_task() const { return follows_host_task_; }
   /// Whether it is, or was added behind, a host task that may not end until the program says so.
   [[nodiscard]] bool needs_event() const { return needs_event_; }
   void set_needs_event() { needs_event_ = true; }
@@ -79,7 +81,9 @@ class Task : Immovable {
   // One thread at a time moves a task forward, and only that thread touches these two.
   List predecessors_;
   bool behind_host_task_ = false;
-  bool needs_event_ = false;  // Written only while its parent creates it.
+  // Written only while its parent creates it.
+  bool follows_host_task_ = false;
+  bool needs_event_ = false;
 
   // The release store of `enqueued`, made under mutex_, publishes outcome_.
   std::atomic<Stage> stage_{Stage::blocked};

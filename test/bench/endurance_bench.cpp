@@ -93,15 +93,16 @@ int main(int argc, char** argv) {
   const long regions = argc > 1 ? std::strtol(argv[1], nullptr, 10) : 10'000'000;
   const std::span chosen(argv + std::min(argc, 2), argv + argc);
   counter = static_cast<long*>(omp_target_alloc(sizeof *counter, omp_get_default_device()));
-  void* const addresses = mmap(nullptr, static_cast<std::size_t>((2 * regions) + kWarmUp), PROT_NONE,
-                               MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  void* const addresses = mmap(nullptr, static_cast<std::size_t>((2 * regions) + kWarmUp),
+                               PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (regions < 10 || counter == nullptr || addresses == MAP_FAILED) {
     std::fprintf(stderr, "usage: %s [REGIONS [chained|independent|new_addresses...]]\n", argv[0]);
     return 2;
   }
   unused_addresses = static_cast<char*>(addresses);
-  for (const auto& [name, make] : {std::pair{"chained", &chained}, std::pair{"independent", &independent},
-                                   std::pair{"new_addresses", &new_addresses}}) {
+  for (const auto& [name, make] :
+       {std::pair{"chained", &chained}, std::pair{"independent", &independent},
+        std::pair{"new_addresses", &new_addresses}}) {
     if (!chosen.empty() && std::ranges::count(chosen, std::string_view(name)) == 0) continue;
     make(kWarmUp);
 #pragma omp taskwait

@@ -57,7 +57,9 @@ if config.sanitizers:
     with_sluice = f"env LD_LIBRARY_PATH={library_path}"
     # Archer tells ThreadSanitizer of libomp's own synchronisation.
     config.environment["OMP_TOOL_LIBRARIES"] = str(config.llvm / "lib/libarcher.so")
-    shared = f"allocator_may_return_null=1 external_symbolizer_path={config.llvm}/bin/llvm-symbolizer"
+    shared = (
+        f"allocator_may_return_null=1 external_symbolizer_path={config.llvm}/bin/llvm-symbolizer"
+    )
     config.environment["TSAN_OPTIONS"] = (
         f"{shared} halt_on_error=1 ignore_noninstrumented_modules=1"
     )

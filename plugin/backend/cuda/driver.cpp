@@ -1,12 +1,14 @@
 #include "backend/cuda/driver.h"
 
+#include <variant>
+
 #include "support/error.h"
 #include "support/shared_library.h"
 
 namespace sluice::backend::cuda {
 namespace {
 
-Driver load_driver() {
+std::variant<Driver, Error> load_driver() {
   try {
     const SharedLibrary library({"libcuda.so.1"});
     Driver loaded;
@@ -16,15 +18,18 @@ Driver load_driver() {
     library.try_bind(loaded.parameter_info, "cuFuncGetParamInfo");
     return loaded;
   } catch (const Error& error) {
-    throw Error("the CUDA driver cannot be loaded: ", error.what());
+    return Error("the CUDA driver cannot be loaded: ", error.what());
   }
 }
 
 }  // namespace
 
 const Driver& driver() {
-  static const Driver loaded = load_driver();
-  return loaded;
+  // A failure is kept too: the first try is at registration, the only time that is sure to be free
+  // to call the loader.
+  static const auto* const loaded = new auto(load_driver());
+  if (const auto* const failure = std::get_if<Error>(loaded)) throw Error(*failure);
+  return std::get<Driver>(*loaded);
 }
 
 void check(CUresult result, const char* call, int ordinal) {

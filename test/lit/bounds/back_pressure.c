@@ -50,22 +50,36 @@ static void make_task(enum Shape shape, int* own, int* on_device) {
   // NOLINTEND(bugprone-branch-clone)
 }
 
+static void expect_flat(enum Shape shape, int* on_device) {
+  // Pools and threads grow now and then. A backlog would grow with every batch.
+  long least_growth = LONG_MAX;
+#pragma omp taskgroup
+  for (int batch = 0; batch < kBatches; ++batch) {
+    const long before = (long)mallinfo2().uordblks;
+    for (int k = 0; k < kBatch; ++k) make_task(shape, &fresh[batch * kBatch + k], on_device);
+    const long growth = (long)mallinfo2().uordblks - before;
+    if (growth < least_growth) least_growth = growth;
+  }
+  printf("shape %d: %ld bytes\n", shape, least_growth);
+  EXPECT(least_growth < 16L * kBatch);
+}
+
 int main(void) {
   const int device = omp_get_default_device();
   int* const on_device =
       omp_target_memset(omp_target_alloc(sizeof(int), device), 0, sizeof(int), device);
-  for (int shape = 0; shape < kShapes; ++shape) {
-    // Pools and threads grow now and then. A backlog would grow with every batch.
-    long least_growth = LONG_MAX;
-#pragma omp taskgroup
-    for (int batch = 0; batch < kBatches; ++batch) {
-      const long before = (long)mallinfo2().uordblks;
-      for (int k = 0; k < kBatch; ++k) make_task(shape, &fresh[batch * kBatch + k], on_device);
-      const long growth = (long)mallinfo2().uordblks - before;
-      if (growth < least_growth) least_growth = growth;
-    }
-    printf("shape %d: %ld bytes\n", shape, least_growth);
-    EXPECT(least_growth < 16L * kBatch);
+  for (int shape = 0; shape < kShapes; ++shape) expect_flat(shape, on_device);
+
+  // The exemption ends with the host task, however long the chain behind it.
+#pragma omp parallel num_threads(2)
+#pragma omp single
+  {
+    int created = 0;
+#pragma omp task depend(out : count) shared(created)
+    EXPECT(await_flag(&created, 1));
+    for (int k = 0; k < kBatch; ++k) make_task(kChained, NULL, on_device);
+    __atomic_store_n(&created, 1, __ATOMIC_RELAXED);
+    expect_flat(kChained, on_device);
   }
 
   omp_event_handle_t event = (omp_event_handle_t)0;
@@ -77,5 +91,5 @@ int main(void) {
 #pragma omp taskwait
   int total = 0;
   omp_target_memcpy(&total, on_device, sizeof total, 0, 0, omp_get_initial_device(), device);
-  EXPECT(total + count == (kShapes * kBatches + 1) * kBatch);
+  EXPECT(total + count == ((kShapes + 1) * kBatches + 2) * kBatch);
 }

@@ -22,7 +22,7 @@ static int write_and_read(int words) {
 #pragma omp end declare target
 
 int main(int argc, char** argv) {
-  const int least = argc > 1 ? atoi(argv[1]) : 0;
+  const int least = argc > 1 ? (int)strtol(argv[1], NULL, 10) : 0;
   EXPECT(llvm_omp_target_dynamic_shared_alloc() == NULL);
   for (int bytes = 256; bytes <= 65536; bytes *= 256) {
     const int words = (bytes > least ? bytes : least) / (int)sizeof(int);

@@ -67,7 +67,7 @@ int main(int argc, char** argv) {
     const void *bases, *begins, *sizes, *types, *names, *mappers;
     long trip_count, flags;
     int teams[3], threads[3], shared_bytes;
-  } arguments = {1, X(both), .teams = {4}, .threads = {6}};
+  } arguments = {1, X(both), .teams = {4}, .threads = {6}};  // NOLINT(bugprone-multi-level-*)
   expect_launch(__tgt_target_kernel(NULL, 0, 2, 3, kernel, &arguments), 6);
   arguments.version = 2;
   expect_launch(__tgt_target_kernel_nowait(NULL, 0, 4, 6, kernel, &arguments, NO_DEPENDENCES), 24);

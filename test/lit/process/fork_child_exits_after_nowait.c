@@ -15,7 +15,25 @@ static int twice(int x) {
   return x;
 }
 
+// The second region is held, so another thread tells the joins of it, one after the other.
+static void child_passes_a_barrier(void) {
+  int x = 0;
+  for (int k = 0; k < 2; ++k) {
+#pragma omp target nowait depend(inout : x) map(tofrom : x)
+    ++x;
+  }
+#pragma omp taskwait
+  const pid_t child = fork();
+  if (child == 0) {
+#pragma omp barrier
+    _exit(x);
+  }
+  int status = 0;
+  EXPECT(waitpid(child, &status, 0) == child && WIFEXITED(status) && WEXITSTATUS(status) == 2);
+}
+
 int main(void) {
+  for (int round = 0; round < 200; ++round) child_passes_a_barrier();
   EXPECT(twice(2) == 4);
   pid_t child = fork();
   EXPECT(child >= 0);

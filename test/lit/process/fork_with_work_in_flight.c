@@ -25,7 +25,7 @@ int main(void) {
 #pragma omp task shared(y)
         y = 1;
         exit(y == 1 ? 0 : 2);
-      } else if (way == 1) {
+      } else if (way == 1) {  // NOLINT(bugprone-branch-clone): the next has another directive.
 #pragma omp target map(from : y)
         y = 1;
       } else if (way == 2) {

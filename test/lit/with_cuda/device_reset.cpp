@@ -12,7 +12,7 @@
 
 #pragma omp begin declare target
 struct Counter {
-  Counter() { value = 1; }
+  Counter() noexcept { value = 1; }
   ~Counter() { value = -1; }
   volatile int value;
 } counter;

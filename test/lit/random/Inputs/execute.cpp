@@ -103,6 +103,7 @@ struct Runner {
   void join(const Step& step) const;
 };
 
+// NOLINTBEGIN(bugprone-branch-clone): the cases differ in their directives.
 #define IN_ORDER depend(in : token[step.a], token[step.b]) depend(inout : token[step.c])
 #define MIX mix_into(c, a, b, words, salt)
 #define MIXING_REGION(...)                                                                 \
@@ -168,7 +169,7 @@ void Runner::mix_cells(const Step& step) const {
       MIX;
       break;
     case Kind::detached_host_task: {
-      omp_event_handle_t event{};
+      auto event = static_cast<omp_event_handle_t>(0);
 #pragma omp task detach(event) IN_ORDER
       MIX;
       run(step.body);
@@ -232,7 +233,6 @@ void Runner::change_cell(const Step& step) const {
 void Runner::move_cell(const Step& step) const {
   [[maybe_unused]] Word* c = memory->cells[step.c].data();
   [[maybe_unused]] const int words = memory->words, device = step.device;
-  // NOLINTBEGIN(bugprone-branch-clone): they differ in their directives.
   switch (step.kind) {
     case Kind::enter:
       DATA_CONSTRUCT(enter data map(to : c [0:words]))
@@ -249,8 +249,9 @@ void Runner::move_cell(const Step& step) const {
     default:
       DATA_CONSTRUCT(update from(c [0:words]))
   }
-  // NOLINTEND(bugprone-branch-clone)
 }
+
+// NOLINTEND(bugprone-branch-clone)
 
 void Runner::copy_twin(const Step& step) const {
   struct End {

@@ -45,7 +45,8 @@ class Generator {
     // Each program leaves out other kinds, so that rare neighbours meet too.
     for (int kind = 0; kind <= static_cast<int>(Kind::taskloop); ++kind) {
       const bool is_join = kind >= static_cast<int>(Kind::taskwait);
-      kinds_.insert(kinds_.end(), below(3) * (is_join ? 1 : 1 + below(4)), static_cast<Kind>(kind));
+      const int weight = below(3) * (is_join ? 1 : 1 + below(4));
+      kinds_.insert(kinds_.end(), weight, static_cast<Kind>(kind));
     }
     kinds_.insert(kinds_.end(), 6, Kind::region);
   }
