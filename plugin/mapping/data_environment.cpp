@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "mapping/unified_memory.h"
 #include "support/info.h"
 #include "support/options.h"
 
@@ -197,7 +198,7 @@ CopyPlan DataEnvironment::plan_entry(std::span<MapItem> items, const Site& site,
   const std::lock_guard lock(mutex_);
   ++construct_;
   when_short_ = when_short;
-  if (shares_host_memory()) keep_pointees_with_their_pointers(items, site);
+  if (shares_host_memory()) unified_memory::keep_pointees_with_their_pointers(items, site, table_);
   try {
     for (std::size_t i = 0; i < items.size(); ++i) {
       MapItem& item = items[i];
@@ -260,36 +261,7 @@ std::shared_ptr<Mapping> DataEnvironment::find_whole(const MapItem& item) const 
 }
 
 bool DataEnvironment::stays_on_host(const MapItem& item) const {
-  if (!shares_host_memory()) return false;
-  if (!item.has(MapFlag::close)) return true;
-  // Kernels would not find a copy of a member whose struct is on the host.
-  if (!item.has(MapFlag::pointer_and_object)) return item.has(MapFlag::member);
-  // Nor may a declare target variable move: other kernels reach it without a map clause.
-  const auto holder = table_.find_containing(item.base, kPointerBytes);
-  return holder ? !holder->memory : item.has(MapFlag::member);
-}
-
-// Clang 22 passes the pointer of a section as an item of its own. If that stays on the host, a
-// kernel would follow it to the host's data and not to a copy.
-void DataEnvironment::keep_pointees_with_their_pointers(std::span<MapItem> items,
-                                                        const Site& site) const {
-  for (const MapItem& pointer : items) {
-    if (!pointer.has(MapFlag::attach) || pointer.has(MapFlag::is_private)) continue;
-    const auto holder = table_.find_containing(pointer.base, kPointerBytes);
-    const auto copies_it = [&](const MapItem& item) {
-      return item.is_counted() && pointer.base - item.begin < item.bytes && !stays_on_host(item);
-    };
-    // In a data construct, it may as well be a plain pointer that regions will translate.
-    if (holder ? holder->memory.has_value()
-               : site.kernel == nullptr || std::ranges::any_of(items, copies_it)) {
-      continue;
-    }
-    for (MapItem& item : items) {
-      if (item.is_counted() && item.argument == 0 && item.begin == pointer.begin) {
-        item.type &= ~static_cast<std::uint64_t>(MapFlag::close);
-      }
-    }
-  }
+  return shares_host_memory() && unified_memory::stays_on_host(item, table_);
 }
 
 std::shared_ptr<Mapping> DataEnvironment::create(const MapItem& item, const Site& site,

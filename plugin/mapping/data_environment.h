@@ -74,7 +74,6 @@ class DataEnvironment : Immovable {
   /// An item that is only partly mapped counts as absent.
   std::shared_ptr<Mapping> find_whole(const MapItem& item) const;
   [[nodiscard]] bool stays_on_host(const MapItem& item) const;
-  void keep_pointees_with_their_pointers(std::span<MapItem> items, const Site& site) const;
   std::shared_ptr<Mapping> create(const MapItem& item, const Site& site, bool is_struct);
   /// `item` is null for scratch memory.
   Buffer allocate(std::size_t bytes, const MapItem* item);

@@ -12,11 +12,9 @@
 // CHECK: threads at exit:
 #include <dlfcn.h>
 
-#include "test.h"
+#include "own_threads.h"
 
 #ifdef AS_LIBRARY
-#include <glob.h>
-
 // A library's destructor follows all of the program's exit handlers.
 __attribute__((destructor)) static void list_threads(void) {
   glob_t files;
@@ -33,17 +31,6 @@ __attribute__((destructor)) static void list_threads(void) {
 #else
 int main(int argc, char** argv) {
   EXPECT(dlopen(argv[1], RTLD_NOW));
-  int x = 0;
-  for (int k = 0; k < 3; ++k) {
-#pragma omp target nowait depend(inout : x) map(tofrom : x)
-    {
-      pause_us(1000);
-      ++x;
-    }
-#pragma omp target nowait depend(inout : x) map(tofrom : x) if (0)
-    ++x;
-  }
-#pragma omp taskwait
-  EXPECT(x == 6);
+  start_runtime_threads();
 }
 #endif
