@@ -15,14 +15,17 @@ class Scratch {
     return (bytes + kAlignment - 1) / kAlignment * kAlignment;
   }
 
-  explicit Scratch(const Buffer* buffer) : next_(buffer != nullptr ? buffer->data() : nullptr) {}
+  explicit Scratch(const Buffer* buffer)
+      : next_(buffer != nullptr ? address_of(buffer->data()) : 0) {}
 
-  std::byte* take(std::size_t bytes) { return std::exchange(next_, next_ + rounded(bytes)); }
+  std::byte* take(std::size_t bytes) {
+    return static_cast<std::byte*>(pointer_to(std::exchange(next_, next_ + rounded(bytes))));
+  }
 
  private:
   static constexpr std::size_t kAlignment = 256;
 
-  std::byte* next_;
+  Address next_;
 };
 
 /// For the kernel's own copy of the item, if it gets one.
