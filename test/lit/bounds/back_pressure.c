@@ -6,6 +6,7 @@
 // CHECK: sluice: waits for room: {{[1-9]}}
 #include <limits.h>
 #include <malloc.h>
+#include <sched.h>
 
 #include "test.h"
 
@@ -75,10 +76,15 @@ int main(void) {
 #pragma omp single
   {
     int created = 0;
+    int* const ended = llvm_omp_target_alloc_host(sizeof(int), device);
+    *ended = 0;
 #pragma omp task depend(out : count) shared(created)
     EXPECT(await_flag(&created, 1));
+#pragma omp target nowait depend(inout : count) is_device_ptr(ended)
+    *(volatile int*)ended = 1;
     for (int k = 0; k < kBatch; ++k) make_task(kChained, NULL, on_device);
     __atomic_store_n(&created, 1, __ATOMIC_RELAXED);
+    while (!__atomic_load_n(ended, __ATOMIC_RELAXED)) sched_yield();
     expect_flat(kChained, on_device);
   }
 

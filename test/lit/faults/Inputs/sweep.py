@@ -10,8 +10,8 @@ CALLS = (
 ).split()
 # One failure of these must not be fatal: there is a retry, or another way.
 SURVIVABLE = {"allocate", "pin", "close_gate"}
-# Whether the program gets to these depends on timing.
-MAY_NOT_OCCUR = {"synchronize", "close_gate"}
+# Whether the program gets to some calls depends on timing.
+TRIES = 10
 
 
 def inject(command: list[str], call: str, number: int, suffix: str) -> bool:
@@ -33,14 +33,14 @@ def inject(command: list[str], call: str, number: int, suffix: str) -> bool:
 def main() -> None:
     depth, *command = sys.argv[1:]
     for call in CALLS:
-        count = 0
+        if not any(inject(command, call, 1, "") for _ in range(TRIES)):
+            sys.exit(f"the program never calls {call}")
+        count = 1
         while count < int(depth) and inject(command, call, count + 1, ""):
             count += 1
-        for number in {1, (count + 1) // 2, count} - {0}:
+        for number in {1, (count + 1) // 2, count}:
             inject(command, call, number, "+")
         print(f"{call}: {count} faults")
-        if count == 0 and call not in MAY_NOT_OCCUR:
-            sys.exit(f"the program never calls {call}")
 
 
 main()
