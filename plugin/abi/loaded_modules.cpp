@@ -7,6 +7,7 @@
 #include <array>
 #include <span>
 
+#include "abi/loader_lock.h"
 #include "support/error.h"
 
 namespace sluice::abi {
@@ -57,11 +58,15 @@ LoadedModule inspect(const dl_phdr_info& info) {
 
 bool LoadedModule::is_sluice() const { return contains(&kUnseenBarriers); }
 
+// The program's own dlclose must never find this reference, or it would leave the module loaded.
 void* LoadedModule::lookup(const char* symbol) const {
-  void* const handle = dlopen(path.empty() ? nullptr : path.c_str(), RTLD_LAZY | RTLD_NOLOAD);
-  if (handle == nullptr) return nullptr;
-  void* const found = dlsym(handle, symbol);
-  dlclose(handle);
+  void* found = nullptr;
+  under_loader_lock([&] {
+    void* const handle = dlopen(path.empty() ? nullptr : path.c_str(), RTLD_LAZY | RTLD_NOLOAD);
+    if (handle == nullptr) return;
+    found = dlsym(handle, symbol);
+    dlclose(handle);
+  });
   return found;
 }
 
