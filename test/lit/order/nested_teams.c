@@ -27,6 +27,7 @@ int main(void) {
         const int me = omp_get_thread_num();
         append(&own[me], 2);
 #pragma omp barrier
+        EXPECT(own[(me + 1) % inner] == 2);
         append(&own[(me + 1) % inner], 3);
       }
       for (int k = 0; k < inner; ++k) EXPECT(own[k] == 23);
