@@ -115,8 +115,9 @@ def first_failure(runs: int) -> str | None:
 
 
 def main() -> int:
+    # With the originals' times, a file that an earlier run built without a wait would stay so.
     for part in ("cli", "cmake", "include", "plugin"):
-        shutil.copytree(ROOT / part, WORK / part, dirs_exist_ok=True)
+        shutil.copytree(ROOT / part, WORK / part, copy_function=shutil.copy, dirs_exist_ok=True)
     shutil.copy2(ROOT / "CMakeLists.txt", WORK)
     options = ["-DCMAKE_BUILD_TYPE=None", "-DCMAKE_CXX_FLAGS=-O1 -w", "-DSLUICE_WITH_CUDA=OFF"]
     subprocess.run(
