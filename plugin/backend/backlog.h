@@ -1,18 +1,16 @@
 #pragma once
 
 #include <atomic>
-#include <condition_variable>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
 #include <functional>
 #include <mutex>
 
+#include "support/helpers.h"
 #include "support/lifetime.h"
 
 namespace sluice::backend {
-
-class Submitters;
 
 /// The driver calls for one queue that have been accepted but not yet made. A launch takes the
 /// driver longer than all of the runtime's own work, but the driver takes several at once; so a
@@ -32,6 +30,24 @@ class Backlog : Immovable {
     void flush() const;
   };
 
+  /// A submitter's job: the calls up to the ticket, and those that are added to it meanwhile.
+  struct Run {
+    Ticket ticket;
+
+    void run() const { ticket.backlog->make_run(ticket.count); }
+  };
+
+  /// They serve all backlogs, oldest call first: streams share hardware channels, on which any
+  /// other order makes them wait for each other.
+  class Submitters : public Helpers<Run> {
+   public:
+    explicit Submitters(std::size_t count) : Helpers("sluice-submit", count) {}
+
+   private:
+    friend Backlog;
+    std::atomic<const Backlog*> last_served_{nullptr};  // Relaxed: a hint.
+  };
+
   explicit Backlog(Submitters& submitters) : submitters_(submitters) {}
   ~Backlog();
 
@@ -43,42 +59,19 @@ class Backlog : Immovable {
   [[nodiscard]] Ticket last() { return {this, accepted_.load(std::memory_order_acquire)}; }
 
  private:
-  friend Submitters;
+  void make_run(std::uint64_t name);
   void try_to_make(std::uint64_t count);
 
   Submitters& submitters_;
   std::atomic<bool> making_{false};  // A lock that is only ever tried: acquire and release.
   // Release and acquire: whoever sees a count also sees the effects of those calls.
   std::atomic<std::uint64_t> made_{0};
-  std::atomic<std::uint64_t> accepted_{0};     // Stored under mutex_, with release.
-  std::atomic<std::uint64_t> handed_over_{0};  // Relaxed: it only elects who posts a ticket.
-  std::atomic<std::size_t> posted_{0};         // Release and acquire, for the destructor.
-  std::mutex mutex_;
-  std::deque<std::function<void()>> calls_;  // Guarded by mutex_.
-};
-
-/// Threads that make the deferred calls of all backlogs, oldest first: streams share hardware
-/// channels, on which any other order makes them wait for each other. They start with the first
-/// call, and sleep soon after the last.
-class Submitters : Immovable {
- public:
-  /// Must not be destroyed once it has been used.
-  explicit Submitters(std::size_t count) : count_(count) {}
-  [[nodiscard]] bool available() const { return count_ > 0; }
-
- private:
-  friend Backlog;
-  void post(Backlog::Ticket ticket);
-  Backlog::Ticket take();
-  [[noreturn]] void work();
-
-  const std::size_t count_;
-  std::atomic<bool> has_work_{false};  // Relaxed: a hint, so that spinning needs no lock.
-  std::mutex mutex_;                   // Guards all that follows.
-  std::condition_variable was_posted_;
-  std::deque<Backlog::Ticket> tickets_;
-  std::size_t started_ = 0;
-  std::size_t spinning_ = 0;
+  std::atomic<std::uint64_t> accepted_{0};  // Stored under mutex_, with release.
+  std::atomic<std::size_t> posted_{0};      // Release and acquire, for the destructor.
+  std::mutex mutex_;                        // Guards all that follows.
+  std::deque<std::function<void()>> calls_;
+  std::uint64_t handed_over_ = 0;
+  std::uint64_t open_run_ = 0;  // The count of its ticket; zero if no run can be added to.
 };
 
 }  // namespace sluice::backend

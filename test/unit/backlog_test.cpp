@@ -10,10 +10,9 @@ namespace sluice::test {
 namespace {
 
 using backend::Backlog;
-using backend::Submitters;
 
-struct TwoSubmitters : Submitters {
-  TwoSubmitters() : Submitters(2) {}
+struct TwoSubmitters : Backlog::Submitters {
+  TwoSubmitters() : Backlog::Submitters(2) {}
 };
 
 TEST(Backlog, CallsAreMadeWithNoHelpFromTheirThread) {

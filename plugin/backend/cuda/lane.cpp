@@ -30,10 +30,10 @@ void run_and_delete(void* argument) noexcept {
 
 }  // namespace
 
-Submitters& submitters() {
+Backlog::Submitters& submitters() {
   constexpr std::size_t kMostUseful = 4;
-  static auto* const instance =
-      new Submitters(options().submit_threads.value_or(std::min(cpus_at_start() / 2, kMostUseful)));
+  static auto* const instance = new Backlog::Submitters(
+      options().submit_threads.value_or(std::min(cpus_at_start() / 2, kMostUseful)));
   return *instance;
 }
 

@@ -9,7 +9,7 @@
 namespace sluice::backend::cuda {
 
 /// The threads that serve every lane's backlog.
-Submitters& submitters();
+Backlog::Submitters& submitters();
 
 /// A CUDA stream that does not synchronise with the default stream. Each operation here is one
 /// driver call, made at once: the caller sees to it that the backlog comes first.
