@@ -57,12 +57,11 @@ WAITS = [
         "task->release();\n    task->wait_until_complete();",
         "task->release();",
     ),
-    Wait("blocking construct", "device/submission.cpp", "end.wait();"),
+    Wait("blocking construct", "device/submission.cpp", "end.wait_without_asking();"),
     Wait(
         "blocking copy out",
         "device/submission.cpp",
-        "stream_->tail().wait();\n    run_steps();",
-        "run_steps();",
+        "stream_->tail().wait_without_asking();",
     ),
     Wait(
         "overlapping copies", "mapping/copy_plan.cpp", "after_host_writers_ = std::move(writers);"

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "abi/fast_path.h"
+#include "abi/host_kernel.h"
 #include "abi/runtime.h"
 #include "abi/target_task.h"
 #include "mapping/region.h"
@@ -109,7 +110,7 @@ void move_data(DataAction action, const ConstructCall& call) noexcept {
     construct.submit(items, [&](Submission& submission) {
       switch (action) {
         case DataAction::enter:
-          target.data().enter(items, construct.site(), submission);
+          target.data().enter_data(items, construct.site(), submission);
           call.list.return_addresses(items);
           break;
         case DataAction::exit:
@@ -136,8 +137,9 @@ int run_region(const ConstructCall& call, const void* region, LaunchRequest requ
     }
     construct.site().kernel = kernel->name;
     if (!target.device().backend().description().grid) {
-      // The compiled code has set its thread_limit on this thread, which will not run the kernel.
+      // The compiled code has set its thread_limit on this thread, which may not run the kernel.
       request.threads = {static_cast<std::uint32_t>(libomp().get_thread_limit())};
+      request.may_run_on_caller = !call.nowait && host_kernel::may_run_here();
     } else if (!request.takes_environment && kernel->traits.mode == KernelTraits::Mode::bare) {
       kernel->traits.mode = KernelTraits::Mode::spmd;  // It is too old to have any traits.
     }

@@ -67,12 +67,24 @@ struct Libomp {
   std::int32_t (*global_thread_num)(Location);
   /// An address inside the current task, which tells it apart from all other live tasks.
   void** (*async_handle_ptr)(std::int32_t);
+  std::uintptr_t (*get_default_allocator)();
   int (*get_default_device)();
+  int (*get_dynamic)();
   int (*get_level)();
+  int (*get_max_active_levels)();
+  int (*get_max_threads)();
+  int (*get_num_teams)();
+  void (*get_schedule)(int* kind, int* chunk);
   int (*get_num_threads)();
   int (*get_thread_limit)();
   int (*in_explicit_task)();
   int (*pause_resource)(int kind, int device);
+  void (*set_default_allocator)(std::uintptr_t);
+  void (*set_default_device)(int);
+  void (*set_dynamic)(int);
+  void (*set_max_active_levels)(int);
+  void (*set_num_threads)(int);
+  void (*set_schedule)(int kind, int chunk);
 
   Address code_begin;
   Address code_end;

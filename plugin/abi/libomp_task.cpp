@@ -2,7 +2,6 @@
 
 #include <atomic>
 #include <memory>
-#include <optional>
 #include <utility>
 #include <vector>
 
@@ -67,8 +66,10 @@ void wait_for_libomp_tasks(Location location, std::int32_t thread, Dependences d
 
 void note_detachable_task() { any_detachable_task.store(true, std::memory_order_relaxed); }
 
+bool has_had_detachable_task() { return any_detachable_task.load(std::memory_order_relaxed); }
+
 void prepare_for_barrier(std::int32_t thread) {
-  if (any_detachable_task.load(std::memory_order_relaxed) && libomp().get_num_threads() == 1) {
+  if (has_had_detachable_task() && libomp().get_num_threads() == 1) {
     spawn_libomp_task(&kNoLocation, thread, {}, [] {});
   }
 }
@@ -83,17 +84,6 @@ IncludedTask::IncludedTask(std::int32_t thread)
 IncludedTask::~IncludedTask() {
   libomp().end_taskgroup(&kNoLocation, thread_);
   libomp().task_complete_if0(&kNoLocation, thread_, task_);
-}
-
-void run_with_thread_limit(std::uint32_t limit, const std::function<void()>& kernel) {
-  const Libomp& real = libomp();
-  std::optional<IncludedTask> task;  // libomp cannot lift a limit, but forgets it with its task.
-  if (std::cmp_less(limit, real.get_thread_limit())) {
-    const std::int32_t thread = real.global_thread_num(&kNoLocation);
-    task.emplace(thread);
-    real.set_thread_limit(&kNoLocation, thread, static_cast<std::int32_t>(limit));
-  }
-  kernel();
 }
 
 }  // namespace sluice::abi

@@ -18,6 +18,7 @@ void wait_for_libomp_tasks(Location location, std::int32_t thread, Dependences d
 
 /// Says that the program has made a detachable task.
 void note_detachable_task();
+bool has_had_detachable_task();
 
 /// Precedes each barrier. Once there has been a detachable task, libomp 19 can abort at a barrier
 /// of a team of one that has had none since its last.
@@ -34,8 +35,5 @@ class IncludedTask : Immovable {
   const std::int32_t thread_;
   KmpTask* const task_;
 };
-
-/// Runs a host device's kernel under the `thread_limit` of its target construct.
-void run_with_thread_limit(std::uint32_t limit, const std::function<void()>& kernel);
 
 }  // namespace sluice::abi

@@ -3,13 +3,13 @@
 #include <algorithm>
 
 #include "abi/fast_path.h"
-#include "abi/libomp_task.h"
+#include "abi/host_kernel.h"
 #include "abi/loaded_modules.h"
 #include "abi/loader_lock.h"
 #include "abi/process.h"
 #include "abi/target_task.h"
 #include "backend/fault_injection.h"
-#include "backend/host/host_queue.h"
+#include "backend/host/immediate.h"
 #include "device/selection.h"
 #include "support/options.h"
 
@@ -105,6 +105,11 @@ Target& Runtime::target(std::int64_t number, std::uint64_t generation) {
   return target;
 }
 
+void Runtime::load_programs(std::int64_t number, std::uint64_t generation) {
+  if (slot(number).generation.load(std::memory_order_acquire) < generation)
+    target(number, generation);
+}
+
 void Runtime::pause(std::optional<int> number) {
   const Target* const only = number ? slot(*number).target.get() : nullptr;
   if (!process::may_wait_at_exit()) return;
@@ -179,7 +184,7 @@ bool Runtime::choose_devices() {
   } else if (!complaint.empty() && !offload_is_mandatory()) {
     fall_back(complaint);
   }
-  backend::host::set_thread_limiter(run_with_thread_limit);
+  backend::host::set_kernel_runner(host_kernel::run);
   process::watch_fork_and_exit();
   explain_device_failures_with([] { return get().describe_regions_in_flight(); });
   chosen_.store(true, std::memory_order_release);

@@ -46,6 +46,9 @@ class Runtime : Immovable {
   /// for under the loader's lock names the one of its creation, and so never needs the loader.
   Target& target(std::int64_t number, std::uint64_t generation);
 
+  /// Only that loading, which costs nothing once it is done.
+  void load_programs(std::int64_t number, std::uint64_t generation);
+
   /// Grows with each program that is added.
   [[nodiscard]] std::uint64_t generation() const {
     return generation_.load(std::memory_order_relaxed);

@@ -67,7 +67,7 @@ KmpTask* TargetTask::allocate(std::int32_t flags, std::size_t task_bytes, std::s
   // Images are loaded here, since this thread may hold the loader's lock while it waits for the
   // task.
   const std::uint64_t generation = runtime.generation();
-  if (runtime.is_device(number)) runtime.target(number, generation);
+  if (runtime.is_device(number)) runtime.load_programs(number, generation);
   const std::size_t shareds_offset = (task_bytes + kAlignment - 1) / kAlignment * kAlignment;
   const std::size_t bytes = sizeof(Header) + shareds_offset + shareds_bytes;
   // Aligned here, because the allocator's own way costs as much as the rest of the task.

@@ -15,6 +15,13 @@
 /// What the runtime needs from one device. Every function is thread safe and throws Error.
 namespace sluice::backend {
 
+/// Of all memory that a back end allocates.
+inline constexpr std::size_t kAlignment = 256;
+
+constexpr std::size_t aligned(std::size_t bytes) {
+  return (bytes + kAlignment - 1) / kAlignment * kAlignment;
+}
+
 enum class MemoryKind {
   device,
   pinned,  // Host memory that the device can reach.
@@ -84,11 +91,10 @@ class Event : Immovable {
   virtual void synchronize() = 0;
 };
 
-/// Executes operations in order. None of them waits for the device unless it says so, or unless
-/// another queue has a closed gate and the device cannot otherwise keep this one clear of it.
-class Queue : Immovable {
+/// What a device can be given to do.
+class Operations : Immovable {
  public:
-  virtual ~Queue() = default;
+  virtual ~Operations() = default;
 
   virtual void launch(const Function& function, const Geometry& geometry, Arguments arguments) = 0;
   /// The device must be able to reach both sides.
@@ -98,7 +104,12 @@ class Queue : Immovable {
   [[nodiscard]] virtual bool try_copy_pageable(void* to, const void* from, std::size_t bytes) = 0;
   /// Runs `function` on some host thread. It must not call the back end.
   virtual void call(std::function<void()> function) = 0;
+};
 
+/// Executes operations in order. None of them waits for the device unless it says so, or unless
+/// another queue has a closed gate and the device cannot otherwise keep this one clear of it.
+class Queue : public Operations {
+ public:
   virtual void record(Event& event) = 0;
   /// Waits for the event as it is recorded now. It may belong to another device.
   virtual void wait(Event& event) = 0;
@@ -177,10 +188,13 @@ class Backend : Immovable {
   virtual std::unique_ptr<Module> load(const ElfImage& image) = 0;
 
   virtual std::unique_ptr<Queue> create_queue() = 0;
+  /// Operations that the calling thread carries out itself, for one construct that would only wait
+  /// for them. Null if it has to use a queue.
+  virtual Operations* immediate() = 0;
   virtual std::unique_ptr<Event> create_event() = 0;
   virtual std::unique_ptr<LibraryHandle> create_handle(Library library) = 0;
 
-  /// Aligned to 256 bytes. Null when the memory is used up.
+  /// Null when the memory is used up.
   virtual void* allocate(std::size_t bytes, MemoryKind kind) = 0;
   /// May wait for the whole device; see `unless_gated`.
   virtual void free(void* memory, MemoryKind kind) noexcept = 0;

@@ -113,6 +113,9 @@ class FaultyBackend final : public ForwardingBackend {
     return std::make_unique<FaultyQueue>(ForwardingBackend::create_queue());
   }
 
+  // Only calls of a queue are counted.
+  Operations* immediate() override { return nullptr; }
+
   std::unique_ptr<Event> create_event() override {
     fail_if_due(Call::create_event);
     return std::make_unique<FaultyEvent>(ForwardingBackend::create_event());

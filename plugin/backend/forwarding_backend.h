@@ -13,6 +13,7 @@ class ForwardingBackend : public Backend {
   [[nodiscard]] unsigned fit(const ElfImage& image) const override { return real_->fit(image); }
   std::unique_ptr<Module> load(const ElfImage& image) override { return real_->load(image); }
   std::unique_ptr<Queue> create_queue() override { return real_->create_queue(); }
+  Operations* immediate() override { return real_->immediate(); }
   std::unique_ptr<Event> create_event() override { return real_->create_event(); }
   std::unique_ptr<LibraryHandle> create_handle(Library library) override {
     return real_->create_handle(library);

@@ -22,12 +22,8 @@ MemoryPool memory_pool(backend::Backend& backend, MemoryKind kind) {
 
 template <class Allocate>
 std::optional<Buffer> unless_out_of_memory(const Allocate& allocate) {
-  try {
-    return allocate();
-  } catch (const Error& error) {
-    if (error.cause() != Error::Cause::out_of_memory) throw;
-    return std::nullopt;
-  }
+  std::optional<Buffer> buffer;
+  return has_memory_for([&] { buffer.emplace(allocate()); }) ? std::move(buffer) : std::nullopt;
 }
 
 HandlePool handle_pool(backend::Backend& backend, Library library) {
@@ -63,11 +59,10 @@ bool Device::refuses_host_memory() const {
 
 std::optional<Buffer> Device::try_allocate(std::size_t bytes, MemoryKind kind) {
   MemoryPool& pool = memory_[static_cast<std::size_t>(kind)];
-  return unless_out_of_memory([&]() -> std::optional<Buffer> {
-    if (auto idle = pool.try_reuse(bytes)) return idle;
-    if (holds_much_host_memory(kind)) return std::nullopt;
-    return pool.allocate(bytes);
-  });
+  if (bytes > PTRDIFF_MAX) return std::nullopt;
+  if (auto idle = pool.try_reuse(bytes)) return idle;
+  if (holds_much_host_memory(kind)) return std::nullopt;
+  return unless_out_of_memory([&] { return pool.allocate(bytes); });
 }
 
 Buffer Device::allocate(std::size_t bytes, MemoryKind kind) {

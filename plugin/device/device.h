@@ -50,14 +50,10 @@ class Device : Immovable {
   /// For what takes memory behind the pools' back, as a driver or a library does. If it runs out,
   /// it gets another try after `release_idle_resources`.
   template <class Work>
-  auto making_room(const Work& work) {
-    try {
-      return work();
-    } catch (const Error& error) {
-      if (error.cause() != Error::Cause::out_of_memory) throw;
-    }
+  void making_room(const Work& work) {
+    if (has_memory_for(work)) return;
     release_idle_resources();
-    return work();
+    work();
   }
 
   /// Fills the pools so that this many streams can be in use without anything being created.

@@ -39,7 +39,8 @@ struct LaunchRequest {
   backend::Dimensions threads{};
   std::uint64_t trip_count = 0;
   std::uint32_t shared_bytes = 0;
-  bool takes_environment = true;  // Kernels of clang 17 and before lack that first parameter.
+  bool takes_environment = true;   // Kernels of clang 17 and before lack that first parameter.
+  bool may_run_on_caller = false;  // If the device can do that.
 };
 
 /// OMP_NUM_TEAMS and OMP_TEAMS_THREAD_LIMIT.

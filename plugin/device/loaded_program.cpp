@@ -4,7 +4,7 @@
 #include <charconv>
 #include <map>
 
-#include "device/transfer.h"
+#include "device/copies.h"
 #include "support/address.h"
 #include "support/options.h"
 
@@ -158,12 +158,13 @@ void LoadedProgram::run_structors(const char* kernel, std::string_view array) {
       submission.scratch(by_priority.size() * kPointerBytes, backend::MemoryKind::device);
   upload_value(submission, start, static_cast<const void*>(&next), sizeof next);
   for (const auto& entry : by_priority) {
-    submission.enqueue(
-        [&](backend::Queue& queue) { queue.copy(next, entry.second, {.bytes = kPointerBytes}); });
+    submission.enqueue([&](backend::Operations& queue) {
+      queue.copy(next, entry.second, {.bytes = kPointerBytes});
+    });
     next += kPointerBytes;
   }
   upload_value(submission, end, static_cast<const void*>(&next), sizeof next);
-  submission.enqueue([&](backend::Queue& queue) { queue.launch(*function, {}, {}); });
+  submission.enqueue([&](backend::Operations& queue) { queue.launch(*function, {}, {}); });
   submission.finish();
 }
 

@@ -4,7 +4,7 @@
 #include <cstring>
 #include <vector>
 
-#include "device/transfer.h"
+#include "device/copies.h"
 #include "support/info.h"
 
 namespace sluice {
@@ -39,7 +39,8 @@ void enqueue_copy(Submission& submission, Place to, Place from, const Shape& sha
   } else if (from.device == nullptr) {
     upload(submission, between(from, shape.from_pitch, to, shape.to_pitch, shape));
   } else {
-    submission.enqueue([&](backend::Queue& queue) { queue.copy(to.address, from.address, shape); });
+    submission.enqueue(
+        [&](backend::Operations& queue) { queue.copy(to.address, from.address, shape); });
   }
 }
 
@@ -105,7 +106,7 @@ void MemoryOperation::enqueue(Submission& submission) const {
       return;
     }
     submission.enqueue(
-        [place = to_, value = std::get<std::byte>(source_), shape](backend::Queue& queue) {
+        [place = to_, value = std::get<std::byte>(source_), shape](backend::Operations& queue) {
           queue.fill(place.address, value, shape.bytes);
         });
   });

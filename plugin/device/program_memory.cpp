@@ -4,32 +4,20 @@ namespace sluice {
 
 using backend::MemoryKind;
 
-namespace {
-
-Buffer allocate_with_patience(Device& device, std::size_t bytes, MemoryKind kind) {
-  if (auto at_once = device.try_allocate(bytes, kind)) return std::move(*at_once);
-  std::unique_ptr<Buffer> buffer;
-  device.with_all_memory([&] { buffer = std::make_unique<Buffer>(device.allocate(bytes, kind)); });
-  return std::move(*buffer);
-}
-
-}  // namespace
-
 void* ProgramMemory::allocate(Device& device, std::size_t bytes, MemoryKind kind) {
-  try {
-    Buffer buffer = allocate_with_patience(device, bytes, kind);
-    void* const memory = buffer.data();
-    const std::lock_guard lock(allocations_mutex_);
-    if (!allocations_.try_emplace(memory, Allocation{std::move(buffer), kind}).second) {
-      throw Error("memory at ", memory,
-                  " came from OpenMP but was freed by something else, such as cudaFree");
-    }
-    if (kind == MemoryKind::shared) shared_.fetch_add(1, std::memory_order_relaxed);
-    return memory;
-  } catch (const Error& error) {
-    if (error.cause() != Error::Cause::out_of_memory) throw;
-    return nullptr;
+  std::optional<Buffer> buffer = device.try_allocate(bytes, kind);
+  const auto patiently = [&] {
+    device.with_all_memory([&] { buffer.emplace(device.allocate(bytes, kind)); });
+  };
+  if ((!buffer && !has_memory_for(patiently)) || !buffer) return nullptr;
+  void* const memory = buffer->data();
+  const std::lock_guard lock(allocations_mutex_);
+  if (!allocations_.try_emplace(memory, Allocation{std::move(*buffer), kind}).second) {
+    throw Error("memory at ", memory,
+                " came from OpenMP but was freed by something else, such as cudaFree");
   }
+  if (kind == MemoryKind::shared) shared_.fetch_add(1, std::memory_order_relaxed);
+  return memory;
 }
 
 bool ProgramMemory::try_free(void* memory) {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "device/transfer.h"
+#include "device/copies.h"
 #include "support/address.h"
 #include "support/info.h"
 
@@ -37,10 +37,11 @@ std::string describe(const backend::Geometry& geometry) {
 Submission::Submission(Device& device, Mode mode, std::shared_ptr<Stream> stream)
     : device_(device),
       mode_(mode),
-      stream_(stream ? std::move(stream)
-                     : device.streams().acquire(mode == Mode::blocking
-                                                    ? QueueManager::Search::thorough
-                                                    : QueueManager::Search::quick)) {}
+      stream_(stream
+                  ? std::move(stream)
+                  : device.streams().acquire(mode == Mode::blocking ? QueueManager::Search::thorough
+                                                                    : QueueManager::Search::quick)),
+      immediate_(blocking() && !options().sync ? device.backend().immediate() : nullptr) {}
 
 void Submission::wait_for_host_writer(Mark writer) {
   stream_->wait_for(writer);
@@ -67,13 +68,16 @@ void Submission::launch_packed(const Kernel& kernel, LaunchRequest request,
           : backend::Geometry{.threads = request.threads, .shared_bytes = request.shared_bytes};
   info::report(info::Topic::launches, device_.number(),
                [&] { return concat("launching ", kernel.name, grid ? describe(geometry) : ""); });
-  enqueue([&](backend::Queue& queue) { queue.launch(kernel.function, geometry, arguments); },
-          &site);
+  const auto work = [&](backend::Operations& queue) {
+    queue.launch(kernel.function, geometry, arguments);
+  };
+  request.may_run_on_caller ? enqueue(work) : put_on_stream(work, &site);
   stats::add(stats::Counter::regions);
   if (options().stats) stream_->keep(std::make_shared<stats::InFlight>());
 }
 
-void Submission::run_alone(const std::function<void(backend::Queue&)>& work, const Site* region) {
+void Submission::run_alone(const std::function<void(backend::Operations&)>& work,
+                           const Site* region) {
   stream_->tail().wait();
   const std::lock_guard lock(immortal<Turn>().mutex);
   stream_->submit(work, region);
@@ -96,6 +100,13 @@ std::byte* Submission::scratch(std::size_t bytes, backend::MemoryKind kind) {
   return scratch_.emplace_back(device_.allocate(bytes, kind)).data();
 }
 
+std::shared_ptr<const Buffer> Submission::relay_buffer(std::size_t bytes) {
+  const auto allocate = [&] { return device_.allocate(bytes, backend::MemoryKind::pinned); };
+  if (!blocking()) return stream_->queue().shared_buffer(allocate);
+  if (!relay_buffer_) relay_buffer_ = std::make_shared<const Buffer>(allocate());
+  return relay_buffer_;
+}
+
 void Submission::then_on_host(std::function<void()> step) {
   host_steps_.push_back(std::move(step));
 }
@@ -107,10 +118,10 @@ Mark Submission::checkpoint() {
     for (const auto& step : steps) step();
   };
   if (blocking()) {
-    stream_->tail().wait();
+    stream_->tail().wait_without_asking();
     run_steps();
   } else {
-    enqueue([&](backend::Queue& queue) { queue.call(std::move(run_steps)); });
+    enqueue([&](backend::Operations& queue) { queue.call(std::move(run_steps)); });
   }
   return stream_->tail();
 }
@@ -120,7 +131,7 @@ void Submission::synchronize() { checkpoint().wait(); }
 Mark Submission::finish() {
   const Mark end = checkpoint();
   if (blocking()) {
-    end.wait();
+    end.wait_without_asking();
     return {};
   }
   if (!scratch_.empty()) stream_->keep(std::make_shared<std::vector<Buffer>>(std::move(scratch_)));

@@ -35,13 +35,14 @@ class Submission : Immovable {
   void note_host_write() { writes_host_ = true; }
   [[nodiscard]] bool writes_host() const { return writes_host_; }
 
-  /// Calls `work(backend::Queue&)` to enqueue operations, which under SLUICE_SYNC run alone.
+  /// Calls `work(backend::Operations&)` to enqueue operations. A blocking construct with nothing to
+  /// wait for may carry them out itself.
   template <class Work>
-  void enqueue(const Work& work, const Site* region = nullptr) {
-    if (options().sync) [[unlikely]] {
-      run_alone(work, region);
+  void enqueue(const Work& work) {
+    if (immediate_ != nullptr && stream_->tail().reached()) {
+      work(*immediate_);
     } else {
-      stream_->submit(work, region);
+      put_on_stream(work, nullptr);
     }
   }
 
@@ -58,6 +59,10 @@ class Submission : Immovable {
   /// Memory that lasts until the construct's work has finished.
   std::byte* scratch(std::size_t bytes, backend::MemoryKind kind);
 
+  /// Pinned memory for `relay`, which always asks for the same size. A deferred construct shares it
+  /// with all of its queue, so nothing lasts in it from one operation to the next.
+  std::shared_ptr<const Buffer> relay_buffer(std::size_t bytes);
+
   /// Runs `step` on the host after the work submitted so far. It must not call the device.
   void then_on_host(std::function<void()> step);
 
@@ -72,16 +77,27 @@ class Submission : Immovable {
   Mark finish();
 
  private:
-  void run_alone(const std::function<void(backend::Queue&)>& work, const Site* region);
+  template <class Work>
+  void put_on_stream(const Work& work, const Site* region) {
+    if (options().sync) [[unlikely]] {
+      run_alone(work, region);
+    } else {
+      stream_->submit(work, region);
+    }
+  }
+
+  void run_alone(const std::function<void(backend::Operations&)>& work, const Site* region);
   void* launch_environment(const KernelTraits& traits, std::byte* memory);
 
   Device& device_;
   const Mode mode_;
   const std::shared_ptr<Stream> stream_;
+  backend::Operations* const immediate_;
   MarkSet host_writers_;
   bool writes_host_ = false;
   std::vector<std::function<void()>> host_steps_;
   std::vector<Buffer> scratch_;
+  std::shared_ptr<const Buffer> relay_buffer_;
 };
 
 }  // namespace sluice

@@ -4,186 +4,61 @@
 #include <cstring>
 
 #include "support/address.h"
+#include "support/streaming_copy.h"
 
 namespace sluice {
 namespace {
 
-using backend::MemoryKind;
-using backend::Shape;
-
-constexpr std::size_t kChunkBytes = std::size_t{2} << 20;
-
-/// How much of a transfer's host memory the device can reach, counting from its start.
-enum class Reach { none, part, all };
-
-Reach reach_of(Submission& submission, const Transfer& transfer) {
-  const auto known = submission.device().backend().classify(transfer.host);
-  if (!known) return Reach::none;
-  return transfer.host_extent() <= known->bytes_left ? Reach::all : Reach::part;
+// A small transfer is likely to be in the caches, and to be wanted there.
+void copy_part(const Transfer& whole, std::byte* to, const std::byte* from, std::size_t bytes) {
+  if (whole.total_bytes() > kSmallTransferBytes) {
+    streaming_copy(to, from, bytes);
+  } else {
+    std::memcpy(to, from, bytes);
+  }
 }
 
-// Rows lie next to each other in staging memory.
-Shape shape_of(const Transfer& transfer, std::size_t to_pitch, std::size_t from_pitch) {
-  return {transfer.bytes, transfer.rows, to_pitch, from_pitch};
-}
-
-void copy_on_host(void* to, const void* from, const Shape& shape) {
-  shape.for_each_row(to, from, [&](void* row_to, const void* row_from) {
-    std::memcpy(row_to, row_from, shape.bytes);
+/// Cuts the range of the packed form into runs. Calls `data(host, offset, bytes)` for those that
+/// are copied, and `pointer(device_bytes, offset, bytes)` for those in attached pointers. Offsets
+/// count from `begin`.
+template <class Data, class Pointer>
+void for_each_run(const Transfer& transfer, std::size_t begin, std::size_t end, const Data& data,
+                  const Pointer& pointer) {
+  auto next = std::ranges::partition_point(transfer.attached, [&](const auto& attached) {
+    return attached.offset + kPointerBytes <= begin;
   });
-}
-
-void pack(const Transfer& transfer, std::byte* staging) {
-  copy_on_host(staging, transfer.host, shape_of(transfer, transfer.bytes, transfer.host_pitch));
-  for (const auto& [offset, value] : transfer.attached) {
-    std::memcpy(staging + offset, static_cast<const void*>(&value), kPointerBytes);
-  }
-}
-
-// The host's pointers are stepped over, not put back afterwards: other tasks may be reading them.
-void unpack(const Transfer& transfer, const std::byte* staging) {
-  if (transfer.attached.empty()) {
-    copy_on_host(transfer.host, staging, shape_of(transfer, transfer.host_pitch, transfer.bytes));
-    return;
-  }
-  std::size_t done = 0;
-  for (const Transfer::AttachedPointer& pointer : transfer.attached) {
-    if (pointer.offset > done) {
-      std::memcpy(transfer.host + done, staging + done, pointer.offset - done);
-    }
-    done = pointer.offset + kPointerBytes;
-  }
-  std::memcpy(transfer.host + done, staging + done, transfer.bytes - done);
-}
-
-void send_staged(backend::Queue& queue, const Transfer& transfer, const std::byte* staging) {
-  stats::add(stats::Counter::bytes_staged, transfer.total_bytes());
-  queue.copy(transfer.device, staging, shape_of(transfer, transfer.device_pitch, transfer.bytes));
-}
-
-void fetch_staged(backend::Queue& queue, const Transfer& transfer, std::byte* staging) {
-  stats::add(stats::Counter::bytes_staged, transfer.total_bytes());
-  queue.copy(staging, transfer.device, shape_of(transfer, transfer.bytes, transfer.device_pitch));
-}
-
-Transfer rows_of(const Transfer& whole, std::size_t first, std::size_t count) {
-  Transfer part = whole;
-  part.host += first * whole.host_pitch;
-  part.device += first * whole.device_pitch;
-  part.rows = std::min(count, whole.rows - first);
-  return part;
-}
-
-/// Cuts one row into pieces that fit the staging buffer, but never through an attached pointer.
-template <class Visit>
-void for_each_piece(const Transfer& row, const Visit& visit) {
-  auto pointer = row.attached.begin();
-  for (std::size_t begin = 0, end = 0; begin < row.bytes; begin = end) {
-    end = std::min(begin + kChunkBytes, row.bytes);
-    Transfer piece{.host = row.host + begin, .device = row.device + begin, .attached = {}};
-    for (; pointer != row.attached.end() && pointer->offset < end; ++pointer) {
-      if (pointer->offset + kPointerBytes > end) {
-        end = pointer->offset;
-        break;
-      }
-      piece.attached.push_back({pointer->offset - begin, pointer->device_value});
-    }
-    piece.bytes = end - begin;
-    visit(piece);
-  }
-}
-
-/// Calls `enqueue(queue, chunk, staging)` for each chunk, in a way that lets all the large
-/// transfers of a queue take turns with one staging buffer.
-template <class Enqueue>
-void in_chunks(Submission& submission, const Transfer& whole, const Enqueue& enqueue) {
-  Stream& stream = *submission.stream();
-  const auto staging = stream.queue().shared_buffer(
-      [&] { return submission.device().allocate(kChunkBytes, MemoryKind::pinned); });
-  const auto submit = [&](const Transfer& chunk) {
-    submission.enqueue([&](backend::Queue& queue) { enqueue(queue, chunk, staging->data()); });
-  };
-  const std::size_t rows_that_fit = kChunkBytes / whole.bytes;
-  for (std::size_t row = 0; row < whole.rows; row += std::max<std::size_t>(rows_that_fit, 1)) {
-    if (rows_that_fit > 0) {
-      submit(rows_of(whole, row, rows_that_fit));
+  for (std::size_t at = begin, stop = 0; at < end; at = stop) {
+    const std::size_t pointer_at = next == transfer.attached.end() ? end : next->offset;
+    if (pointer_at <= at) {
+      stop = std::min(pointer_at + kPointerBytes, end);
+      const auto* const value = reinterpret_cast<const std::byte*>(&next++->device_value);
+      pointer(value + (at - pointer_at), at - begin, stop - at);
     } else {
-      for_each_piece(rows_of(whole, row, 1), submit);
+      const std::size_t row = at / transfer.bytes;
+      const std::size_t column = at % transfer.bytes;
+      stop = std::min({at - column + transfer.bytes, pointer_at, end});
+      data(transfer.host + (row * transfer.host_pitch) + column, at - begin, stop - at);
     }
   }
-  stream.keep(staging);
-}
-
-/// Copies without Sluice's staging where the device can reach the host memory, or where the copy
-/// is large and the caller can wait for the driver's.
-bool try_direct(Submission& submission, Reach reach, const Transfer& transfer, void* to,
-                const void* from, const Shape& shape) {
-  if (!transfer.attached.empty()) return false;
-  if (reach == Reach::all) {
-    submission.enqueue([&](backend::Queue& queue) { queue.copy(to, from, shape); });
-    return true;
-  }
-  // CUDA refuses a copy that starts in pinned memory and runs out of it.
-  if (reach == Reach::part || !submission.blocking()) return false;
-  if (transfer.rows > 1 || transfer.bytes <= kSmallTransferBytes) return false;
-  submission.synchronize();  // Rather than inside the driver, with the queue locked.
-  bool copied = false;
-  submission.enqueue(
-      [&](backend::Queue& queue) { copied = queue.try_copy_pageable(to, from, transfer.bytes); });
-  if (copied) stats::add(stats::Counter::bytes_staged, transfer.bytes);
-  return copied;
 }
 
 }  // namespace
 
-void upload(Submission& submission, const Transfer& transfer) {
-  stats::add(stats::Counter::bytes_to_device, transfer.total_bytes());
-  const Reach reach = reach_of(submission, transfer);
-  // A blocking construct can wait for its data, which saves the host calls of the last way below.
-  if (submission.blocking() && !submission.may_read_host_now()) submission.synchronize();
-  if (try_direct(submission, reach, transfer, transfer.device, transfer.host,
-                 shape_of(transfer, transfer.device_pitch, transfer.host_pitch))) {
-    return;
-  }
-  // Memory that the device can reach may be written by any kernel that is still to run.
-  if (transfer.total_bytes() <= kSmallTransferBytes && reach == Reach::none &&
-      submission.may_read_host_now()) {
-    std::byte* const staging = submission.scratch(transfer.total_bytes(), MemoryKind::pinned);
-    pack(transfer, staging);
-    submission.enqueue([&](backend::Queue& queue) { send_staged(queue, transfer, staging); });
-    return;
-  }
-  in_chunks(submission, transfer,
-            [](backend::Queue& queue, const Transfer& chunk, std::byte* staging) {
-              queue.call([chunk, staging] { pack(chunk, staging); });
-              send_staged(queue, chunk, staging);
-            });
+void Transfer::pack(std::size_t begin, std::size_t end, std::byte* staging) const {
+  const auto copy = [&](const std::byte* from, std::size_t offset, std::size_t count) {
+    copy_part(*this, staging + offset, from, count);
+  };
+  for_each_run(*this, begin, end, copy, copy);
 }
 
-void upload_value(Submission& submission, void* device, const void* value, std::size_t bytes) {
-  std::byte* const staging = submission.scratch(bytes, MemoryKind::pinned);
-  std::memcpy(staging, value, bytes);
-  submission.enqueue([&](backend::Queue& queue) { queue.copy(device, staging, {.bytes = bytes}); });
-}
-
-void download(Submission& submission, const Transfer& transfer) {
-  stats::add(stats::Counter::bytes_from_device, transfer.total_bytes());
-  submission.note_host_write();
-  if (try_direct(submission, reach_of(submission, transfer), transfer, transfer.host,
-                 transfer.device, shape_of(transfer, transfer.host_pitch, transfer.device_pitch))) {
-    return;
-  }
-  if (transfer.total_bytes() <= kSmallTransferBytes) {
-    std::byte* const staging = submission.scratch(transfer.total_bytes(), MemoryKind::pinned);
-    submission.enqueue([&](backend::Queue& queue) { fetch_staged(queue, transfer, staging); });
-    submission.then_on_host([transfer, staging] { unpack(transfer, staging); });
-    return;
-  }
-  in_chunks(submission, transfer,
-            [](backend::Queue& queue, const Transfer& chunk, std::byte* staging) {
-              fetch_staged(queue, chunk, staging);
-              queue.call([chunk, staging] { unpack(chunk, staging); });
-            });
+// The host's pointers are stepped over, not put back afterwards: other tasks may be reading them.
+void Transfer::unpack(std::size_t begin, std::size_t end, const std::byte* staging) const {
+  for_each_run(
+      *this, begin, end,
+      [&](std::byte* to, std::size_t offset, std::size_t count) {
+        copy_part(*this, to, staging + offset, count);
+      },
+      [](const std::byte* /*value*/, std::size_t /*offset*/, std::size_t /*count*/) {});
 }
 
 }  // namespace sluice

@@ -3,13 +3,14 @@
 #include <cstddef>
 #include <vector>
 
-#include "device/submission.h"
-
 namespace sluice {
 
 /// Up to this size, copying on the submitting thread is quicker than handing the job over.
 inline constexpr std::size_t kSmallTransferBytes = std::size_t{256} << 10;
 
+enum class Direction { to_device, from_device };
+
+/// Memory to copy between the host and a device.
 struct Transfer {
   /// A pointer that has different values on the two sides, and so is never copied.
   struct AttachedPointer {
@@ -27,22 +28,18 @@ struct Transfer {
   std::size_t host_pitch = 0;
   std::size_t device_pitch = 0;
 
+  /// Whether it follows the transfer before it in one allocation on the device, with nothing but
+  /// padding between them, so that one copy may serve both.
+  bool adjoins_previous = false;
+
   [[nodiscard]] std::size_t total_bytes() const { return rows * bytes; }
   /// From the first host byte to the last, gaps included.
   [[nodiscard]] std::size_t host_extent() const { return ((rows - 1) * host_pitch) + bytes; }
+
+  // Staging memory has the rows next to each other, as the device sees them. These two copy the
+  // bytes from `begin` up to `end` of that form, and `staging` is the place of the first.
+  void pack(std::size_t begin, std::size_t end, std::byte* staging) const;
+  void unpack(std::size_t begin, std::size_t end, const std::byte* staging) const;
 };
-
-// A driver blocks on copies from and to ordinary host memory, so these stage them through pinned
-// buffers. Memory that the device can reach goes directly. None of them blocks a deferred
-// construct.
-
-/// The host memory must stay as it is until the submission's next checkpoint is reached.
-void upload(Submission& submission, const Transfer& transfer);
-
-/// Takes the value at once.
-void upload_value(Submission& submission, void* device, const void* value, std::size_t bytes);
-
-/// The host has the data when the submission's next checkpoint is reached.
-void download(Submission& submission, const Transfer& transfer);
 
 }  // namespace sluice

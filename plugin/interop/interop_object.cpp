@@ -49,8 +49,8 @@ void* InteropObject::library_handle(backend::Library library) {
   const std::lock_guard lock(mutex_);
   HandlePool::Lease& handle = handles_[static_cast<std::size_t>(library)];
   if (!handle) {
-    HandlePool::Lease fresh =
-        device_.making_room([&] { return device_.handles(library).acquire(); });
+    HandlePool::Lease fresh;
+    device_.making_room([&] { fresh = device_.handles(library).acquire(); });
     fresh->bind(stream_->queue().native());
     handle = std::move(fresh);
   }

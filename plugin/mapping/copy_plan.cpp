@@ -67,9 +67,12 @@ void CopyPlan::release(const std::shared_ptr<Mapping>& mapping) {
 
 void CopyPlan::seal(HostHazards& hazards) {
   if (!milestone_) return;
-  for (const Range& range : ranges_) {
-    report(range);
-    transfers_.push_back(transfer_for(range));
+  for (const Range& range : ranges_) report(range);
+  std::ranges::sort(ranges_, {}, &Range::device_begin);
+  transfers_.reserve(ranges_.size());
+  for (std::size_t i = 0; i < ranges_.size(); ++i) {
+    transfers_.push_back(transfer_for(ranges_[i]));
+    transfers_.back().adjoins_previous = i > 0 && ranges_[i].adjoins(ranges_[i - 1]);
   }
   for (const auto& [holder, address] : attached_) {
     Mapping::Attachment& attachment = holder->attachments.at(address);
@@ -92,9 +95,8 @@ void CopyPlan::run(Submission& submission) {
   for (const auto& earlier : after_) stream.wait_for(earlier->get());
   for (const auto& writer : after_host_writers_) submission.wait_for_host_writer(writer->get());
 
-  for (const Transfer& transfer : transfers_) {
-    (direction_ == Direction::to_device ? upload : download)(submission, transfer);
-  }
+  direction_ == Direction::to_device ? upload(submission, transfers_)
+                                     : download(submission, transfers_);
   for (const auto& [device, value] : pointer_writes_) {
     upload_value(submission, pointer_to(device), &value, sizeof value);
   }
@@ -106,20 +108,25 @@ void CopyPlan::run(Submission& submission) {
   if (!kept_.empty()) stream.keep(std::make_shared<decltype(kept_)>(std::move(kept_)));
 }
 
+bool CopyPlan::Range::adjoins(const Range& previous) const {
+  return mapping->memory && mapping->memory == previous.mapping->memory && rows == 1 &&
+         previous.rows == 1 && begin == mapping->begin && previous.end == previous.mapping->end &&
+         device_begin() == backend::aligned(previous.mapping->translate(previous.end));
+}
+
 const std::shared_ptr<Milestone>& CopyPlan::milestone() {
   if (!milestone_) milestone_ = std::make_shared<Milestone>();
   return milestone_;
 }
 
 Transfer CopyPlan::transfer_for(const Range& range) const {
-  Transfer transfer{
-      .host = static_cast<std::byte*>(pointer_to(range.begin)),
-      .device = static_cast<std::byte*>(pointer_to(range.mapping->translate(range.begin))),
-      .bytes = range.end - range.begin,
-      .attached = {},
-      .rows = range.rows,
-      .host_pitch = range.pitch,
-      .device_pitch = range.pitch};
+  Transfer transfer{.host = static_cast<std::byte*>(pointer_to(range.begin)),
+                    .device = static_cast<std::byte*>(pointer_to(range.device_begin())),
+                    .bytes = range.end - range.begin,
+                    .attached = {},
+                    .rows = range.rows,
+                    .host_pitch = range.pitch,
+                    .device_pitch = range.pitch};
   auto& attachments = range.mapping->attachments;
   for (auto at = attachments.lower_bound(range.begin);
        at != attachments.end() && at->first + kPointerBytes <= range.end; ++at) {

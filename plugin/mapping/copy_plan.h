@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "device/transfer.h"
+#include "device/copies.h"
 #include "mapping/host_hazards.h"
 #include "mapping/map_item.h"
 #include "mapping/present_table.h"
@@ -14,8 +14,6 @@ namespace sluice {
 /// It is filled in and sealed under the lock of the DataEnvironment, and then run without it.
 class CopyPlan {
  public:
-  enum class Direction { to_device, from_device };
-
   CopyPlan(Direction direction, int device) : direction_(direction), device_(device) {}
 
   /// The construct will touch this mapping's contents, so it waits until they are there.
@@ -56,6 +54,9 @@ class CopyPlan {
     Address end;  // Of the first row.
     std::size_t rows = 1;
     std::size_t pitch = 0;
+
+    [[nodiscard]] Address device_begin() const { return mapping->translate(begin); }
+    [[nodiscard]] bool adjoins(const Range& previous) const;
   };
 
   const std::shared_ptr<Milestone>& milestone();

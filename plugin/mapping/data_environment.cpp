@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "mapping/packing.h"
 #include "mapping/unified_memory.h"
 #include "support/info.h"
 #include "support/options.h"
@@ -9,10 +10,7 @@
 namespace sluice {
 namespace {
 
-using Direction = CopyPlan::Direction;
 using info::Topic;
-
-constexpr std::size_t kDeviceAlignment = 256;
 
 /// True the first time that this construct asks.
 bool first_time(std::uint64_t& last_construct, std::uint64_t construct) {
@@ -47,30 +45,21 @@ std::shared_ptr<Mapping> permanent_mapping(const void* host, const void* device,
 
 }  // namespace
 
-DataEnvironment::Entry DataEnvironment::enter(std::span<MapItem> items, const Site& site,
-                                              Submission& submission, std::size_t scratch_bytes) {
+DataEnvironment::Entry DataEnvironment::enter_region(std::span<MapItem> items, const Site& site,
+                                                     Submission& submission,
+                                                     std::size_t scratch_bytes) {
   if (scratch_bytes == 0 && std::ranges::all_of(items, [](const MapItem& item) {
         return item.has(MapFlag::literal) && !item.is_capture();
       })) {
     return {};
   }
-  Entry entry;
-  std::optional<CopyPlan> plan;
-  const auto attempt = [&](WhenShort when_short) {
-    plan.emplace(plan_entry(items, site, scratch_bytes, when_short, entry));
-  };
-  try {
-    entry.pass = device_.rationing().try_pass();
-    if (entry.pass) attempt(WhenShort::give_up);
-  } catch (const Error& error) {
-    if (error.cause() != Error::Cause::out_of_memory) throw;
-  }
-  if (!plan) {
-    entry.pass.reset();
-    entry.pass = device_.with_all_memory([&] { attempt(WhenShort::wait); });
-  }
-  if (plan) plan->run(submission);
-  return entry;
+  return enter(items, {.site = site, .is_region = true, .scratch_bytes = scratch_bytes},
+               submission);
+}
+
+void DataEnvironment::enter_data(std::span<MapItem> items, const Site& site,
+                                 Submission& submission) {
+  enter(items, {.site = site}, submission);
 }
 
 void DataEnvironment::exit_region(std::span<MapItem> items, Submission& submission) {
@@ -190,31 +179,52 @@ void DataEnvironment::print_table() {
   inform(concat("device ", device_.number(), rows.empty() ? " has no mappings" : " has:", rows));
 }
 
-CopyPlan DataEnvironment::plan_entry(std::span<MapItem> items, const Site& site,
-                                     std::size_t scratch_bytes, WhenShort when_short,
-                                     Entry& entry) {
+DataEnvironment::Entry DataEnvironment::enter(std::span<MapItem> items, Entering entering,
+                                              Submission& submission) {
+  Entry entry;
+  std::optional<CopyPlan> plan;
+  const auto attempt = [&] { plan.emplace(plan_entry(items, entering, entry)); };
+  entry.pass = device_.rationing().try_pass();
+  if (!entry.pass || !has_memory_for(attempt)) {
+    entry.pass.reset();
+    entering.waits_for_memory = true;
+    entry.pass = device_.with_all_memory(attempt);
+  }
+  if (plan) plan->run(submission);
+  return entry;
+}
+
+CopyPlan DataEnvironment::plan_entry(std::span<MapItem> items, Entering entering, Entry& entry) {
   CopyPlan plan(Direction::to_device, device_.number());
   entry.new_bytes = 0;
   const std::lock_guard lock(mutex_);
   ++construct_;
-  when_short_ = when_short;
-  if (shares_host_memory()) unified_memory::keep_pointees_with_their_pointers(items, site, table_);
+  if (shares_host_memory())
+    unified_memory::keep_pointees_with_their_pointers(items, entering.site, table_);
   try {
+    if (entering.is_region && !shares_host_memory()) {
+      const std::size_t bytes = pack_new_items(items, table_);
+      // Without the block, each item asks for itself, and can be named if it gets nothing.
+      if (auto block =
+              bytes > 0 ? device_.try_allocate(bytes, backend::MemoryKind::device) : std::nullopt) {
+        entering.block = std::make_shared<const Buffer>(std::move(*block));
+      }
+    }
     for (std::size_t i = 0; i < items.size(); ++i) {
       MapItem& item = items[i];
       if (!item.is_counted() || item.bytes == 0) continue;
-      enter_object(item, site, i + 1 < items.size() && items[i + 1].has(MapFlag::member), plan);
+      enter_object(item, entering, i + 1 < items.size() && items[i + 1].has(MapFlag::member), plan);
       if (item.mapping && item.mapping->created_by == construct_) entry.new_bytes += item.bytes;
     }
     // Pointers come second, as they may point into anything that this construct maps.
     for (MapItem& item : items) {
-      if (item.is_counted() && item.bytes == 0) enter_object(item, site, false, plan);
+      if (item.is_counted() && item.bytes == 0) enter_object(item, entering, false, plan);
       if (item.expanded) item.mapping = table_.find(item.begin, 0);
       if (item.is_counted() && item.has(MapFlag::pointer_and_object))
-        enter_pointer(item, site, plan);
+        enter_pointer(item, entering, plan);
     }
-    if (scratch_bytes > 0)
-      entry.scratch = std::make_shared<const Buffer>(allocate(scratch_bytes, nullptr));
+    if (entering.scratch_bytes > 0)
+      entry.scratch = allocate(entering.scratch_bytes, nullptr, entering);
   } catch (const Error& error) {
     if (error.cause() == Error::Cause::out_of_memory) {
       plan.abandon();
@@ -264,30 +274,34 @@ bool DataEnvironment::stays_on_host(const MapItem& item) const {
   return shares_host_memory() && unified_memory::stays_on_host(item, table_);
 }
 
-std::shared_ptr<Mapping> DataEnvironment::create(const MapItem& item, const Site& site,
+std::shared_ptr<Mapping> DataEnvironment::create(const MapItem& item, const Entering& entering,
                                                  bool is_struct) {
   auto mapping = std::make_shared<Mapping>();
   mapping->base = item.host_base();
   mapping->begin = item.begin;
   mapping->end = item.begin + item.bytes;
   // When only some members are mapped, the struct's own start must still come out aligned.
-  const std::size_t padding = is_struct ? (item.begin - mapping->base) % kDeviceAlignment : 0;
+  const std::size_t padding = is_struct ? (item.begin - mapping->base) % backend::kAlignment : 0;
+  const bool is_packed = entering.block && item.place_in_block && padding == 0;
+  mapping->memory = is_packed ? entering.block : allocate(padding + item.bytes, &item, entering);
   mapping->device_begin =
-      address_of(mapping->memory.emplace(allocate(padding + item.bytes, &item)).data()) + padding;
+      address_of(mapping->memory->data()) + (is_packed ? *item.place_in_block : padding);
   mapping->name = item.name;
-  mapping->site = site;
+  mapping->site = entering.site;
   mapping->created_by = construct_;
   insert(mapping);
   return mapping;
 }
 
-Buffer DataEnvironment::allocate(std::size_t bytes, const MapItem* item) {
-  if (auto buffer = device_.try_allocate(bytes, backend::MemoryKind::device))
-    return std::move(*buffer);
-  if (when_short_ == WhenShort::give_up)
-    throw Error(Error::Cause::out_of_memory, "memory is short");
+std::shared_ptr<const Buffer> DataEnvironment::allocate(std::size_t bytes, const MapItem* item,
+                                                        const Entering& entering) {
+  if (!entering.waits_for_memory) {
+    auto buffer = device_.try_allocate(bytes, backend::MemoryKind::device);
+    if (!buffer) throw Error(Error::Cause::out_of_memory, "memory is short");
+    return std::make_shared<const Buffer>(std::move(*buffer));
+  }
   try {
-    return device_.allocate(bytes, backend::MemoryKind::device);
+    return std::make_shared<const Buffer>(device_.allocate(bytes, backend::MemoryKind::device));
   } catch (const Error& error) {
     throw Error(error.cause(), error.what(), " for ",
                 item != nullptr ? item->describe() : "firstprivate data and reductions");
@@ -307,7 +321,7 @@ void DataEnvironment::erase(Mapping& mapping) {
   table_.erase(mapping);
 }
 
-void DataEnvironment::enter_object(MapItem& item, const Site& site, bool is_struct,
+void DataEnvironment::enter_object(MapItem& item, const Entering& entering, bool is_struct,
                                    CopyPlan& plan) {
   if (item.bytes > PTRDIFF_MAX) {
     throw Error(describe_memory(item.name, pointer_to(item.begin), 0), " has a negative length",
@@ -319,7 +333,7 @@ void DataEnvironment::enter_object(MapItem& item, const Site& site, bool is_stru
                  [&] { return item.describe() + " is not mapped, and keeps its host address"; });
     return;
   }
-  if (!item.mapping) item.mapping = create(item, site, is_struct);
+  if (!item.mapping) item.mapping = create(item, entering, is_struct);
   Mapping& mapping = *item.mapping;
   if (!is_covered(item, mapping)) {
     throw Error(item.describe(), " is partly mapped on device ", device_.number(), " already, as ",
@@ -333,7 +347,7 @@ void DataEnvironment::enter_object(MapItem& item, const Site& site, bool is_stru
   if (is_new || item.has(MapFlag::always)) plan.copy(item.mapping, item.begin, item.bytes);
 }
 
-void DataEnvironment::enter_pointer(MapItem& item, const Site& site, CopyPlan& plan) {
+void DataEnvironment::enter_pointer(MapItem& item, const Entering& entering, CopyPlan& plan) {
   item.pointer_mapping = table_.find_containing(item.base, kPointerBytes);
   if (item.has(MapFlag::member)) return;  // The struct's own item counts for it.
   if (!item.pointer_mapping) {
@@ -342,7 +356,7 @@ void DataEnvironment::enter_pointer(MapItem& item, const Site& site, CopyPlan& p
     pointer.base = pointer.begin = item.base;
     pointer.bytes = kPointerBytes;
     pointer.name = item.name;
-    item.pointer_mapping = create(pointer, site, false);
+    item.pointer_mapping = create(pointer, entering, false);
   }
   if (first_time(item.pointer_mapping->pointer_counted_by, construct_)) {
     ++item.pointer_mapping->pointer_references;

@@ -24,12 +24,15 @@ class DataEnvironment : Immovable {
     std::shared_ptr<const Buffer> scratch;
   };
 
-  /// Maps the items and notes in each where it is. Blocks if memory is short. A region's
-  /// `scratch_bytes` come with them, so that it never holds one part while it waits for the other.
-  Entry enter(std::span<MapItem> items, const Site& site, Submission& submission,
-              std::size_t scratch_bytes = 0);
+  // These two map the items and note in each where it is. They block if memory is short.
 
-  /// Unmaps what `enter` noted, after the kernel that is last in the submission.
+  /// The `scratch_bytes` come with them, so that a region never holds one part while it waits for
+  /// the other.
+  Entry enter_region(std::span<MapItem> items, const Site& site, Submission& submission,
+                     std::size_t scratch_bytes);
+  void enter_data(std::span<MapItem> items, const Site& site, Submission& submission);
+
+  /// Unmaps what `enter_region` noted, after the kernel that is last in the submission.
   void exit_region(std::span<MapItem> items, Submission& submission);
 
   void exit_data(std::span<MapItem> items, Submission& submission);
@@ -62,11 +65,18 @@ class DataEnvironment : Immovable {
  private:
   using Lock = std::unique_lock<std::mutex>;
 
-  enum class WhenShort { give_up, wait };
+  struct Entering {
+    const Site& site;
+    /// Only a region's mappings may share memory, since they end together.
+    bool is_region = false;
+    std::size_t scratch_bytes = 0;
+    bool waits_for_memory = false;
+    std::shared_ptr<const Buffer> block = nullptr;  // For the items that have a place in one.
+  };
 
+  Entry enter(std::span<MapItem> items, Entering entering, Submission& submission);
   /// Takes the lock. If memory runs out, it leaves the table as it was.
-  CopyPlan plan_entry(std::span<MapItem> items, const Site& site, std::size_t scratch_bytes,
-                      WhenShort when_short, Entry& entry);
+  CopyPlan plan_entry(std::span<MapItem> items, Entering entering, Entry& entry);
 
   // These need the lock.
   void undo_entry(std::span<MapItem> items);
@@ -74,13 +84,14 @@ class DataEnvironment : Immovable {
   /// An item that is only partly mapped counts as absent.
   std::shared_ptr<Mapping> find_whole(const MapItem& item) const;
   [[nodiscard]] bool stays_on_host(const MapItem& item) const;
-  std::shared_ptr<Mapping> create(const MapItem& item, const Site& site, bool is_struct);
+  std::shared_ptr<Mapping> create(const MapItem& item, const Entering& entering, bool is_struct);
   /// `item` is null for scratch memory.
-  Buffer allocate(std::size_t bytes, const MapItem* item);
+  std::shared_ptr<const Buffer> allocate(std::size_t bytes, const MapItem* item,
+                                         const Entering& entering);
   void insert(const std::shared_ptr<Mapping>& mapping);
   void erase(Mapping& mapping);
-  void enter_pointer(MapItem& item, const Site& site, CopyPlan& plan);
-  void enter_object(MapItem& item, const Site& site, bool is_struct, CopyPlan& plan);
+  void enter_pointer(MapItem& item, const Entering& entering, CopyPlan& plan);
+  void enter_object(MapItem& item, const Entering& entering, bool is_struct, CopyPlan& plan);
   void plan_update(const MapItem& item, CopyPlan& plan) const;
   void attach(MapItem& item, CopyPlan& plan);
   void drop_references(const MapItem& item) const;
@@ -92,8 +103,7 @@ class DataEnvironment : Immovable {
   std::atomic<bool> shares_host_memory_{false};
   std::mutex mutex_;  // Guards all that follows, and the mappings.
   PresentTable table_;
-  std::uint64_t construct_ = 0;                // Numbers the one that holds the lock.
-  WhenShort when_short_ = WhenShort::give_up;  // What that one does.
+  std::uint64_t construct_ = 0;  // Numbers the one that holds the lock.
 };
 
 }  // namespace sluice

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "support/address.h"
@@ -46,6 +47,9 @@ struct MapItem {
   bool expanded = false;
   /// Its place among the kernel's arguments; 0, the launch environment's place, if it has none.
   std::uint32_t argument = 0;
+
+  /// If it is to be mapped in a block that it shares with other items.
+  std::optional<std::size_t> place_in_block;
 
   /// Where it was found; null if it is not present.
   std::shared_ptr<Mapping> mapping;

@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <map>
 #include <memory>
-#include <optional>
 #include <string>
 
 #include "mapping/milestone.h"
@@ -25,8 +24,9 @@ struct Mapping {
   Address end = 0;
   Address base = 0;  // The pointer that it was mapped through, which may lie before `begin`.
   Address device_begin = 0;
-  /// Empty for a declare target variable or an association, which no map clause can remove.
-  std::optional<Buffer> memory;
+  /// Null for a declare target variable or an association, which no map clause can remove. The
+  /// small mappings that one region makes share theirs.
+  std::shared_ptr<const Buffer> memory;
   bool associated = false;  // By omp_target_associate_ptr.
 
   // What it was first mapped as, and by what.

@@ -1,6 +1,7 @@
 #include "mapping/region.h"
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
 #include "support/info.h"
@@ -8,24 +9,35 @@
 namespace sluice {
 namespace {
 
-/// Hands out the device memory that a region has to itself.
+/// Hands out the device memory that a region has to itself, and fills it with one transfer.
 class Scratch {
  public:
-  static std::size_t rounded(std::size_t bytes) {
-    return (bytes + kAlignment - 1) / kAlignment * kAlignment;
+  /// Only the first `filled_bytes` can be written.
+  Scratch(const Buffer* buffer, std::size_t filled_bytes, Submission& submission)
+      : begin_(buffer != nullptr ? address_of(buffer->data()) : 0),
+        next_(begin_),
+        filled_bytes_(filled_bytes),
+        staging_(filled_bytes > 0 ? submission.scratch(filled_bytes, backend::MemoryKind::pinned)
+                                  : nullptr) {}
+
+  Address take(std::size_t bytes) { return std::exchange(next_, next_ + backend::aligned(bytes)); }
+
+  void write(Address place, const void* value, std::size_t bytes) {
+    std::memcpy(staging_ + (place - begin_), value, bytes);
   }
 
-  explicit Scratch(const Buffer* buffer)
-      : next_(buffer != nullptr ? address_of(buffer->data()) : 0) {}
-
-  std::byte* take(std::size_t bytes) {
-    return static_cast<std::byte*>(pointer_to(std::exchange(next_, next_ + rounded(bytes))));
+  void send(Submission& submission) const {
+    if (filled_bytes_ == 0) return;
+    submission.enqueue([this](backend::Operations& queue) {
+      queue.copy(pointer_to(begin_), staging_, {.bytes = filled_bytes_});
+    });
   }
 
  private:
-  static constexpr std::size_t kAlignment = 256;
-
+  const Address begin_;
   Address next_;
+  const std::size_t filled_bytes_;
+  std::byte* const staging_;
 };
 
 /// For the kernel's own copy of the item, if it gets one.
@@ -35,28 +47,27 @@ std::size_t private_bytes(const MapItem& item) {
                                    : std::max<std::size_t>(item.bytes, 1);
 }
 
-Address private_copy(const MapItem& item, std::span<const MapItem> items, std::byte* copy,
-                     Submission& submission) {
-  if (item.has(MapFlag::to) && item.bytes > 0) {
-    upload_value(submission, copy, pointer_to(item.begin), item.bytes);
-  }
+Address private_copy(const MapItem& item, std::span<const MapItem> items, Scratch& scratch) {
+  const Address copy = scratch.take(private_bytes(item));
+  if (item.has(MapFlag::to) && item.bytes > 0)
+    scratch.write(copy, pointer_to(item.begin), item.bytes);
   for (const MapItem& capture : items) {
     const Address offset = capture.base - item.begin;
     if (!capture.is_capture() || !capture.mapping || offset >= item.bytes) continue;
     const Address value = capture.device_base();
-    upload_value(submission, copy + offset, &value, sizeof value);
+    scratch.write(copy + offset, &value, sizeof value);
   }
-  return address_of(copy) + (item.base - item.begin);
+  return copy + (item.base - item.begin);
 }
 
 /// The kernel's own copy of a pointer, or of a Fortran descriptor, that leads to the device's data.
-Address private_pointer(const MapItem& item, std::byte* copy, Submission& submission) {
+Address private_pointer(const MapItem& item, Scratch& scratch) {
+  const Address copy = scratch.take(private_bytes(item));
   const Address value = item.device_base();
-  upload_value(submission, copy, &value, sizeof value);
-  if (const std::size_t tail = item.descriptor_tail(); tail > 0) {
-    upload_value(submission, copy + kPointerBytes, pointer_to(item.base + kPointerBytes), tail);
-  }
-  return address_of(copy);
+  scratch.write(copy, &value, sizeof value);
+  scratch.write(copy + kPointerBytes, pointer_to(item.base + kPointerBytes),
+                item.descriptor_tail());
+  return copy;
 }
 
 /// Whether the kernel gets a pointer through which it could change what the host reads.
@@ -90,9 +101,8 @@ Address argument_for(const MapItem& item, std::span<const MapItem> items, Scratc
   if (exposes_host_memory(item, submission.device().backend())) submission.note_host_write();
   if (item.has(MapFlag::literal)) return item.base;
   if (!item.has(MapFlag::is_private)) return item.device_base();
-  std::byte* const copy = scratch.take(private_bytes(item));
-  return item.has(MapFlag::attach) ? private_pointer(item, copy, submission)
-                                   : private_copy(item, items, copy, submission);
+  return item.has(MapFlag::attach) ? private_pointer(item, scratch)
+                                   : private_copy(item, items, scratch);
 }
 
 }  // namespace
@@ -101,10 +111,11 @@ void enqueue_region(const Kernel& kernel, const LaunchRequest& request, std::spa
                     std::span<void*> arguments, const Site& site, DataEnvironment& data,
                     Submission& submission) {
   const std::size_t launch_bytes = Submission::launch_bytes(kernel.traits);
-  std::size_t scratch_bytes = Scratch::rounded(launch_bytes);
-  for (const MapItem& item : items) scratch_bytes += Scratch::rounded(private_bytes(item));
-  const DataEnvironment::Entry entry = data.enter(items, site, submission, scratch_bytes);
-  Scratch scratch(entry.scratch.get());
+  std::size_t all_private_bytes = 0;
+  for (const MapItem& item : items) all_private_bytes += backend::aligned(private_bytes(item));
+  const DataEnvironment::Entry entry =
+      data.enter_region(items, site, submission, all_private_bytes + launch_bytes);
+  Scratch scratch(entry.scratch.get(), all_private_bytes, submission);
   if (data.shares_host_memory()) {
     if (submission.device().refuses_host_memory()) require_reachable(items, submission.device());
     submission.note_host_write();
@@ -113,7 +124,9 @@ void enqueue_region(const Kernel& kernel, const LaunchRequest& request, std::spa
     if (item.argument == 0) continue;
     arguments[item.argument] = pointer_to(argument_for(item, items, scratch, submission));
   }
-  submission.launch(kernel, request, arguments, scratch.take(launch_bytes), site);
+  scratch.send(submission);
+  submission.launch(kernel, request, arguments,
+                    static_cast<std::byte*>(pointer_to(scratch.take(launch_bytes))), site);
   if (entry.scratch) submission.stream()->keep(entry.scratch);
   // While it waits, other threads' regions can share the mapping instead of queueing behind it.
   if (submission.blocking() && entry.new_bytes > kSmallTransferBytes) submission.synchronize();

@@ -23,7 +23,7 @@ void keep_pointees_with_their_pointers(std::span<MapItem> items, const Site& sit
              !stays_on_host(item, table);
     };
     // In a data construct, it may as well be a plain pointer that regions will translate.
-    if (holder ? holder->memory.has_value()
+    if (holder ? holder->memory != nullptr
                : site.kernel == nullptr || std::ranges::any_of(items, copies_it)) {
       continue;
     }

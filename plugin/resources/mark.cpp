@@ -20,6 +20,10 @@ void Mark::wait() const {
   if (!reached()) queue->synchronize(count);
 }
 
+void Mark::wait_without_asking() const {
+  if (!known_reached()) queue->synchronize(count);
+}
+
 std::uint64_t Mark::distance() const {
   return queue == nullptr ? 0 : count - std::min(count, queue->finished_count());
 }

@@ -20,6 +20,8 @@ struct Mark {
   [[nodiscard]] bool reached() const;
   /// Blocks until it is reached.
   void wait() const;
+  /// The same for work that was only just enqueued, where a first query would be in vain.
+  void wait_without_asking() const;
   /// How many operations before it, itself included, are not known to have finished.
   [[nodiscard]] std::uint64_t distance() const;
 

@@ -49,6 +49,18 @@ void warn(std::string_view text) noexcept;
 /// while anything can fail.
 void explain_device_failures_with(std::string (*explain)());
 
+/// Runs `work`, and returns false if that ends for lack of memory.
+template <class Work>
+[[nodiscard]] bool has_memory_for(const Work& work) {
+  try {
+    work();
+    return true;
+  } catch (const Error& error) {
+    if (error.cause() != Error::Cause::out_of_memory) throw;
+    return false;
+  }
+}
+
 /// Runs `work` where no error can be returned: at the C ABI and at the root of a thread.
 template <class Work>
 decltype(auto) or_fatal(Work&& work) noexcept {

@@ -14,6 +14,7 @@ struct Site {
 
   /// "target data at solver.c:12".
   [[nodiscard]] std::string describe() const;
+  bool operator==(const Site&) const = default;
 };
 
 /// "'v[0:4]' (16 bytes at 0x1000, declared at solver.c:7)", or as much of that as is known.

@@ -29,6 +29,8 @@ constexpr auto kNames = std::to_array<std::string_view>({
     "host waits",
     "waits for room",
     "waits for memory",
+    "transfers to device",
+    "transfers from device",
     "bytes to device",
     "bytes from device",
     "bytes staged",

@@ -27,6 +27,8 @@ enum class Counter {
   host_waits,
   waits_for_room,
   waits_for_memory,
+  transfers_to_device,
+  transfers_from_device,
   bytes_to_device,
   bytes_from_device,
   bytes_staged,

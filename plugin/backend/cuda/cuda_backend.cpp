@@ -100,6 +100,8 @@ class CudaBackend final : public Backend {
     return create_cuda_queue(context_, gates_);
   }
 
+  Operations* immediate() override { return nullptr; }
+
   std::unique_ptr<Event> create_event() override { return std::make_unique<CudaEvent>(context_); }
 
   std::unique_ptr<LibraryHandle> create_handle(Library library) override {

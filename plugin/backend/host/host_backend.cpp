@@ -19,7 +19,6 @@ namespace {
 
 constexpr int kDeviceCount = 4;
 constexpr std::size_t kLeastQueueLimit = 16;
-constexpr std::size_t kAlignment = 256;
 
 Description describe(int ordinal) {
   Description host;
@@ -68,7 +67,7 @@ class AddressSpace {
 
 class HostBackend final : public Backend {
  public:
-  explicit HostBackend(int ordinal) : description_(describe(ordinal)) {}
+  explicit HostBackend(int ordinal) : description_(describe(ordinal)), immediate_(ordinal) {}
 
   [[nodiscard]] const Description& description() const override { return description_; }
 
@@ -78,9 +77,9 @@ class HostBackend final : public Backend {
 
   std::unique_ptr<Module> load(const ElfImage& image) override { return load_host_module(image); }
 
-  std::unique_ptr<Queue> create_queue() override {
-    return std::make_unique<HostQueue>(description_.native_ordinal);
-  }
+  std::unique_ptr<Queue> create_queue() override { return std::make_unique<HostQueue>(immediate_); }
+
+  Operations* immediate() override { return Shuffle::asks_for_queue() ? nullptr : &immediate_; }
 
   std::unique_ptr<Event> create_event() override { return create_host_event(); }
 
@@ -125,6 +124,7 @@ class HostBackend final : public Backend {
 
  private:
   const Description description_;
+  Immediate immediate_;
   AddressSpace& addresses_ = immortal<AddressSpace>();
 };
 

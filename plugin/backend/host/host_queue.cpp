@@ -1,16 +1,16 @@
 #include "backend/host/host_queue.h"
 
 #include <algorithm>
-#include <cstring>
 #include <thread>
 #include <vector>
 
-#include "backend/host/executing_device.h"
 #include "support/thread.h"
-#include "support/word_call.h"
 
 namespace sluice::backend::host {
 namespace {
+
+// Waking a worker costs the submitting thread twice as much as all the rest of a region.
+constexpr int kTurnsBeforeSleep = 16;
 
 struct HostEvent final : Event {
   bool finished() override { return queue == nullptr || queue->has_finished(count); }
@@ -23,49 +23,28 @@ struct HostEvent final : Event {
   std::uint64_t count = 0;
 };
 
-ThreadLimiter thread_limiter = nullptr;  // Published with the devices.
-
 }  // namespace
-
-void set_thread_limiter(ThreadLimiter limiter) { thread_limiter = limiter; }
 
 std::unique_ptr<Event> create_host_event() { return std::make_unique<HostEvent>(); }
 
 HostQueue::~HostQueue() {
-  std::unique_lock lock(mutex_);
-  progressed_.wait(lock, [this] { return finished_ == submitted_; });
-  worker_.dismiss(std::move(lock), worker_may_proceed_);
+  await(submitted_);  // Nobody else has the queue now.
+  rest();
 }
 
 void HostQueue::launch(const Function& function, const Geometry& geometry, Arguments arguments) {
-  std::vector<void*> words((arguments.size() + sizeof(void*) - 1) / sizeof(void*));
-  std::ranges::copy(arguments, std::as_writable_bytes(std::span(words)).begin());
-  call([device = device_, function, geometry, words = std::move(words)] {
-    std::vector<std::byte> team_memory(geometry.shared_bytes);
-    const ExecutingDevice executing(
-        KernelPlace{.device = device, .region = function.label, .team_memory = team_memory});
-    const auto run = [&] {
-      call_with_words(reinterpret_cast<AnyFunction>(function.handle), words);
-    };
-    if (geometry.threads[0] > 0 && thread_limiter != nullptr) {
-      thread_limiter(geometry.threads[0], run);
-    } else {
-      run();
-    }
+  call([this, function, geometry, bytes = std::vector(arguments.begin(), arguments.end())] {
+    device_.launch(function, geometry, bytes);
     unbind_this_thread();
   });
 }
 
 void HostQueue::copy(void* to, const void* from, const Shape& shape) {
-  call([=] {
-    shape.for_each_row(to, from, [&](void* row_to, const void* row_from) {
-      std::memmove(row_to, row_from, shape.bytes);
-    });
-  });
+  call([=, this] { device_.copy(to, from, shape); });
 }
 
 void HostQueue::fill(void* to, std::byte value, std::size_t bytes) {
-  call([=] { std::memset(to, std::to_integer<int>(value), bytes); });
+  call([=, this] { device_.fill(to, value, bytes); });
 }
 
 bool HostQueue::try_copy_pageable(void* to, const void* from, std::size_t bytes) {
@@ -134,12 +113,20 @@ bool HostQueue::has_finished(std::uint64_t count) {
 
 void HostQueue::await(std::uint64_t count) {
   std::unique_lock lock(mutex_);
-  progressed_.wait(lock, [&] { return finished_ >= count; });
+  while (finished_ < count) {
+    first_awaited_ = std::min(first_awaited_, count);
+    progressed_.wait(lock);
+  }
 }
 
 void HostQueue::work(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
   for (;;) {
+    for (int turn = 0; turn < kTurnsBeforeSleep && operations_.empty(); ++turn) {
+      lock.unlock();
+      std::this_thread::yield();
+      lock.lock();
+    }
     worker_may_proceed_.wait(lock, [&] { return stop.stop_requested() || !operations_.empty(); });
     if (stop.stop_requested()) return;  // Whatever has come since is the next worker's.
     {
@@ -151,7 +138,8 @@ void HostQueue::work(const std::stop_token& stop) {
       operation();
     }
     lock.lock();
-    ++finished_;
+    if (++finished_ < first_awaited_) continue;
+    first_awaited_ = UINT64_MAX;
     progressed_.notify_all();
   }
 }

@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "backend/backend.h"
+#include "backend/host/immediate.h"
 #include "backend/host/shuffle.h"
 #include "support/crew.h"
 
@@ -14,7 +15,7 @@ namespace sluice::backend::host {
 /// A worker thread that runs operations in order. The thread starts with the first operation.
 class HostQueue final : public Queue {
  public:
-  explicit HostQueue(int device) : device_(device) {}
+  explicit HostQueue(Immediate& device) : device_(device) {}
   ~HostQueue() override;
 
   void launch(const Function& function, const Geometry& geometry, Arguments arguments) override;
@@ -38,13 +39,14 @@ class HostQueue final : public Queue {
  private:
   void work(const std::stop_token& stop);
 
-  const int device_;
+  Immediate& device_;
   std::mutex mutex_;  // Guards all that follows.
   std::condition_variable worker_may_proceed_;
   std::condition_variable progressed_;
   std::deque<std::function<void()>> operations_;
   std::uint64_t submitted_ = 0;
   std::uint64_t finished_ = 0;
+  std::uint64_t first_awaited_ = UINT64_MAX;  // Progress short of this would wake sleepers in vain.
   std::uint64_t gates_closed_ = 0;
   std::uint64_t gates_opened_ = 0;
   Shuffle shuffle_;
@@ -52,10 +54,5 @@ class HostQueue final : public Queue {
 };
 
 std::unique_ptr<Event> create_host_event();
-
-/// Runs `kernel` so that its parallel regions get at most `limit` threads.
-using ThreadLimiter = void (*)(std::uint32_t limit, const std::function<void()>& kernel);
-/// That takes the OpenMP runtime, which this layer does not know. To be called before any launch.
-void set_thread_limiter(ThreadLimiter limiter);
 
 }  // namespace sluice::backend::host

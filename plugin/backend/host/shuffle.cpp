@@ -22,4 +22,9 @@ std::chrono::microseconds Shuffle::next_delay() {
   return std::chrono::microseconds((*random_)() % (percentile < 96 ? 200 : 3000));
 }
 
+bool Shuffle::asks_for_queue() {
+  static thread_local Shuffle shuffle;
+  return shuffle.random_ && (*shuffle.random_)() % 2 == 0;
+}
+
 }  // namespace sluice::backend::host

@@ -16,6 +16,10 @@ class Shuffle {
   /// For the next operation; zero without that option.
   std::chrono::microseconds next_delay();
 
+  /// Whether a construct should use a queue although it could do without. Under that option, half
+  /// do. Thread safe.
+  static bool asks_for_queue();
+
  private:
   std::optional<std::minstd_rand> random_;
 };

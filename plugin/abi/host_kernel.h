@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+/// What a kernel of the host device needs from libomp: to start as a new initial thread would, on
+/// whichever thread it runs.
+namespace sluice::abi::host_kernel {
+
+/// Whether a kernel could not tell the calling thread from a new one. Running there spares two
+/// hand-overs, and a second set of libomp's spinning threads.
+bool may_run_here();
+
+/// Its parallel regions get at most `thread_limit` threads, unless that is zero. It leaves the
+/// thread's tasks and settings as they were.
+void run(std::uint32_t thread_limit, const std::function<void()>& kernel);
+
+}  // namespace sluice::abi::host_kernel
