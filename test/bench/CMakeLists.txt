@@ -1,20 +1,34 @@
 # These are built as any OpenMP program is, so that one binary can measure either runtime.
 foreach(device IN LISTS SLUICE_OFFLOAD_DEVICES)
-  sluice_add_offload_program(offload_bench_${device} DEVICES ${device} SOURCES offload_bench.cpp)
+  foreach(name offload_bench startup_bench)
+    sluice_add_offload_program(${name}_${device} DEVICES ${device} SOURCES ${name}.cpp)
+    list(APPEND programs ${name}_${device})
+  endforeach()
 endforeach()
 # One binary for both kinds of device; SLUICE_BACKEND chooses.
 sluice_add_offload_program(endurance_bench DEVICES ${SLUICE_OFFLOAD_DEVICES} SOURCES endurance_bench.cpp)
 target_link_libraries(endurance_bench PRIVATE Sluice::Sluice)
 
 if(cuda IN_LIST SLUICE_OFFLOAD_DEVICES)
-  set_target_properties(offload_bench_cuda PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-  sluice_add_offload_program(interop_bench DEVICES cuda SOURCES interop_bench.cpp)
+  set_target_properties(offload_bench_cuda startup_bench_cuda PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  foreach(name cholesky_bench interop_bench large_bench sweep_bench)
+    sluice_add_offload_program(${name} DEVICES cuda SOURCES ${name}.cpp)
+    list(APPEND programs ${name})
+  endforeach()
+  target_link_libraries(cholesky_bench PRIVATE CUDA::cublas CUDA::cusolver CUDA::cudart)
   target_link_libraries(interop_bench PRIVATE CUDA::cublas CUDA::cudart)
 
-  set(cuda_limit ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/cuda_limit)
-  add_custom_command(OUTPUT ${cuda_limit} DEPENDS cuda_limit.cu
-                     COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} -O2 -arch=${SLUICE_GPU_ARCH}
-                             -L${CUDAToolkit_LIBRARY_DIR}
-                             ${CMAKE_CURRENT_SOURCE_DIR}/cuda_limit.cu -o ${cuda_limit})
-  add_custom_target(cuda_limit_program DEPENDS ${cuda_limit})
+  file(GLOB headers *.h)
+  set(cholesky_limit_libraries -lcublas -lcusolver)
+  foreach(name cholesky_limit cuda_limit large_limit)
+    set(program ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${name})
+    add_custom_command(OUTPUT ${program} DEPENDS ${name}.cu ${headers}
+                       COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} -O2 -arch=${SLUICE_GPU_ARCH}
+                               -L${CUDAToolkit_LIBRARY_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/${name}.cu
+                               ${${name}_libraries} -o ${program})
+    list(APPEND by_hand ${program})
+  endforeach()
 endif()
+
+add_custom_target(benchmarks DEPENDS ${by_hand})
+add_dependencies(benchmarks sluice_cli ${programs})

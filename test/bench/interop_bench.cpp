@@ -1,12 +1,8 @@
 // A kernel, a cuBLAS call and a kernel in turn, ordered only by depend clauses and an interop
-// object. Usage: interop_bench [init|waiting|nowait]. Prints "case time unit"; WRONG and exit 1
-// where order is lost.
+// object. Usage: interop_bench [init|waiting|nowait]...
 #include <cublas_v2.h>
-#include <omp.h>
 
-#include <cstdio>
-#include <cstring>
-#include <vector>
+#include "by_openmp.h"
 
 namespace {
 
@@ -33,7 +29,7 @@ double alternate(bool waiting) {
   int code;
   auto stream = static_cast<cudaStream_t>(omp_get_interop_ptr(object, omp_ipr_targetsync, &code));
   cublasHandle_t blas;
-  if (cublasCreate(&blas) || cublasSetStream(blas, stream)) return -1;
+  bench::require(!cublasCreate(&blas) && !cublasSetStream(blas, stream), "cuBLAS failed");
 #pragma omp target data map(tofrom : x[0 : kLen])
   {
     auto* on_device = static_cast<double*>(omp_get_mapped_ptr(x, omp_get_default_device()));
@@ -57,25 +53,17 @@ double alternate(bool waiting) {
   }
   cublasDestroy(blas);
 #pragma omp interop destroy(object)
-  return x[0] == 5.0 && x[kLen - 1] == 5.0 ? elapsed : -1;
+  bench::require(x[0] == 5.0 && x[kLen - 1] == 5.0, "the order was lost");
+  return elapsed;
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
-  int status = 0;
-  const auto report = [&](const char* name, auto run) {
-    if (argc > 1 && std::strcmp(argv[1], name) != 0) return;
-    run();
-    const double seconds = run();
-    if (seconds < 0)
-      status = 1, std::printf("%-16s WRONG\n", name);
-    else
-      std::printf("%-16s %10.2f us/round\n", name, seconds / kRounds * 1e6);
-    std::fflush(stdout);
-  };
-  report("init", init_destroy);
-  report("waiting", [] { return alternate(true); });
-  report("nowait", [] { return alternate(false); });
-  return status;
+  constexpr double kScale = 1e6 / kRounds;
+  bench::require_device();
+  bench::run(argc, argv,
+             {{"init", "us/round", [] { return init_destroy() * kScale; }},
+              {"waiting", "us/round", [] { return alternate(true) * kScale; }},
+              {"nowait", "us/round", [] { return alternate(false) * kScale; }}});
 }
