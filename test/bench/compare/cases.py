@@ -1,0 +1,123 @@
+"""What is compared, and how slow Sluice may be in each case."""
+
+from typing import Literal, NamedTuple
+
+Runtime = Literal["sluice", "llvm", "hand"]
+RUNTIMES: dict[Runtime, str] = {"sluice": "Sluice", "llvm": "LLVM 22", "hand": "Hand-written CUDA"}
+
+
+class Command(NamedTuple):
+    program: str
+    argument: str | None = None
+
+
+class Goal(NamedTuple):
+    """Sluice's figure is at most `factor` times that of `against`."""
+
+    factor: float
+    against: Runtime
+
+
+class Case(NamedTuple):
+    suite: str
+    name: str
+    openmp: Command
+    by_hand: Command | None = None
+    goal: Goal | None = None
+    runs_on_llvm: bool = True
+
+    @property
+    def key(self) -> str:
+        return f"{self.suite}/{self.name}"
+
+    @property
+    def needs_gpu(self) -> bool:
+        return self.suite != "host"
+
+
+SUITES = {
+    "regions": "Regions",
+    "interop": "Interop",
+    "large": "Large regions",
+    "startup": "An empty program",
+    "sweep": "The shortest task at 50% efficiency",
+    "host": "The host device",
+}
+
+NO_SLOWER_THAN_LLVM = Goal(1, "llvm")
+
+
+def region(name: str, factor: float | None, by_hand: str | None = None) -> Case:
+    return Case(
+        "regions",
+        name,
+        Command("offload_bench_cuda", name),
+        Command("cuda_limit", by_hand or name),
+        Goal(factor, "hand") if factor else None,
+    )
+
+
+def interop(name: str, command: Command, by_hand: Command | None, factor: float | None) -> Case:
+    goal = Goal(factor, "hand") if factor else None
+    # LLVM 22 aborts at `interop use` and `destroy` on CUDA.
+    return Case("interop", name, command, by_hand, goal, runs_on_llvm=False)
+
+
+def against_llvm(suite: str, name: str, command: Command, by_hand: Command | None = None) -> Case:
+    return Case(suite, name, command, by_hand, NO_SLOWER_THAN_LLVM)
+
+
+CHAIN = Command("cuda_limit", "chain")
+
+CASES = [
+    region("blocking", 1.15),
+    region("blocking_mapped", 1.6),
+    region("independent", 1.25),
+    region("chain", 1.25),
+    region("timestep", None, by_hand="chain"),
+    region("threads", 1.25),
+    region("stencil", 1.25),
+    region("concurrent", 1.25),
+    region("pipeline", 1.15, by_hand="pipeline_staged"),
+    region("pipeline_pinned", 1.15),
+    interop("init", Command("interop_bench", "init"), CHAIN, 1),
+    interop("waiting", Command("interop_bench", "waiting"), None, None),
+    interop("nowait", Command("interop_bench", "nowait"), CHAIN, 4),
+    interop("cholesky", Command("cholesky_bench"), Command("cholesky_limit"), 1.15),
+    *(
+        against_llvm("large", name, Command("large_bench", name), Command("large_limit", name))
+        for name in ("triad", "reduction", "stencil_2d", "medium_map", "large_map")
+    ),
+    *(
+        against_llvm("startup", name, Command("startup_bench_cuda"))
+        for name in ("process", "resident")
+    ),
+    *(
+        Case("sweep", f"{graph}_shortest", Command("sweep_bench"), Command("cuda_limit", "sweep"))
+        for graph in ("chain", "stencil", "independent")
+    ),
+    *(
+        against_llvm("host", name, Command("offload_bench_host", name))
+        for name in ("blocking", "blocking_mapped", "independent", "chain", "timestep", "threads")
+    ),
+    *(
+        against_llvm("host", name, Command("startup_bench_host"))
+        for name in ("process", "resident")
+    ),
+]
+
+
+def select(names: list[str], has_gpu: bool) -> list[Case]:
+    """The cases of the named suites and keys; with no names, all that the machine can run."""
+    for name in names:
+        if not any(name in (case.suite, case.key) for case in CASES):
+            raise ValueError(
+                f"'{name}' is not a suite ({', '.join(SUITES)}) or a case, such as {CASES[0].key}"
+            )
+    if not names:
+        return [case for case in CASES if has_gpu or not case.needs_gpu]
+    chosen = [case for case in CASES if case.suite in names or case.key in names]
+    for case in chosen:
+        if case.needs_gpu and not has_gpu:
+            raise ValueError(f"{case.key} needs a GPU, and `sluice info` finds none")
+    return chosen
