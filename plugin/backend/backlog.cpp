@@ -7,11 +7,6 @@
 #include "support/error.h"
 
 namespace sluice::backend {
-namespace {
-
-constexpr std::uint64_t kLongestBacklog = 256;
-
-}  // namespace
 
 // Whoever is making this backlog's calls is at an older one, and waits only for older ones still.
 void Backlog::Ticket::flush() const {
@@ -27,12 +22,10 @@ Backlog::~Backlog() {
 }
 
 Backlog::Ticket Backlog::defer(std::function<void()> call) {
-  auto lock = lock_eagerly(mutex_);
+  const auto lock = lock_eagerly(mutex_);
   calls_.push_back(std::move(call));
   const std::uint64_t count = accepted_.load(std::memory_order_relaxed) + 1;
   accepted_.store(count, std::memory_order_release);
-  lock.unlock();
-  if (count > kLongestBacklog) Ticket{this, count - kLongestBacklog}.flush();
   return {this, count};
 }
 

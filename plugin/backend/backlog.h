@@ -37,8 +37,7 @@ class Backlog : Immovable {
     void run() const { ticket.backlog->make_run(ticket.count); }
   };
 
-  /// They serve all backlogs, oldest call first: streams share hardware channels, on which any
-  /// other order makes them wait for each other.
+  /// They serve all backlogs, oldest call first; Trail says why.
   class Submitters : public Helpers<Run> {
    public:
     explicit Submitters(std::size_t count) : Helpers("sluice-submit", count) {}
@@ -51,8 +50,7 @@ class Backlog : Immovable {
   explicit Backlog(Submitters& submitters) : submitters_(submitters) {}
   ~Backlog();
 
-  /// The call waits for the next `hand_over` or `flush`. If the backlog has grown long, the caller
-  /// makes some of its calls.
+  /// The call waits for the next `hand_over` or `flush`.
   Ticket defer(std::function<void()> call);
   /// Has a submitter make the calls deferred so far.
   void hand_over();

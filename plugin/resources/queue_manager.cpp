@@ -27,7 +27,7 @@ QueueManager::Use QueueManager::acquire(Search search) {
   Claim claim = claim_idle();
   if (!claim && poll_shared(search)) claim = claim_idle();
   if (!claim) claim = claim_new();
-  const std::size_t index = claim ? *claim : claim_least_used();
+  const std::size_t index = claim ? *claim : claim_busy(search);
   Use use;
   use.queue_ = shared_[index].get();
   use.users_.reset(&users_[index]);
@@ -114,24 +114,35 @@ QueueManager::Claim QueueManager::claim_new() {
   return count;
 }
 
-std::size_t QueueManager::claim_least_used() {
+// A quick search goes by old counts. A queue that was seen to run dry has no users, while the rest
+// still count much that has finished; filling it up to their level would give it several times its
+// share.
+std::uint32_t QueueManager::most_users_to_join(Search search, std::size_t count) const {
+  std::uint32_t fewest = UINT32_MAX;
+  std::size_t total = 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::uint32_t users = users_[i].load(std::memory_order_relaxed);
+    fewest = std::min(fewest, users);
+    total += users;
+  }
+  if (search == Search::thorough) return fewest;
+  return static_cast<std::uint32_t>((total + count - 1) / count);
+}
+
+std::size_t QueueManager::claim_busy(Search search) {
   const std::size_t count = shared_count_.load(std::memory_order_acquire);
   for (;;) {
-    const std::size_t first = std::min(rotation_.load(std::memory_order_relaxed), count);
-    std::size_t best = 0;
-    std::uint32_t fewest = UINT32_MAX;
-    for (const auto& [begin, end] : {std::pair{first, count}, std::pair{std::size_t{0}, first}}) {
-      for (std::size_t index = begin; index < end; ++index) {
-        const std::uint32_t users = users_[index].load(std::memory_order_relaxed);
-        if (users >= fewest) continue;
-        best = index;
-        fewest = users;
+    const std::uint32_t most = most_users_to_join(search, count);
+    std::size_t index = rotation_.load(std::memory_order_relaxed);
+    for (std::size_t tried = 0; tried < count; ++tried, ++index) {
+      if (index >= count) index = 0;
+      std::uint32_t users = users_[index].load(std::memory_order_relaxed);
+      // If the count has moved, another thread may have made the same choice: look further.
+      if (users <= most &&
+          users_[index].compare_exchange_strong(users, users + 1, std::memory_order_relaxed)) {
+        rotation_.store(index + 1, std::memory_order_relaxed);
+        return index;
       }
-    }
-    // If the count has moved, another thread made the same choice: look again.
-    if (users_[best].compare_exchange_strong(fewest, fewest + 1, std::memory_order_relaxed)) {
-      rotation_.store(best + 1, std::memory_order_relaxed);
-      return best;
     }
   }
 }

@@ -50,6 +50,7 @@ class QueueManager : Immovable {
   ~QueueManager();
 
   /// An idle queue, else a new one up to the limit, else the least used, with ties in rotation.
+  /// To a quick search, all are tied that have no more users than the average.
   [[nodiscard]] Use acquire(Search search = Search::thorough);
 
   /// A queue that nothing else will use meanwhile, since foreign work may stall it.
@@ -76,7 +77,8 @@ class QueueManager : Immovable {
   Claim claim_idle();
   bool poll_shared(Search search);
   Claim claim_new();
-  std::size_t claim_least_used();
+  [[nodiscard]] std::uint32_t most_users_to_join(Search search, std::size_t count) const;
+  std::size_t claim_busy(Search search);
   std::unique_ptr<Queue> create_exclusive();
   std::vector<Queue*> exclusive_queues();
   void poll_exclusive();

@@ -4,6 +4,7 @@
 #include <latch>
 #include <random>
 
+#include "backend/trail.h"
 #include "support.h"
 
 namespace sluice::test {
@@ -47,11 +48,48 @@ TEST(Backlog, AFlushMakesTheCallsItselfWhenNobodyElseWill) {
   third.defer([&] { ++made; });
   ticket.flush();
   EXPECT_EQ(made, 1);
-  for (int i = 0; i < 5000; ++i) third.defer([&] { ++made; });
+  backend::Trail trail;
+  for (int i = 0; i < 5000; ++i) trail.add(third.defer([&] { ++made; }));
   EXPECT_GT(made, 4000);  // The backlog stays short.
   release.count_down();
   third.last().flush();
   EXPECT_EQ(made, 5002);
+}
+
+TEST(Backlog, ACallThatIsAddedToARunIsMadeToo) {
+  std::latch begun(1);
+  std::latch added(1);
+  std::latch made(1);
+  Backlog backlog(immortal<TwoSubmitters>());
+  std::array<std::thread::id, 2> makers;
+  backlog.defer([&] {
+    makers[0] = std::this_thread::get_id();
+    begun.count_down();
+    added.wait();
+  });
+  backlog.hand_over();
+  begun.wait();
+  backlog.defer([&] {
+    makers[1] = std::this_thread::get_id();
+    made.count_down();
+  });
+  backlog.hand_over();
+  added.count_down();
+  made.wait();
+  EXPECT_EQ(makers[0], makers[1]);
+}
+
+TEST(Trail, NoQueueOvertakesAnother) {
+  std::array backlogs{Backlog(immortal<TwoSubmitters>()), Backlog(immortal<TwoSubmitters>())};
+  backend::Trail trail;
+  std::size_t made = 0;
+  for (std::size_t i = 0; i < 3 * backend::Trail::kLength; ++i) {
+    trail.add(backlogs[i % 2].defer([&, i] { EXPECT_EQ(made++, i); }));
+  }
+  EXPECT_FALSE(trail.all_made());
+  trail.flush(backlogs[0].last());
+  EXPECT_TRUE(trail.all_made());
+  EXPECT_EQ(made, 3 * backend::Trail::kLength);
 }
 
 TEST(Backlog, KeepsOrderWithinAndBetweenQueues) {

@@ -54,6 +54,22 @@ TEST_F(QueueManagerTest, FillsUpTheLeastUsedQueue) {
   for (const auto& use : take(queues_, 3)) EXPECT_EQ(&use.queue(), lightest);
 }
 
+TEST_F(QueueManagerTest, AQuickSearchSendsNoBurstToAQueueThatRanDry) {
+  Uses uses = take(queues_, 12);
+  for (const std::size_t i : {2U, 6U, 10U}) uses[i] = {};
+  ASSERT_EQ(queues_.loads(), (Loads{3, 3, 0, 3}));
+  for (int i = 0; i < 5; ++i) uses.push_back(queues_.acquire(QueueManager::Search::quick));
+  EXPECT_EQ(queues_.loads(), (Loads{4, 4, 2, 4}));
+}
+
+TEST_F(QueueManagerTest, AQuickSearchAvoidsAQueueThatIsStuck) {
+  Uses uses = take(queues_, 32);
+  const Queue* const stuck = &uses[1].queue();
+  std::erase_if(uses, [&](const auto& use) { return &use.queue() != stuck; });
+  for (int i = 0; i < 18; ++i) uses.push_back(queues_.acquire(QueueManager::Search::quick));
+  EXPECT_EQ(queues_.loads(), (Loads{6, 8, 6, 6}));
+}
+
 TEST_F(QueueManagerTest, BreaksTiesInRotation) {
   const Uses busy = take(queues_, 4);
   std::set<const Queue*> chosen;

@@ -25,7 +25,9 @@ bool CudaEvent::finished() {
 void CudaEvent::prepare_to_record() {
   const std::lock_guard lock(mutex_);
   recording.flush();
-  for (const Backlog::Ticket wait : deferred_waits_) wait.flush();
+  for (const Backlog::Ticket wait : deferred_waits_) {
+    if (!wait.made()) Flood::of_this_thread().flush(wait);
+  }
   deferred_waits_.clear();
   recording = {};
   known_finished = false;
@@ -38,8 +40,7 @@ void CudaEvent::note_deferred_wait(Backlog::Ticket wait) {
 
 // The driver either spins for the whole wait or makes every event slower; polling does neither.
 void CudaEvent::synchronize() {
-  Flood::of_this_thread().interrupt();
-  recording.flush();
+  Flood::of_this_thread().interrupt(recording);
   for (const Backoff backoff; !finished();) backoff.pause();
 }
 

@@ -32,11 +32,12 @@ class CudaQueue final : public Queue {
         return;
       }
       stats::add(stats::Counter::launches_by_submitters);
-      lane_.backlog().defer(
+      const Backlog::Ticket ticket = lane_.backlog().defer(
           [this, function, geometry, bytes = std::vector(arguments.begin(), arguments.end())] {
             lane_.launch(function, geometry, bytes);
           });
       lane_.backlog().hand_over();
+      flood.note_deferred(ticket);
     });
     if (!enqueued) {
       gates_.run_alone(lane_, [&](Lane& detour) { detour.launch(function, geometry, arguments); });
@@ -152,10 +153,7 @@ class CudaQueue final : public Queue {
   }
 
   /// Precedes each call that is never deferred.
-  void catch_up() {
-    Flood::of_this_thread().interrupt();
-    lane_.backlog().last().flush();
-  }
+  void catch_up() { Flood::of_this_thread().interrupt(lane_.backlog().last()); }
 
   [[nodiscard]] bool all_gates_open() const {
     return gates_opened_->load(std::memory_order_relaxed) == gates_closed_;

@@ -2,6 +2,8 @@
 
 #include <chrono>
 
+#include "backend/trail.h"
+
 namespace sluice::backend::cuda {
 
 /// Notices that a thread does little but launch kernels, so that the driver is what holds it up.
@@ -18,11 +20,19 @@ class Flood {
     if (launches_ < kLeastLaunches) ++launches_;
     return ongoing();
   }
-  [[nodiscard]] bool ongoing() const { return launches_ == kLeastLaunches; }
+  /// It lasts until its launches are made, so that no call overtakes them.
+  [[nodiscard]] bool ongoing() { return launches_ == kLeastLaunches || !trail_.all_made(); }
+  void note_deferred(Backlog::Ticket launch) { trail_.add(launch); }
   void end_launch() { last_launch_end_ = Clock::now(); }
 
-  /// The thread needs its calls made, so handing them to another would only delay them.
-  void interrupt() { launches_ = 0; }
+  /// Blocks until the thread's launches are made, and then `call`.
+  void flush(Backlog::Ticket call) { trail_.flush(call); }
+
+  /// Likewise, for a thread that needs its calls made: handing them over would only delay them.
+  void interrupt(Backlog::Ticket call) {
+    launches_ = 0;
+    flush(call);
+  }
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -31,6 +41,7 @@ class Flood {
 
   Clock::time_point last_launch_end_;
   unsigned launches_ = 0;
+  Trail trail_;  // A lane that has had a launch lasts as long as the process.
 };
 
 }  // namespace sluice::backend::cuda

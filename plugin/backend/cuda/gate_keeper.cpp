@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "backend/cuda/cuda_module.h"
+#include "backend/cuda/flood.h"
 #include "support/backoff.h"
 #include "support/error.h"
 
@@ -108,7 +109,7 @@ bool GateKeeper::try_add() {
     detour_ = std::make_unique<Lane>(context_);
   }
   // What the runtime has accepted so far has to be ahead of the gate in the channels.
-  for (Lane* lane : lanes()) lane->backlog().last().flush();
+  for (Lane* lane : lanes()) Flood::of_this_thread().flush(lane->backlog().last());
   ++gated_streams_;
   return true;
 }
