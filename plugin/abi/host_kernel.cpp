@@ -1,18 +1,23 @@
 #include "abi/host_kernel.h"
 
+#include <xmmintrin.h>
+
 #include <atomic>
+#include <cerrno>
+#include <cfenv>
 #include <optional>
 #include <utility>
 
 #include "abi/fast_path.h"
 #include "abi/libomp_task.h"
 #include "abi/task_context.h"
+#include "support/backoff.h"
 #include "support/thread.h"
 
 namespace sluice::abi::host_kernel {
 namespace {
 
-/// What the omp_set_ routines change for the current task.
+/// What the omp_set_ routines change for the current task, and how the thread rounds.
 struct Settings {
   static Settings current() {
     const Libomp& real = libomp();
@@ -20,7 +25,8 @@ struct Settings {
                  .dynamic = real.get_dynamic(),
                  .active_levels = real.get_max_active_levels(),
                  .device = real.get_default_device(),
-                 .allocator = real.get_default_allocator()};
+                 .allocator = real.get_default_allocator(),
+                 .floating_point = _mm_getcsr() & ~unsigned{_MM_EXCEPT_MASK}};
     real.get_schedule(&now.schedule, &now.chunk);
     return now;
   }
@@ -44,36 +50,35 @@ struct Settings {
   std::uintptr_t allocator = 0;
   int schedule = 0;
   int chunk = 0;
+  unsigned floating_point = 0;
 };
 
 // Those of the first kernel, which ran on a queue's new thread. Release and acquire publish them.
 std::atomic<const Settings*> initial_settings{nullptr};
 
+// Odd while the main thread runs a kernel. Release and acquire publish what that wrote.
+std::atomic<std::uint64_t> main_thread_turns{0};
+
+thread_local bool has_had_host_team = false;
+
 void note_initial(const Settings& settings) {
+  // To ask libomp for a thread's settings would bind it to a place.
+  if (libomp().get_proc_bind() != 0) return;
   static const Settings kFirst = settings;
   initial_settings.store(&kFirst, std::memory_order_release);
 }
 
-}  // namespace
-
-bool may_run_here() {
-  const Settings* const initial = initial_settings.load(std::memory_order_acquire);
-  // A kernel's joins would wait for a detached task of this thread.
-  if (initial == nullptr || !fast_path::in_use() || has_had_detachable_task()) return false;
-  if (TaskContext::innermost() != nullptr || libomp().get_num_teams() > 1) return false;
-  const TaskContext* const task = TaskContext::current(libomp().global_thread_num(&kNoLocation));
-  return task != nullptr && (task->scope == nullptr || task->scope->taskgroups.empty()) &&
-         Settings::current() == *initial;
+bool in_plain_initial_task() {
+  if (TaskContext::innermost() != nullptr) return false;
+  const Scope* const scope = TaskContext::innermost_or_initial().scope;
+  const Libomp& real = libomp();
+  return (scope == nullptr || scope->taskgroups.empty()) && real.get_level() == 0 &&
+         real.in_explicit_task() == 0 && real.get_num_teams() == 1;
 }
 
-void run(std::uint32_t thread_limit, const std::function<void()>& kernel) {
+void run_as_initial_task(std::int32_t thread, std::uint32_t thread_limit,
+                         const std::function<void()>& kernel) {
   const Libomp& real = libomp();
-  const std::int32_t thread = real.global_thread_num(&kNoLocation);
-  const Settings before = Settings::current();
-  if (static thread_local bool is_new = on_runtime_thread(); std::exchange(is_new, false)) {
-    note_initial(before);
-    unbind_this_thread();  // Asking for the settings has bound it.
-  }
   TeamJoins joins;
   TaskContext context;
   context.identity = TaskIdentity::current(thread);
@@ -90,7 +95,45 @@ void run(std::uint32_t thread_limit, const std::function<void()>& kernel) {
   TaskContext::make_innermost(outer);
   for (Join& join : joins) join.wait();
   context.end_scope();
+}
+
+}  // namespace
+
+bool may_run_here() {
+  const Settings* const initial = initial_settings.load(std::memory_order_acquire);
+  // A kernel's joins would wait for a detached task of this thread.
+  if (initial == nullptr || !fast_path::in_use() || has_had_detachable_task()) return false;
+  return !has_had_host_team && on_main_thread_with_stack_to_spare() && in_plain_initial_task() &&
+         Settings::current() == *initial;
+}
+
+void note_host_team() { has_had_host_team = true; }
+
+void wait_for_main_thread() {
+  const std::uint64_t turn = main_thread_turns.load(std::memory_order_acquire);
+  if (turn % 2 == 0) return;
+  for (const Backoff backoff; main_thread_turns.load(std::memory_order_acquire) == turn;) {
+    backoff.pause();
+  }
+}
+
+void run(std::uint32_t thread_limit, const std::function<void()>& kernel) {
+  const int error_number = errno;
+  std::fenv_t floating_point;
+  std::fegetenv(&floating_point);
+  const std::int32_t thread = libomp().global_thread_num(&kNoLocation);
+  const Settings before = Settings::current();
+  const bool on_queue = on_runtime_thread();
+  if (static thread_local bool is_new = on_queue; std::exchange(is_new, false)) {
+    note_initial(before);
+    unbind_this_thread();  // Asking for the settings has bound it.
+  }
+  if (!on_queue) main_thread_turns.fetch_add(1, std::memory_order_release);
+  run_as_initial_task(thread, thread_limit, kernel);
+  if (!on_queue) main_thread_turns.fetch_add(1, std::memory_order_release);
+  std::fesetenv(&floating_point);
   if (Settings::current() != before) before.apply();
+  errno = error_number;
 }
 
 }  // namespace sluice::abi::host_kernel

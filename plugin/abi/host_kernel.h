@@ -11,8 +11,15 @@ namespace sluice::abi::host_kernel {
 /// hand-overs, and a second set of libomp's spinning threads.
 bool may_run_here();
 
+/// Says that the calling thread has had a team of its own. A kernel would resize that team, and so
+/// lose its threadprivate data.
+void note_host_team();
+
+/// Blocks until the kernel that the main thread is running, if any, has ended. It is in no queue.
+void wait_for_main_thread();
+
 /// Its parallel regions get at most `thread_limit` threads, unless that is zero. It leaves the
-/// thread's tasks and settings as they were.
+/// thread's tasks, settings, floating-point state and errno as they were.
 void run(std::uint32_t thread_limit, const std::function<void()>& kernel);
 
 }  // namespace sluice::abi::host_kernel

@@ -61,6 +61,7 @@ Libomp bind_libomp() {
   library.bind(real.get_max_active_levels, "omp_get_max_active_levels");
   library.bind(real.get_max_threads, "omp_get_max_threads");
   library.bind(real.get_num_teams, "omp_get_num_teams");
+  library.bind(real.get_proc_bind, "omp_get_proc_bind");
   library.bind(real.get_schedule, "omp_get_schedule");
   library.bind(real.get_num_threads, "omp_get_num_threads");
   library.bind(real.get_thread_limit, "omp_get_thread_limit");

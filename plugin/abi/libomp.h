@@ -74,6 +74,7 @@ struct Libomp {
   int (*get_max_active_levels)();
   int (*get_max_threads)();
   int (*get_num_teams)();
+  int (*get_proc_bind)();
   void (*get_schedule)(int* kind, int* chunk);
   int (*get_num_threads)();
   int (*get_thread_limit)();

@@ -138,6 +138,7 @@ void Runtime::fall_back(const std::string& reason) {
 }
 
 void Runtime::drain() {
+  host_kernel::wait_for_main_thread();
   DeviceTask::wait_for_held_tasks();
   for_each_target([](Target& target) { target.device().drain(); });
 }

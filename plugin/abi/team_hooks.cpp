@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "abi/exported.h"
+#include "abi/host_kernel.h"
 #include "abi/libomp.h"
 #include "abi/libomp_task.h"
 #include "abi/task_context.h"
@@ -71,6 +72,7 @@ void fork_region(decltype(Libomp::fork_call) fork, Location location, std::int32
   ForkedRegion region;
   region.body = body;
   region.place = ExecutingDevice::current();
+  if (!region.place) host_kernel::note_host_team();
   region.is_league = fork == libomp().fork_teams;
   region.words.resize(2);
   for (std::int32_t i = 0; i < count; ++i) region.words.push_back(va_arg(arguments, void*));

@@ -1,6 +1,7 @@
 #include "support/thread.h"
 
 #include <sched.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -9,6 +10,7 @@
 #include <optional>
 #include <system_error>
 
+#include "support/address.h"
 #include "support/error.h"
 
 namespace sluice {
@@ -41,15 +43,41 @@ void* run_body(void* argument) {
   return nullptr;
 }
 
+// With an unlimited stack, glibc gives new threads only 2 MiB.
+std::size_t runtime_stack_bytes() {
+  pthread_attr_t defaults;
+  pthread_attr_init(&defaults);
+  std::size_t bytes = 0;
+  pthread_attr_getstacksize(&defaults, &bytes);
+  pthread_attr_destroy(&defaults);
+  return std::max(bytes, kLeastStackBytes);
+}
+
+/// The frame addresses at which this thread has nearly as much stack left as a new one.
+std::pair<Address, Address> roomy_part_of_stack() {
+  constexpr std::size_t kSlackBytes = std::size_t{256} << 10;
+  pthread_attr_t attributes;
+  if (pthread_getattr_np(pthread_self(), &attributes) != 0) return {};
+  void* lowest = nullptr;
+  std::size_t bytes = 0;
+  pthread_attr_getstack(&attributes, &lowest, &bytes);
+  pthread_attr_destroy(&attributes);
+  return {address_of(lowest) + runtime_stack_bytes() - kSlackBytes, address_of(lowest) + bytes};
+}
+
 }  // namespace
+
+bool on_main_thread_with_stack_to_spare() {
+  static thread_local const auto roomy =
+      gettid() == getpid() ? roomy_part_of_stack() : std::pair<Address, Address>{};
+  const Address here = address_of(__builtin_frame_address(0));
+  return roomy.first <= here && here < roomy.second;
+}
 
 pthread_t start_thread(const char* name, std::function<void()> body) {
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
-  std::size_t stack_bytes = 0;
-  pthread_attr_getstacksize(&attributes, &stack_bytes);
-  // With an unlimited stack, glibc gives new threads only 2 MiB.
-  pthread_attr_setstacksize(&attributes, std::max(stack_bytes, kLeastStackBytes));
+  pthread_attr_setstacksize(&attributes, runtime_stack_bytes());
 
   auto* owned = new std::function<void()>(std::move(body));
   pthread_t thread{};

@@ -21,4 +21,7 @@ std::size_t cpus_at_start();
 /// Whether the caller was started by `start_thread`.
 bool on_runtime_thread();
 
+/// That is, nearly as much as `start_thread` gives.
+[[nodiscard]] bool on_main_thread_with_stack_to_spare();
+
 }  // namespace sluice
