@@ -79,6 +79,8 @@ WAITS = [
         "mapping->kernels) after_kernels_.add(kernel);",
         "mapping->kernels) {}",
     ),
+    Wait("kernels on loan", "mapping/loans.cpp", "loan.kernels.add(kernel);"),
+    Wait("work on the caller", "device/submission.h", " && stream_->tail().reached()", ""),
     Wait("reuse of device memory", "mapping/copy_plan.cpp", "if (!kept_.empty())", "if (false)"),
     Wait(
         "reuse of staging memory", "device/submission.cpp", "if (!scratch_.empty())", "if (false)"

@@ -53,6 +53,9 @@ DataEnvironment::Entry DataEnvironment::enter_region(std::span<MapItem> items, c
       })) {
     return {};
   }
+  if (scratch_bytes == 0) {
+    if (Entry entry = try_borrow(items); entry.borrower != nullptr) return entry;
+  }
   return enter(items, {.site = site, .is_region = true, .scratch_bytes = scratch_bytes},
                submission);
 }
@@ -62,13 +65,15 @@ void DataEnvironment::enter_data(std::span<MapItem> items, const Site& site,
   enter(items, {.site = site}, submission);
 }
 
-void DataEnvironment::exit_region(std::span<MapItem> items, Submission& submission) {
+void DataEnvironment::exit_region(std::span<MapItem> items, const Entry& entry,
+                                  Submission& submission) {
+  const Mark kernel = submission.stream()->tail();
+  if (entry.borrower != nullptr && Loans::try_return(*entry.borrower, items, kernel)) return;
   if (std::ranges::none_of(
           items, [](const MapItem& item) { return item.mapping || item.pointer_mapping; })) {
     return;
   }
-  const Mark kernel = submission.stream()->tail();
-  Lock lock(mutex_);
+  Lock lock = lock_table();
   for (const MapItem& item : items) {
     if (item.mapping) item.mapping->kernels.add(kernel);
     if (item.pointer_mapping) item.pointer_mapping->kernels.add(kernel);
@@ -78,7 +83,7 @@ void DataEnvironment::exit_region(std::span<MapItem> items, Submission& submissi
 
 void DataEnvironment::exit_data(std::span<MapItem> items, Submission& submission) {
   const Rationing::Pass pass = device_.rationing().pass();
-  Lock lock(mutex_);
+  Lock lock = lock_table();
   for (MapItem& item : items) {
     if (!item.is_counted()) continue;
     item.mapping = find_whole(item);
@@ -94,7 +99,7 @@ void DataEnvironment::update(std::span<MapItem> items, Submission& submission) {
   for (const MapFlag motion : {MapFlag::to, MapFlag::from}) {
     CopyPlan plan(motion == MapFlag::to ? Direction::to_device : Direction::from_device,
                   device_.number());
-    Lock lock(mutex_);
+    Lock lock = lock_table();
     for (const MapItem& item : items) {
       if (item.is_counted() && item.has(motion)) plan_update(item, plan);
     }
@@ -118,7 +123,7 @@ bool DataEnvironment::any_present(std::span<const MapItem> items) {
 }
 
 void DataEnvironment::add_variable(const LoadedProgram::Variable& variable) {
-  const std::lock_guard lock(mutex_);
+  const Lock lock = lock_table();
   // Modules can share a weak variable; the first one's copy then stands for all.
   if (table_.find(address_of(variable.host), variable.bytes)) return;
   const auto mapping =
@@ -128,14 +133,14 @@ void DataEnvironment::add_variable(const LoadedProgram::Variable& variable) {
 }
 
 void DataEnvironment::remove_variable(const LoadedProgram::Variable& variable) {
-  const std::lock_guard lock(mutex_);
+  const Lock lock = lock_table();
   const auto mapping = table_.find_containing(address_of(variable.host), 0);
   if (mapping && mapping->device_begin == address_of(variable.device)) erase(*mapping);
 }
 
 void DataEnvironment::associate(const void* host, const void* device, std::size_t bytes) {
   bytes = std::max<std::size_t>(bytes, 1);  // Enough for the pointer itself to be translated.
-  const std::lock_guard lock(mutex_);
+  const Lock lock = lock_table();
   if (const auto other = table_.find(address_of(host), bytes)) {
     if (other->begin == address_of(host) && other->device_begin == address_of(device) &&
         other->contains(other->begin, bytes)) {
@@ -150,7 +155,7 @@ void DataEnvironment::associate(const void* host, const void* device, std::size_
 }
 
 void DataEnvironment::disassociate(const void* host) {
-  const std::lock_guard lock(mutex_);
+  const Lock lock = lock_table();
   const auto mapping = table_.find_containing(address_of(host), 0);
   if (!mapping || !mapping->associated || mapping->begin != address_of(host)) {
     throw Error(Error::Cause::bad_argument, host, " is not associated with memory of device ",
@@ -164,7 +169,7 @@ void DataEnvironment::disassociate(const void* host) {
 }
 
 void DataEnvironment::keep_origins() {
-  const std::lock_guard lock(mutex_);
+  const Lock lock = lock_table();
   table_.for_each([](Mapping& mapping) {
     for (const char** text : {&mapping.name, &mapping.site.location, &mapping.site.kernel}) {
       *text = keep_for_good(*text);
@@ -174,9 +179,30 @@ void DataEnvironment::keep_origins() {
 
 void DataEnvironment::print_table() {
   std::string rows;
-  const std::lock_guard lock(mutex_);
+  const Lock lock = lock_table();
   table_.for_each([&](const Mapping& mapping) { rows += "\n  " + mapping.describe_in_full(); });
   inform(concat("device ", device_.number(), rows.empty() ? " has no mappings" : " has:", rows));
+}
+
+DataEnvironment::Lock DataEnvironment::lock_table() {
+  Lock lock(mutex_);
+  loans_.recall();
+  return lock;
+}
+
+DataEnvironment::Entry DataEnvironment::try_borrow(std::span<MapItem> items) {
+  Entry entry;
+  if (!Loans::could_serve(items) || shares_host_memory() || info::wanted(Topic::found_mappings)) {
+    return entry;
+  }
+  entry.pass = device_.rationing().try_pass();  // After a recall, it may have the last reference.
+  if (!entry.pass) return entry;
+  entry.borrower = loans_.try_borrow(items);
+  if (entry.borrower == nullptr) {
+    const std::lock_guard lock(mutex_);
+    entry.borrower = loans_.try_lend(items, table_);
+  }
+  return entry;
 }
 
 DataEnvironment::Entry DataEnvironment::enter(std::span<MapItem> items, Entering entering,
@@ -197,7 +223,7 @@ DataEnvironment::Entry DataEnvironment::enter(std::span<MapItem> items, Entering
 CopyPlan DataEnvironment::plan_entry(std::span<MapItem> items, Entering entering, Entry& entry) {
   CopyPlan plan(Direction::to_device, device_.number());
   entry.new_bytes = 0;
-  const std::lock_guard lock(mutex_);
+  const Lock lock = lock_table();
   ++construct_;
   if (shares_host_memory())
     unified_memory::keep_pointees_with_their_pointers(items, entering.site, table_);
@@ -233,6 +259,8 @@ CopyPlan DataEnvironment::plan_entry(std::span<MapItem> items, Entering entering
     throw;
   }
   for (MapItem& item : items) attach(item, plan);
+  if (entering.is_region && entry.new_bytes <= kSmallTransferBytes)
+    plan.note_fleeting_mappings(construct_);
   plan.seal(hazards_);
   return plan;
 }

@@ -7,6 +7,7 @@
 #include "device/loaded_program.h"
 #include "device/submission.h"
 #include "mapping/copy_plan.h"
+#include "mapping/loans.h"
 #include "mapping/map_item.h"
 #include "mapping/present_table.h"
 
@@ -22,6 +23,7 @@ class DataEnvironment : Immovable {
     std::size_t new_bytes = 0;
     Rationing::Pass pass;  // A region keeps it until its queue has all of its memory.
     std::shared_ptr<const Buffer> scratch;
+    Loans::Account* borrower = nullptr;  // If the items are on loan.
   };
 
   // These two map the items and note in each where it is. They block if memory is short.
@@ -33,7 +35,7 @@ class DataEnvironment : Immovable {
   void enter_data(std::span<MapItem> items, const Site& site, Submission& submission);
 
   /// Unmaps what `enter_region` noted, after the kernel that is last in the submission.
-  void exit_region(std::span<MapItem> items, Submission& submission);
+  void exit_region(std::span<MapItem> items, const Entry& entry, Submission& submission);
 
   void exit_data(std::span<MapItem> items, Submission& submission);
   void update(std::span<MapItem> items, Submission& submission);
@@ -74,6 +76,9 @@ class DataEnvironment : Immovable {
     std::shared_ptr<const Buffer> block = nullptr;  // For the items that have a place in one.
   };
 
+  /// Takes the lock, for all but a look at what is present.
+  Lock lock_table();
+  Entry try_borrow(std::span<MapItem> items);
   Entry enter(std::span<MapItem> items, Entering entering, Submission& submission);
   /// Takes the lock. If memory runs out, it leaves the table as it was.
   CopyPlan plan_entry(std::span<MapItem> items, Entering entering, Entry& entry);
@@ -101,6 +106,7 @@ class DataEnvironment : Immovable {
   HostHazards& hazards_;
   // Relaxed: it is set while a program is loaded, which precedes all of its constructs.
   std::atomic<bool> shares_host_memory_{false};
+  Loans loans_;
   std::mutex mutex_;  // Guards all that follows, and the mappings.
   PresentTable table_;
   std::uint64_t construct_ = 0;  // Numbers the one that holds the lock.

@@ -130,7 +130,7 @@ void enqueue_region(const Kernel& kernel, const LaunchRequest& request, std::spa
   if (entry.scratch) submission.stream()->keep(entry.scratch);
   // While it waits, other threads' regions can share the mapping instead of queueing behind it.
   if (submission.blocking() && entry.new_bytes > kSmallTransferBytes) submission.synchronize();
-  data.exit_region(items, submission);
+  data.exit_region(items, entry, submission);
   if (info::wanted(info::Topic::table)) data.print_table();
 }
 
