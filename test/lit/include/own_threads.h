@@ -43,9 +43,12 @@ static inline int list_runtime_threads(struct Thread* threads, int most) {
   return count;
 }
 
-// Starts each kind: queues, the watcher, workers and, in the flood, submit threads.
+// Starts each kind: queues, the watcher, workers, copy threads and, in the flood, submit threads.
 static inline void start_runtime_threads(void) {
+  static char large[1 << 20];
   int x = 0;
+#pragma omp target nowait map(tofrom : large)
+  ++large[0];
   for (int k = 0; k < 200; ++k) {
 #pragma omp target nowait
 #pragma omp parallel num_threads(1)

@@ -1,6 +1,7 @@
 // Transfers of every size class arrive whole, with attached pointers where the chunks meet.
 //
-// RUN: %run %t
+// RUN: env SLUICE_COPY_THREADS=0 %run %t
+// RUN: env SLUICE_COPY_THREADS=3 %run %t
 #include "test.h"
 
 enum { kChunk = 2 << 20 };
@@ -49,4 +50,10 @@ int main(void) {
 #pragma omp taskwait
   EXPECT(s.pointer == &target && target == 8);
   EXPECT(s.before[kChunk - 4] == 2 && s.after[0] == 2 && s.after[kChunk - 1] == 2);
+#pragma omp target map(tofrom : s, s.pointer[0 : 1])
+  {
+    *s.pointer += s.before[kChunk - 4]++ + s.after[0]++ + s.after[kChunk - 1]++;
+  }
+  EXPECT(s.pointer == &target && target == 14);
+  EXPECT(s.before[kChunk - 4] == 3 && s.after[0] == 3 && s.after[kChunk - 1] == 3);
 }
