@@ -65,14 +65,6 @@ void CopyPlan::release(const std::shared_ptr<Mapping>& mapping) {
   kept_.push_back(mapping);
 }
 
-void CopyPlan::note_fleeting_mappings(std::uint64_t construct) {
-  is_fleeting_ =
-      std::ranges::all_of(
-          ranges_, [&](const Range& range) { return range.mapping->created_by == construct; }) &&
-      std::ranges::all_of(attached_,
-                          [&](const auto& slot) { return slot.holder->created_by == construct; });
-}
-
 void CopyPlan::seal(HostHazards& hazards) {
   if (!milestone_) return;
   for (const Range& range : ranges_) report(range);
@@ -110,9 +102,7 @@ void CopyPlan::run(Submission& submission) {
   }
   if (milestone_) {
     const Mark copied = submission.checkpoint();
-    // Whoever waits for these copies should not wait for the next kernel too. That takes an event,
-    // which is a tenth of a short blocking region.
-    if (!submission.blocking() || !is_fleeting_) copied.protect();
+    copied.protect();  // Whoever waits for these copies should not wait for the next kernel too.
     milestone_->set(copied);
   }
   if (!kept_.empty()) stream.keep(std::make_shared<decltype(kept_)>(std::move(kept_)));

@@ -40,10 +40,6 @@ class CopyPlan {
     if (milestone_) milestone_->set({});
   }
 
-  /// The mappings that this construct has made will have left the table as soon as its kernel is
-  /// enqueued, so hardly anybody else will wait for their copies.
-  void note_fleeting_mappings(std::uint64_t construct);
-
   void seal(HostHazards& hazards);
   void run(Submission& submission);
 
@@ -68,8 +64,7 @@ class CopyPlan {
   void report(const Range& range) const;
 
   const Direction direction_;
-  const int device_;          // For messages.
-  bool is_fleeting_ = false;  // It copies only to such mappings.
+  const int device_;  // For messages.
   std::vector<Range> ranges_;
   std::vector<Slot> attached_;
   std::vector<std::shared_ptr<Mapping>> kept_;

@@ -259,8 +259,6 @@ CopyPlan DataEnvironment::plan_entry(std::span<MapItem> items, Entering entering
     throw;
   }
   for (MapItem& item : items) attach(item, plan);
-  if (entering.is_region && entry.new_bytes <= kSmallTransferBytes)
-    plan.note_fleeting_mappings(construct_);
   plan.seal(hazards_);
   return plan;
 }

@@ -34,7 +34,7 @@ inline double median(const std::function<double()>& measure) {
   return samples[2];
 }
 
-/// In the form that compare.py reads.
+/// In the form that compare/measure.py reads.
 inline void print(const std::string& name, double value, const char* unit) {
   std::printf("%-24s %12.4f %s\n", name.c_str(), value, unit);
   std::fflush(stdout);
