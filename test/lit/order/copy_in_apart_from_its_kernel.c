@@ -3,6 +3,8 @@
 //
 // REQUIRES: overlap
 // RUN: %run %t
+// On the host device, only some seeds send a blocking copy through a queue.
+// RUN: %if host %{ bash -c 'for seed in 1 2 3 4 5 6 7 8; do SLUICE_SHUFFLE=$seed %run %t || exit; done' %}
 #include "test.h"
 
 static void hold_until_told(int* flags, const int* shared) {

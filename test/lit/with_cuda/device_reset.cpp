@@ -5,7 +5,7 @@
 // BUILD: %cxx %s -o %t %link_cuda
 // RUN: %run %t 2>&1 | count 0
 // RUN: not %run %t again 2>&1 | FileCheck %s
-// CHECK: sluice: error: device 0 cannot be used again after cudaDeviceReset
+// CHECK: sluice: error: target: device 0 cannot be used again after cudaDeviceReset
 #include <cuda_runtime_api.h>
 
 #include "test.h"
