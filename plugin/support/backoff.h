@@ -19,12 +19,21 @@ class Backoff {
   }
 
   void pause() const {
-    if (const Clock::duration length = nap(); length.count() > 0) {
+    if (!has_lasted(kSelfishSpin)) {
+      __builtin_ia32_pause();
+    } else if (const Clock::duration length = nap(); length.count() > 0) {
       std::this_thread::sleep_for(length);
+    } else {
+      std::this_thread::yield();  // The awaited thread may be waiting for this very CPU.
     }
   }
 
+  [[nodiscard]] bool has_lasted(Clock::duration length) const {
+    return Clock::now() - start_ > length;
+  }
+
  private:
+  static constexpr std::chrono::microseconds kSelfishSpin{20};
   // A sleep overshoots by 50 us or more, which is 5% of this.
   static constexpr std::chrono::milliseconds kSpin{1};
   static constexpr std::chrono::milliseconds kLongestNap{1};

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <deque>
 
+#include "support/backoff.h"
 #include "support/eager_lock.h"
 #include "support/lifetime.h"
 #include "support/thread.h"
@@ -62,11 +63,10 @@ class Helpers : Immovable {
 
   /// Only one spinner at a time is to go for the lock, which the poster needs too.
   bool spin() {
-    const auto end = std::chrono::steady_clock::now() + kSpin;
-    while (!has_work_.load(std::memory_order_relaxed) ||
-           !has_work_.exchange(false, std::memory_order_relaxed)) {
-      __builtin_ia32_pause();
-      if (std::chrono::steady_clock::now() > end) return false;
+    for (const Backoff backoff; !has_work_.load(std::memory_order_relaxed) ||
+                                !has_work_.exchange(false, std::memory_order_relaxed);
+         backoff.pause()) {
+      if (backoff.has_lasted(kSpin)) return false;
     }
     return true;
   }

@@ -9,8 +9,9 @@
 namespace sluice::backend::host {
 namespace {
 
-// Waking a worker costs the submitting thread twice as much as all the rest of a region.
-constexpr int kTurnsBeforeSleep = 16;
+// Waking a worker costs the submitting thread twice as much as all the rest of a region. With few
+// CPUs, though, a worker that stays awake is in that thread's way.
+std::size_t turns_before_sleep() { return 16 * std::min<std::size_t>(cpus_at_start(), 16); }
 
 struct HostEvent final : Event {
   bool finished() override { return queue == nullptr || queue->has_finished(count); }
@@ -120,9 +121,10 @@ void HostQueue::await(std::uint64_t count) {
 }
 
 void HostQueue::work(const std::stop_token& stop) {
+  const std::size_t turns = turns_before_sleep();
   std::unique_lock lock(mutex_);
   for (;;) {
-    for (int turn = 0; turn < kTurnsBeforeSleep && operations_.empty(); ++turn) {
+    for (std::size_t turn = 0; turn < turns && operations_.empty(); ++turn) {
       lock.unlock();
       std::this_thread::yield();
       lock.lock();
