@@ -23,6 +23,7 @@ class Scratch {
   Address take(std::size_t bytes) { return std::exchange(next_, next_ + backend::aligned(bytes)); }
 
   void write(Address place, const void* value, std::size_t bytes) {
+    if (staging_ == nullptr) throw Error("a private copy has no place");
     std::memcpy(staging_ + (place - begin_), value, bytes);
   }
 

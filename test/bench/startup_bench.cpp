@@ -1,5 +1,5 @@
 // An offload program that does nothing but one empty region. Prints the most memory that it has had
-// resident; compare.py times the whole process.
+// resident; compare times the whole process.
 #include <fstream>
 
 #include "bench.h"

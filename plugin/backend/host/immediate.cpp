@@ -11,9 +11,9 @@
 namespace sluice::backend::host {
 namespace {
 
-// Published with the devices.
-KernelRunner kernel_runner = [](std::uint32_t /*thread_limit*/,
-                                const std::function<void()>& kernel) { kernel(); };
+void run_plainly(std::uint32_t /*thread_limit*/, const std::function<void()>& kernel) { kernel(); }
+
+KernelRunner kernel_runner = run_plainly;  // Published with the devices.
 
 }  // namespace
 

@@ -104,7 +104,7 @@ static __attribute__((noinline)) int use_stack(void) {
 #pragma omp end declare target
 
 static __attribute__((noinline)) void stack(void) {
-  volatile char local[4 << 20];
+  volatile unsigned char local[4 << 20];
   int used = local[0] = 0;
 #pragma omp target map(from : used)
   used = use_stack();
