@@ -1,3 +1,4 @@
+set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
@@ -6,16 +7,24 @@ add_compile_options(-fno-plt)
 # Everything below the ABI, which the command and the unit tests link too.
 file(GLOB core_sources CONFIGURE_DEPENDS
      support/*.cpp backend/*.cpp backend/host/*.cpp resources/*.cpp device/*.cpp mapping/*.cpp
-     tasks/*.cpp interop/*.cpp)
-file(GLOB cuda_sources CONFIGURE_DEPENDS backend/cuda/*.cpp)
+     tasks/*.cpp linalg/*.cpp linalg/host/*.cpp interop/*.cpp)
+file(GLOB cuda_sources CONFIGURE_DEPENDS backend/cuda/*.cpp linalg/cuda/*.cpp)
 list(FILTER cuda_sources EXCLUDE REGEX "absent.cpp$")
 
 add_library(sluice_core STATIC ${core_sources})
 if(CUDAToolkit_FOUND)
-  target_sources(sluice_core PRIVATE ${cuda_sources})
+  # For every generation of GPU that the toolkit knows, and as PTX for later ones.
+  add_custom_command(OUTPUT linalg_kernels.c BYPRODUCTS linalg_kernels.fatbin
+                     DEPENDS linalg/cuda/kernels.cu linalg/cuda/kernel_arguments.h
+                     COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} -std=c++17 -fatbin -arch=all-major
+                             -Wno-deprecated-gpu-targets -o linalg_kernels.fatbin
+                             ${CMAKE_CURRENT_SOURCE_DIR}/linalg/cuda/kernels.cu
+                     COMMAND ${CUDAToolkit_BIN_DIR}/bin2c --const --type longlong
+                             --name sluice_linalg_kernels linalg_kernels.fatbin > linalg_kernels.c)
+  target_sources(sluice_core PRIVATE ${cuda_sources} linalg_kernels.c)
   target_include_directories(sluice_core SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
 else()
-  target_sources(sluice_core PRIVATE backend/cuda/absent.cpp)
+  target_sources(sluice_core PRIVATE backend/cuda/absent.cpp linalg/cuda/absent.cpp)
 endif()
 target_include_directories(sluice_core PUBLIC . ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(sluice_core PUBLIC SLUICE_VERSION_TEXT="${PROJECT_VERSION}")

@@ -15,7 +15,8 @@ extern "C" {
 typedef enum sluice_status {
   SLUICE_SUCCESS = 0,
   SLUICE_INVALID_ARGUMENT = 1,
-  SLUICE_DEVICE_FAILURE = 2
+  SLUICE_DEVICE_FAILURE = 2,   /* Also a lack of memory, or of a library. */
+  SLUICE_NUMERICAL_FAILURE = 3 /* A call of linalg.h had a positive `info`. */
 } sluice_status;
 
 /* "MAJOR.MINOR.PATCH" of the library in use. */

@@ -25,6 +25,10 @@ void synchronize(const Encounter& encounter, const std::shared_ptr<InteropObject
     wait_for_predecessors(encounter);
     if (!object) return;
     wait_for_gates(encounter, *object);
+    if (const std::shared_ptr<linalg::Queue> queue = object->queue()) {
+      wait_for_host_tasks(*queue);
+      queue->wait();
+    }
     const InteropObject::Callbacks callbacks = object->take_completion_callbacks();
     object->order_after({}).wait();
     for (const auto& callback : callbacks) callback();
@@ -39,7 +43,9 @@ void* init(const Encounter& encounter, std::int64_t device, bool nowait) {
   Runtime& runtime = Runtime::get();
   Target* const target =
       runtime.target_for_construct(device, libomp().get_default_device(), runtime.generation());
-  void* const handle = target == nullptr ? nullptr : InteropObject::create(target->device());
+  void* const handle =
+      target == nullptr ? nullptr
+                        : InteropObject::create(std::make_shared<LibraryStream>(target->device()));
   // A new stream has no work of its own to wait for.
   if (!encounter.dependences.empty()) synchronize(encounter, InteropObject::find(handle), nowait);
   return handle;

@@ -105,6 +105,12 @@ Target& Runtime::target(std::int64_t number, std::uint64_t generation) {
   return target;
 }
 
+Device& Runtime::device_for_libraries(int number) {
+  used_.store(true, std::memory_order_relaxed);
+  choose_devices(true);
+  return target(number).device();
+}
+
 void Runtime::load_programs(std::int64_t number, std::uint64_t generation) {
   if (slot(number).generation.load(std::memory_order_acquire) < generation)
     target(number, generation);
@@ -164,12 +170,13 @@ Runtime::Slot& Runtime::slot(std::int64_t number) {
   return slots_[static_cast<std::size_t>(number)];
 }
 
-bool Runtime::choose_devices() {
+bool Runtime::choose_devices(bool even_without_images) {
   const std::lock_guard choosing(choice_mutex_);
   if (chosen_.load(std::memory_order_relaxed)) return true;
   const std::vector<const Program*> known = programs();
   // With nothing to go by, leave the choice to a library that may be loaded later.
-  if (known.empty() && options().backend == BackendChoice::automatic) return false;
+  if (known.empty() && !even_without_images && options().backend == BackendChoice::automatic)
+    return false;
 
   auto [devices, complaint] = select_devices(known);
   const int count = static_cast<int>(devices.size());

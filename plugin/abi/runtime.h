@@ -57,6 +57,8 @@ class Runtime : Immovable {
   Device* device_or_host(std::int64_t number) {
     return is_host(number) ? nullptr : &target(number).device();
   }
+  /// That device. If there is no image to choose the devices by, they are the best there are.
+  Device& device_for_libraries(int number);
   /// Does not start the device.
   const backend::Description& description(std::int64_t number) {
     return slot(number).target->device().backend().description();
@@ -103,7 +105,7 @@ class Runtime : Immovable {
   };
 
   Slot& slot(std::int64_t number);
-  bool choose_devices();
+  bool choose_devices(bool even_without_images = false);
   std::string describe_regions_in_flight();
   std::vector<const Program*> programs();
   void warn_once(const std::string& text);

@@ -75,6 +75,18 @@ bool prefers_gate(const Task& task, const InteropObject& object, bool program_ca
          !program_calls_driver;
 }
 
+/// libomp knows a blocked interop task by its address.
+std::vector<Dependence> after(const linalg::Queue::Tasks& blockers) {
+  std::vector<Dependence> list;
+  for (const auto& task : blockers) {
+    list.push_back({.address = address_of(task.get()), .type = Dependence::Type::in});
+  }
+  return list;
+}
+
+/// For a routine, which unlike a construct is told neither its place nor its thread.
+Encounter here() { return {&kNoLocation, libomp().global_thread_num(&kNoLocation), {}}; }
+
 }  // namespace
 
 void schedule(const Encounter& encounter, const std::shared_ptr<DeviceTask>& task) {
@@ -105,17 +117,27 @@ std::shared_ptr<Task> schedule_interop(const Encounter& encounter,
                                        const std::shared_ptr<InteropObject>& object) {
   const auto task = std::make_shared<InteropTask>(object);
   const Owner owner = adopt(encounter, task);
+  const std::shared_ptr<linalg::Queue> queue = object->queue();
+  const bool is_deferred = owner == Owner::sluice && queue && !object->stream_is_used();
+  // Before any gate is closed, which a library call might wait for.
+  if (queue && !is_deferred && queue->blockers().empty()) queue->wait_until_issued();
+  const linalg::Queue::Tasks blockers = queue ? queue->insert(task) : linalg::Queue::Tasks();
+  if (is_deferred) object->defer(task);
+
   if (owner == Owner::libomp || task->behind_host_task()) {
-    std::vector<Dependence> list(encounter.dependences.begin(), encounter.dependences.end());
+    std::vector<Dependence> list = after(blockers);
+    list.insert(list.end(), encounter.dependences.begin(), encounter.dependences.end());
     list.push_back(on_gates_of(*object));
-    if (owner == Owner::sluice && prefers_gate(*task, *object, object->is_handed_out()) &&
-        task->try_close_gate()) {
+    if (is_deferred ||
+        (owner == Owner::sluice && prefers_gate(*task, *object, object->is_handed_out()) &&
+         task->try_close_gate())) {
+      list.push_back({.address = address_of(static_cast<Task*>(task.get()))});
       release_through_libomp({encounter.location, encounter.thread, list}, task);
       return task;
     }
     wait_for_libomp_tasks(encounter.location, encounter.thread, list);
   }
-  task->release_and_run();
+  is_deferred ? task->release() : task->release_and_run();
   if (owner == Owner::caller) {
     task->wait_until_complete();
   } else if (owner == Owner::libomp) {
@@ -147,13 +169,21 @@ void wait_for_gates(const Encounter& encounter, InteropObject& object) {
   opener->wait_until_enqueued();
 }
 
+void wait_for_host_tasks(linalg::Queue& queue) {
+  const linalg::Queue::Tasks blockers = queue.blockers();
+  if (!blockers.empty()) wait_for_libomp_tasks(&kNoLocation, here().thread, after(blockers));
+}
+
+void use_stream(InteropObject& object) {
+  if (object.set_stream_used()) wait_for_gates(here(), object);
+}
+
 void hand_out(InteropObject& object) {
   if (object.is_handed_out()) return;
   object.set_handed_out();
+  use_stream(object);
   const std::shared_ptr<Task> opener = object.gate_opener();
-  if (opener && !prefers_gate(*opener, object, true)) {
-    wait_for_gates({&kNoLocation, libomp().global_thread_num(&kNoLocation), {}}, object);
-  }
+  if (opener && !prefers_gate(*opener, object, true)) wait_for_gates(here(), object);
 }
 
 }  // namespace sluice::abi

@@ -26,6 +26,7 @@ void schedule(const Encounter& encounter, const std::shared_ptr<DeviceTask>& tas
 
 /// Likewise, but the task has its place on the object's stream when this returns. That can mean
 /// waiting for a held task, and for host tasks too where a gate is not to be had or not safe.
+/// An object with a queue and an unused stream needs none of that.
 std::shared_ptr<Task> schedule_interop(const Encounter& encounter,
                                        const std::shared_ptr<InteropObject>& object);
 
@@ -40,8 +41,15 @@ void wait_for_predecessors(const Encounter& encounter);
 /// Blocks until the object's gates are open.
 void wait_for_gates(const Encounter& encounter, InteropObject& object);
 
-/// Precedes giving the program the object's stream or a library handle. The first time, this waits
-/// for a gate that was safe only because the program had neither.
+/// Blocks until no host task stands in the way of the queue's calls.
+void wait_for_host_tasks(linalg::Queue& queue);
+
+/// Precedes putting foreign work on the object's stream. The first time, this waits for the
+/// constructs that were deferred until then.
+void use_stream(InteropObject& object);
+
+/// Precedes giving the program the object's stream or a library handle. The first time, this also
+/// waits for a gate that was safe only because the program had neither.
 void hand_out(InteropObject& object);
 
 }  // namespace sluice::abi

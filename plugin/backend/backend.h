@@ -213,6 +213,9 @@ class Backend : Immovable {
   /// Runs `work`, which may wait for the whole device, unless a closed gate would stop it for good.
   virtual bool unless_gated(const std::function<void()>& work) = 0;
 
+  /// Runs `work` with this as the device that libraries use on this thread.
+  virtual void while_current(const std::function<void()>& work) = 0;
+
   /// What an interop object gives out as `device_context`; null if there is no such thing.
   virtual void* native_context() = 0;
 };

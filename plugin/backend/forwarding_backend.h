@@ -32,6 +32,7 @@ class ForwardingBackend : public Backend {
   bool unless_gated(const std::function<void()>& work) override {
     return real_->unless_gated(work);
   }
+  void while_current(const std::function<void()>& work) override { real_->while_current(work); }
   void* native_context() override { return real_->native_context(); }
 
  private:

@@ -48,7 +48,8 @@ Selection select_devices(Programs programs) {
 
   std::optional<Error> gpu_error;
   bool gpu_present = false;
-  if (std::ranges::any_of(programs, [](const Program* p) { return p->targets(EM_CUDA); })) {
+  if (programs.empty() ||
+      std::ranges::any_of(programs, [](const Program* p) { return p->targets(EM_CUDA); })) {
     try {
       Backends gpus = backend::cuda_devices();
       gpu_present = true;

@@ -1,65 +1,47 @@
 #include "interop/interop_object.h"
 
-#include <unordered_map>
-
-#include "support/address.h"
+#include "support/handle_table.h"
 
 namespace sluice {
 namespace {
 
-// Handles are serial numbers, not addresses, so that a stale one never names a newer object.
-struct LiveObjects {
-  std::mutex mutex;  // Guards both fields.
-  std::unordered_map<const void*, std::shared_ptr<InteropObject>> by_handle;
-  Address last_handle = 0x51c0'0000'0000;
-};
+auto& live_objects() { return immortal<HandleTable<InteropObject, 0x51c0'0000'0000>>(); }
 
 }  // namespace
 
-InteropObject::~InteropObject() {
-  for (const HandlePool::Lease& handle : handles_) {
-    if (handle) handle->reset();
-  }
-}
-
-void* InteropObject::create(Device& device) {
-  auto object = std::make_shared<InteropObject>(device);
-  auto& live = immortal<LiveObjects>();
-  const std::lock_guard lock(live.mutex);
-  void* const handle = pointer_to(++live.last_handle);
-  live.by_handle.emplace(handle, std::move(object));
-  return handle;
+void* InteropObject::create(std::shared_ptr<LibraryStream> stream) {
+  return live_objects().add(std::make_shared<InteropObject>(std::move(stream)));
 }
 
 std::shared_ptr<InteropObject> InteropObject::find(const void* handle) {
-  auto& live = immortal<LiveObjects>();
-  const std::lock_guard lock(live.mutex);
-  const auto found = live.by_handle.find(handle);
-  return found == live.by_handle.end() ? nullptr : found->second;
+  return live_objects().find(handle);
 }
 
-void InteropObject::forget(const void* handle) {
-  auto& live = immortal<LiveObjects>();
-  std::unique_lock lock(live.mutex);
-  const auto forgotten = live.by_handle.extract(handle);
-  lock.unlock();
+void InteropObject::forget(const void* handle) { live_objects().remove(handle); }
+
+bool InteropObject::set_stream_used() {
+  return !stream_used_.exchange(true, std::memory_order_relaxed) &&
+         has_deferred_.load(std::memory_order_relaxed);
 }
 
-void* InteropObject::library_handle(backend::Library library) {
-  const std::lock_guard lock(mutex_);
-  HandlePool::Lease& handle = handles_[static_cast<std::size_t>(library)];
-  if (!handle) {
-    HandlePool::Lease fresh;
-    device_.making_room([&] { fresh = device_.handles(library).acquire(); });
-    fresh->bind(stream_->queue().native());
-    handle = std::move(fresh);
-  }
-  return handle->native_handle();
+std::shared_ptr<linalg::Queue> InteropObject::queue() {
+  const std::lock_guard lock(queue_mutex_);
+  return queue_;
+}
+
+std::shared_ptr<linalg::Queue> InteropObject::ensure_queue() {
+  const std::lock_guard lock(queue_mutex_);
+  if (queue_) return queue_;
+  auto made = std::make_shared<linalg::Queue>(device());
+  if (const std::shared_ptr<Task> opener = gate_opener()) made->follow(opener);
+  made->follow(order_after({}));
+  queue_ = std::move(made);
+  return queue_;
 }
 
 void InteropObject::call(std::function<void()> function) {
   const std::lock_guard lock(mutex_);
-  stream_->submit([&](backend::Queue& queue) { queue.call(std::move(function)); });
+  stream_.submit([&](backend::Queue& queue) { queue.call(std::move(function)); });
 }
 
 void InteropObject::add_completion_callback(std::function<void()> callback) {
@@ -74,19 +56,25 @@ InteropObject::Callbacks InteropObject::take_completion_callbacks() {
 
 Mark InteropObject::order_after(const MarkSet& predecessors) {
   const std::lock_guard lock(mutex_);
-  for (const Mark mark : predecessors) stream_->wait_for(mark);
-  stream_->fence();
-  return stream_->tail();
+  for (const Mark mark : predecessors) stream_.wait_for(mark);
+  stream_.fence();
+  return stream_.tail();
 }
 
 std::optional<Mark> InteropObject::try_close_gate(const std::shared_ptr<Task>& opener) {
   const std::lock_guard lock(mutex_);
   bool closed = false;
-  stream_->submit([&](backend::Queue& queue) { closed = queue.try_close_gate(); });
+  stream_.submit([&](backend::Queue& queue) { closed = queue.try_close_gate(); });
   if (!closed) return std::nullopt;
   gate_opener_ = opener;
-  stream_->fence();
-  return stream_->tail();
+  stream_.fence();
+  return stream_.tail();
+}
+
+void InteropObject::defer(const std::shared_ptr<Task>& construct) {
+  has_deferred_.store(true, std::memory_order_relaxed);
+  const std::lock_guard lock(mutex_);
+  gate_opener_ = construct;
 }
 
 std::shared_ptr<Task> InteropObject::gate_opener() {

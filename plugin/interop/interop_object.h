@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <atomic>
 #include <functional>
 #include <memory>
@@ -8,39 +7,46 @@
 #include <optional>
 #include <vector>
 
-#include "device/device.h"
+#include "device/library_stream.h"
+#include "linalg/queue.h"
 #include "tasks/task.h"
 
 namespace sluice {
 
-/// What an omp_interop_t stands for: a stream that the program may put its own work on, and the
-/// library handles bound to it. Thread safe.
+/// What an omp_interop_t stands for: a stream that the program may put its own work on, the
+/// library handles bound to it, and perhaps a queue of calls beside it. Thread safe.
 class InteropObject : Immovable {
  public:
   using Callbacks = std::vector<std::function<void()>>;
 
-  explicit InteropObject(Device& device)
-      : device_(device),
-        stream_(device.streams().acquire_exclusive()),
-        native_stream_(stream_->queue().native().native_handle()) {}
-  ~InteropObject();
+  explicit InteropObject(std::shared_ptr<LibraryStream> stream)
+      : library_stream_(std::move(stream)), stream_(*library_stream_->stream()) {}
 
   /// Gives a new object to the program. The result is its omp_interop_t.
-  static void* create(Device& device);
+  static void* create(std::shared_ptr<LibraryStream> stream);
   /// Null if `handle` is not a live object.
   static std::shared_ptr<InteropObject> find(const void* handle);
   /// Takes the object from the program. Unfinished work keeps it alive.
   static void forget(const void* handle);
 
-  [[nodiscard]] Device& device() const { return device_; }
-  [[nodiscard]] void* native_stream() const { return native_stream_; }
+  [[nodiscard]] Device& device() const { return library_stream_->device(); }
+  [[nodiscard]] void* native_stream() const { return library_stream_->native_handle(); }
 
   /// Whether the program has asked for the stream or a library handle, and so may call the driver.
   [[nodiscard]] bool is_handed_out() const { return handed_out_.load(std::memory_order_relaxed); }
   void set_handed_out() { handed_out_.store(true, std::memory_order_relaxed); }
 
-  /// The same handle each time. The first call may block while the library loads.
-  void* library_handle(backend::Library library);
+  /// Whether it may put work on the stream, in that way or through `call`.
+  [[nodiscard]] bool stream_is_used() const { return stream_used_.load(std::memory_order_relaxed); }
+  /// Returns whether a construct that was deferred may still lack its place on the stream.
+  [[nodiscard]] bool set_stream_used();
+
+  void* library_handle(backend::Library library) { return library_stream_->handle(library); }
+
+  /// Null until `ensure_queue`.
+  [[nodiscard]] std::shared_ptr<linalg::Queue> queue();
+  /// A new queue follows all that is on the stream.
+  std::shared_ptr<linalg::Queue> ensure_queue();
 
   /// Enqueues a function as foreign work.
   void call(std::function<void()> function);
@@ -55,18 +61,26 @@ class InteropObject : Immovable {
   /// Like `order_after`, but what follows waits for `open_gate`, which `opener` will call.
   /// Empty if the device has no gate to spare.
   std::optional<Mark> try_close_gate(const std::shared_ptr<Task>& opener);
-  void open_gate() { stream_->queue().native().open_gate(); }
+  void open_gate() { library_stream_->native().open_gate(); }
+  /// While the stream is not used, a construct needs no gate to take its place there later. It
+  /// counts as an opener all the same.
+  void defer(const std::shared_ptr<Task>& construct);
   /// The task that opens the last gate, if that is still to come. Everything that follows the gate
   /// has to follow this task, so that no other queue ever waits behind a closed gate.
   std::shared_ptr<Task> gate_opener();
 
  private:
-  Device& device_;
-  std::atomic<bool> handed_out_{false};  // Relaxed: the program orders the uses of one object.
+  const std::shared_ptr<LibraryStream> library_stream_;
+  // Relaxed: the program orders the uses of one object.
+  std::atomic<bool> handed_out_{false};
+  std::atomic<bool> stream_used_{false};
+  std::atomic<bool> has_deferred_{false};
+
+  std::mutex queue_mutex_;                // It is taken before the next.
+  std::shared_ptr<linalg::Queue> queue_;  // Guarded by queue_mutex_.
+
   std::mutex mutex_;  // Guards the use of the stream and all that follows it here.
-  const std::shared_ptr<Stream> stream_;
-  void* const native_stream_;
-  std::array<HandlePool::Lease, 2> handles_;  // By Library.
+  Stream& stream_;
   std::weak_ptr<Task> gate_opener_;
   Callbacks completion_callbacks_;
 };

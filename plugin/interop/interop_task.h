@@ -10,7 +10,8 @@ namespace sluice {
 
 /// An interop construct with nowait. It follows the foreign work that was queued before it and
 /// precedes the foreign work queued after it, so its place on the object's stream is fixed before
-/// the construct returns: by `release_and_run`, or by a gate.
+/// the construct returns: by `release_and_run`, or by a gate. Where no foreign work can follow, it
+/// is deferred like any task.
 class InteropTask final : public DeviceTask {
  public:
   explicit InteropTask(std::shared_ptr<InteropObject> object);
@@ -20,6 +21,7 @@ class InteropTask final : public DeviceTask {
 
  private:
   [[nodiscard]] Kind kind() const override { return gate_ ? Kind::signals : Kind::enqueues; }
+  [[nodiscard]] bool reads_host_memory() const override { return false; }
   Outcome run(Kind kind) override;
 
   std::shared_ptr<InteropObject> object_;

@@ -15,9 +15,10 @@ class Error : public std::runtime_error {
   enum class Cause {
     other,
     out_of_memory,
-    device_failure,    // May be the fault of any work in flight, not only of the call that met it.
-    bad_argument,      // A routine that has a status returns this one to the program.
-    unserved_feature,  // Only LLVM's runtime has it, so falling back would hide the difference.
+    device_failure,     // May be the fault of any work in flight, not only of the call that met it.
+    bad_argument,       // A routine that has a status returns this one to the program.
+    numerical_failure,  // A matrix does not have the properties that its routine needs.
+    unserved_feature,   // Only LLVM's runtime has it, so falling back would hide the difference.
   };
 
   template <class... Parts>

@@ -76,6 +76,8 @@ constexpr auto kTable = std::to_array<OptionSpec>({
      [](std::string_view value, Options& to) {
        to.backend = choice<BackendChoice>(value, {"auto", "cuda", "host"});
      }},
+    {"SLUICE_BATCHING", "1", "0: do not merge small linear-algebra calls into batches",
+     [](std::string_view value, Options& to) { to.batching = flag(value); }},
     {"SLUICE_COPY_THREADS", "up to 8", "threads that share the staging of large copies",
      [](std::string_view value, Options& to) { to.copy_threads = number(value, 0, 64); }},
     {"SLUICE_GATES", "auto",

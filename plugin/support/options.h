@@ -44,6 +44,7 @@ struct InjectedFault {
 
 struct Options {
   BackendChoice backend = BackendChoice::automatic;
+  bool batching = true;
   std::optional<std::size_t> copy_threads;  // Unset: by the number of CPUs.
   Gates gates = Gates::automatic;
   std::optional<InjectedFault> fault;

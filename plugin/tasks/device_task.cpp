@@ -60,6 +60,16 @@ void DeviceTask::release_and_run() {
   for (auto& waiter : run_and_publish(Kind::enqueues)) advance(std::move(waiter), Runner::anyone);
 }
 
+void DeviceTask::run_at_once() {
+  note_held();
+  release_and_run();
+}
+
+void DeviceTask::take_up() noexcept {
+  if (!waits_for_worker_.exchange(false, std::memory_order_acquire)) return;
+  or_fatal([this] { advance(shared_from_this(), Runner::worker); });
+}
+
 void DeviceTask::wait_for_held_tasks() { immortal<HeldTasks>().wait(); }
 
 void DeviceTask::wait_for_held_tasks_if_safe() {
@@ -100,19 +110,37 @@ void DeviceTask::advance(std::shared_ptr<DeviceTask> task, Runner runner) {
 
 // Once the task is handed to another thread, this one must not touch it again.
 DeviceTask::Ready DeviceTask::step(Runner runner) {
+  if (stays_blocked()) return {};
   const Kind now = kind();
   if (hold_unless_ready(now)) return {};
-  const bool may_take_long =
-      now == Kind::host_code || (now == Kind::unknown && runner != Runner::program);
+  const bool may_take_long = now == Kind::host_code || now == Kind::calls_libraries ||
+                             (now == Kind::unknown && runner != Runner::program);
   if (!may_take_long || runner == Runner::worker) return run_and_publish(now);
   note_held();
-  immortal<Workers>().post([self = shared_from_this()] { advance(self, Runner::worker); });
+  auto job = [self = shared_from_this()] { self->take_up(); };
+  waits_for_worker_.store(true, std::memory_order_release);
+  immortal<Workers>().post(std::move(job));
   return {};
+}
+
+bool DeviceTask::stays_blocked() {
+  if (stage() != Stage::blocked) return false;
+  // Copies, as the list may be cleared by the time that the call returns.
+  for (const std::shared_ptr<Task>& listed : predecessors()) {
+    const std::shared_ptr<Task> predecessor =
+        listed;  // NOLINT(performance-unnecessary-copy-initialization)
+    if (predecessor->stage() == Stage::blocked &&
+        predecessor->notify_when_enqueued(shared_from_this()))
+      return true;
+  }
+  enter_joins();
+  return false;
 }
 
 bool DeviceTask::hold_unless_ready(Kind kind) {
   if (std::exchange(cleared_for_, kind) != kind) cleared_predecessors_ = 0;
-  const bool all_must_finish = kind != Kind::enqueues || options().ordering == Ordering::strict;
+  const bool only_enqueues = kind == Kind::enqueues || kind == Kind::calls_libraries;
+  const bool all_must_finish = !only_enqueues || options().ordering == Ordering::strict;
   for (; cleared_predecessors_ < predecessors().size(); ++cleared_predecessors_) {
     // A copy, as the list may be cleared by the time that the call below returns.
     if (std::shared_ptr<Task> predecessor = predecessors()[cleared_predecessors_];
@@ -121,8 +149,8 @@ bool DeviceTask::hold_unless_ready(Kind kind) {
       if (predecessor->notify_when_enqueued(shared_from_this())) return true;
     }
     const Outcome& outcome = predecessors()[cleared_predecessors_]->outcome();
-    // Even an entry that only enqueues reads host memory: loop bounds, pointers, mappers.
-    if ((all_must_finish || outcome.writes_host) && !outcome.mark.reached()) {
+    if ((all_must_finish || (outcome.writes_host && reads_host_memory())) &&
+        !outcome.mark.reached()) {
       note_held();
       immortal<Watcher>().when_reached(
           outcome.mark, [self = shared_from_this()] { advance(self, Runner::anyone); });
@@ -134,7 +162,7 @@ bool DeviceTask::hold_unless_ready(Kind kind) {
 
 void DeviceTask::note_held() {
   if (held_in_ != nullptr) return;
-  stats::add(stats::Counter::held_tasks);
+  if (siblings_) stats::add(stats::Counter::held_tasks);
   held_in_ = &immortal<HeldTasks>().current();
   held_in_->expect();
 }

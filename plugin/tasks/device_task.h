@@ -13,10 +13,11 @@ class DeviceTask : public Task, public std::enable_shared_from_this<DeviceTask> 
  public:
   /// What `run` does, which decides when and where it may be called.
   enum class Kind {
-    enqueues,   // Only puts work behind its predecessors, so they need not have finished.
-    signals,    // Is quick, but needs them finished.
-    unknown,    // Either enqueues or runs host code.
-    host_code,  // Needs them finished, and may take long.
+    enqueues,         // Only puts work behind its predecessors, so they need not have finished.
+    calls_libraries,  // Likewise, but may hold its thread for long.
+    signals,          // Is quick, but needs them finished.
+    unknown,          // Either enqueues or runs host code.
+    host_code,        // Needs them finished, and may take long.
   };
 
   [[nodiscard]] bool runs_on_host() const final { return false; }
@@ -40,6 +41,15 @@ class DeviceTask : public Task, public std::enable_shared_from_this<DeviceTask> 
   /// Runs the task on this thread, first blocking until its predecessors are enqueued.
   void release_and_run();
 
+  // For a task that belongs to no join, and that libomp does not know.
+
+  /// Releases it as soon as no predecessor is blocked.
+  void release_behind_predecessors() { advance(shared_from_this(), Runner::program); }
+  /// Like `release_and_run`, but whoever waits for held tasks waits for this one too.
+  void run_at_once();
+  /// Runs it on this thread if it only waits for a worker.
+  void take_up() noexcept;
+
   /// Blocks until the tasks that are held now are complete.
   static void wait_for_held_tasks();
   /// Likewise, unless one of them might be waiting for the caller.
@@ -50,6 +60,8 @@ class DeviceTask : public Task, public std::enable_shared_from_this<DeviceTask> 
 
  protected:
   [[nodiscard]] virtual Kind kind() const = 0;
+  /// Even a task that only enqueues may: for loop bounds, pointers and mappers.
+  [[nodiscard]] virtual bool reads_host_memory() const { return true; }
   virtual Outcome run(Kind kind) = 0;
 
   /// A predecessor's stream on that device to continue on, or null.
@@ -66,6 +78,7 @@ class DeviceTask : public Task, public std::enable_shared_from_this<DeviceTask> 
 
   static void advance(std::shared_ptr<DeviceTask> task, Runner runner);
   Ready step(Runner runner);
+  bool stays_blocked();
   bool hold_unless_ready(Kind kind);
   void note_held();
   void enter_joins();
@@ -81,6 +94,9 @@ class DeviceTask : public Task, public std::enable_shared_from_this<DeviceTask> 
   // Written only before the task is released.
   std::shared_ptr<Join> siblings_;
   EnclosingJoins enclosing_;
+
+  // Release and acquire: whoever clears it moves the task forward.
+  std::atomic<bool> waits_for_worker_{false};
 
   // Touched only by the thread that is moving the task forward.
   std::size_t cleared_predecessors_ = 0;

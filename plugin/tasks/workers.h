@@ -11,7 +11,8 @@
 
 namespace sluice {
 
-/// Threads for target tasks that run on the host. They start as needed and sleep when idle.
+/// Threads for target tasks that run on the host, and for library calls. They start as needed and
+/// sleep when idle.
 class Workers : Immovable {
  public:
   void post(std::function<void()> job);

@@ -187,6 +187,11 @@ class CudaBackend final : public Backend {
     return gates_.unless_gated(work);
   }
 
+  void while_current(const std::function<void()>& work) override {
+    const Context::Current current(context_);
+    work();
+  }
+
   void* native_context() override { return context_.handle(); }
 
  private:

@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "support/error.h"
-#include "support/shared_library.h"
 
 namespace sluice::backend::cuda {
 namespace {
@@ -28,16 +27,11 @@ class LibraryApi {
     std::vector<std::string> settings;
   };
 
-  LibraryApi(const Names& names, std::initializer_list<const char*> files) : name(names.library) {
-    try {
-      const SharedLibrary library(files);
-      library.bind(create, concat(names.prefix, "Create", names.suffix).c_str());
-      library.bind(destroy, concat(names.prefix, "Destroy", names.suffix).c_str());
-      library.bind(set_stream, concat(names.prefix, "SetStream", names.suffix).c_str());
-      for (const std::string& setting : names.settings) bind_setting(library, names, setting);
-    } catch (const Error& error) {
-      throw Error(name, " cannot be loaded: ", error.what());
-    }
+  LibraryApi(const Names& names, const SharedLibrary& library) : name(names.library) {
+    library.bind(create, concat(names.prefix, "Create", names.suffix).c_str());
+    library.bind(destroy, concat(names.prefix, "Destroy", names.suffix).c_str());
+    library.bind(set_stream, concat(names.prefix, "SetStream", names.suffix).c_str());
+    for (const std::string& setting : names.settings) bind_setting(library, names, setting);
   }
 
   const char* name;
@@ -68,7 +62,7 @@ const LibraryApi& api_of(Library library) {
                                      "FixedPointEmulationMantissaControl",
                                      "FixedPointEmulationMaxMantissaBitCount",
                                      "FixedPointEmulationMantissaBitOffset"}},
-                       {"libcublas.so.13", "libcublas.so.12", "libcublas.so"});
+                       load_library(library));
     return *cublas;
   }
   static const auto* const cusolver =
@@ -76,7 +70,7 @@ const LibraryApi& api_of(Library library) {
                       .prefix = "cusolverDn",
                       .suffix = "",
                       .settings = {"DeterministicMode", "MathMode", "EmulationStrategy"}},
-                     {"libcusolver.so.12", "libcusolver.so.11", "libcusolver.so"});
+                     load_library(library));
   return *cusolver;
 }
 
@@ -129,6 +123,24 @@ class CudaLibraryHandle final : public LibraryHandle {
 };
 
 }  // namespace
+
+const SharedLibrary& load_library(Library library) {
+  const auto load = [](const char* name, std::initializer_list<const char*> files) {
+    try {
+      return new SharedLibrary(files);
+    } catch (const Error& error) {
+      throw Error(name, " cannot be loaded: ", error.what());
+    }
+  };
+  if (library == Library::cublas) {
+    static const auto* const cublas =
+        load("cuBLAS", {"libcublas.so.13", "libcublas.so.12", "libcublas.so"});
+    return *cublas;
+  }
+  static const auto* const cusolver =
+      load("cuSOLVER", {"libcusolver.so.12", "libcusolver.so.11", "libcusolver.so"});
+  return *cusolver;
+}
 
 std::unique_ptr<LibraryHandle> create_library_handle(Context& context, Library library) {
   return std::make_unique<CudaLibraryHandle>(context, api_of(library));

@@ -2,10 +2,14 @@
 
 #include "backend/backend.h"
 #include "backend/cuda/context.h"
+#include "support/shared_library.h"
 
 namespace sluice::backend::cuda {
 
-/// Loads the library at its first use, preferring the copy that the program already has.
+/// Prefers the copy that the program already has. Throws if there is none.
+const SharedLibrary& load_library(Library library);
+
+/// Loads the library at its first use.
 std::unique_ptr<LibraryHandle> create_library_handle(Context& context, Library library);
 
 }  // namespace sluice::backend::cuda

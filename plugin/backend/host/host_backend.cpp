@@ -120,6 +120,8 @@ class HostBackend final : public Backend {
     return true;
   }
 
+  void while_current(const std::function<void()>& work) override { work(); }
+
   void* native_context() override { return nullptr; }
 
  private:

@@ -1,0 +1,115 @@
+// The functions of include/sluice/linalg.h that make queues and order them.
+#include "abi/public_call.h"
+#include "abi/queue_handle.h"
+#include "abi/runtime.h"
+#include "abi/scheduling.h"
+
+using sluice::InteropObject;
+using sluice::linalg::Queue;
+using namespace sluice::abi;  // NOLINT(google-build-using-namespace)
+
+namespace {
+
+template <class Make>
+sluice_status create(const char* function, sluice_queue* queue, const Make& make) noexcept {
+  return public_call(function, [&] {
+    require_argument(queue != nullptr, "queue is null");
+    *queue = nullptr;
+    process::require_usable();
+    auto handle = std::make_shared<const QueueHandle>(make());
+    handle->queue->prepare_for_routines();
+    *queue = static_cast<sluice_queue>(QueueHandle::table().add(std::move(handle)));
+  });
+}
+
+/// Precedes each wait for the queue.
+void clear_the_way(Queue& queue) {
+  require_argument(!queue.is_on_this_thread(), "a function cannot wait for its own queue");
+  wait_for_host_tasks(queue);
+}
+
+sluice_status synchronize(const char* function, sluice_queue handle, bool destroys) noexcept {
+  std::shared_ptr<Queue> queue;
+  const sluice_status status = public_call(function, [&] {
+    queue = QueueHandle::find(handle)->queue;
+    clear_the_way(*queue);
+    if (destroys) QueueHandle::table().remove(handle);
+    // As at a join: the program must not go on to read what a kernel has failed to write.
+    sluice::or_fatal([&] { queue->wait(); });
+  });
+  return status != SLUICE_SUCCESS ? status : public_call(nullptr, [&] { queue->throw_failure(); });
+}
+
+std::shared_ptr<InteropObject> object_of(const QueueHandle& handle) {
+  require_argument(handle.interop != nullptr, "queue was not made from an interop object");
+  return require_object(handle.interop);
+}
+
+sluice::linalg::Function with_own_object(sluice_blocking_function function, void* data) {
+  require_argument(function != nullptr, "function is null");
+  return [function, data](const std::shared_ptr<sluice::LibraryStream>& stream) {
+    void* const interop = InteropObject::create(stream);
+    function(interop, data);
+    InteropObject::forget(interop);
+  };
+}
+
+}  // namespace
+
+sluice_status sluice_queue_create(int device, sluice_queue* queue) {
+  return create(__func__, queue, [&] {
+    return QueueHandle{std::make_shared<Queue>(Runtime::get().device_for_libraries(device))};
+  });
+}
+
+sluice_status sluice_queue_create_from_interop(void* interop, sluice_queue* queue) {
+  return create(__func__, queue,
+                [&] { return QueueHandle{require_object(interop)->ensure_queue(), interop}; });
+}
+
+sluice_status sluice_queue_synchronize(sluice_queue queue) {
+  return synchronize(__func__, queue, false);
+}
+
+sluice_status sluice_queue_destroy(sluice_queue queue) {
+  return queue == nullptr ? SLUICE_SUCCESS : synchronize(__func__, queue, true);
+}
+
+sluice_status sluice_queue_wait(sluice_queue queue, sluice_queue other) {
+  return public_call(__func__, [&] {
+    QueueHandle::find(queue)->queue->follow(*QueueHandle::find(other, "other")->queue);
+  });
+}
+
+sluice_status sluice_queue_after_stream(sluice_queue queue) {
+  return public_call(__func__, [&] {
+    const auto handle = QueueHandle::find(queue);
+    handle->queue->follow(object_of(*handle)->order_after({}));
+  });
+}
+
+sluice_status sluice_queue_before_stream(sluice_queue queue) {
+  return public_call(__func__, [&] {
+    const auto handle = QueueHandle::find(queue);
+    const auto object = object_of(*handle);
+    clear_the_way(*handle->queue);
+    object->order_after(handle->queue->wait_until_issued());
+  });
+}
+
+sluice_status sluice_call(sluice_blocking_function function, void* data, sluice_queue queue) {
+  return public_call(
+      __func__, [&] { QueueHandle::find(queue)->queue->add(with_own_object(function, data)); });
+}
+
+sluice_status sluice_enqueue_blocking_function(void* interop, sluice_blocking_function function,
+                                               void* data) {
+  return public_call(__func__, [&] {
+    process::require_usable();
+    const auto object = require_object(interop);
+    sluice::linalg::Function wrapped = with_own_object(function, data);
+    const std::shared_ptr<Queue> queue = object->ensure_queue();
+    if (object->stream_is_used()) queue->follow(object->order_after({}));
+    queue->add(std::move(wrapped));
+  });
+}

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+
+#include "abi/process.h"
+#include "abi/routine.h"
+#include "interop/interop_object.h"
+#include "support/handle_table.h"
+
+namespace sluice::abi {
+
+/// What a sluice_queue stands for.
+struct QueueHandle {
+  std::shared_ptr<linalg::Queue> queue;
+  const void* interop = nullptr;  // If it is an object's.
+
+  static auto& table() { return immortal<HandleTable<const QueueHandle, 0x51c1'0000'0000>>(); }
+
+  /// Throws an Error whose cause is bad_argument if the program has no such queue.
+  static std::shared_ptr<const QueueHandle> find(const void* handle, const char* name = "queue") {
+    process::require_usable();
+    auto found = table().find(handle);
+    if (found) return found;
+    throw Error(Error::Cause::bad_argument, name,
+                handle == nullptr ? " is null" : " was never created, or is destroyed");
+  }
+};
+
+}  // namespace sluice::abi

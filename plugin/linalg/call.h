@@ -1,0 +1,152 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "backend/backend.h"
+
+/// Queues of BLAS and LAPACK calls.
+namespace sluice::linalg {
+
+enum class Routine : std::uint8_t {
+  gemm,
+  gemv,
+  axpy,
+  dot,
+  nrm2,
+  trsm,
+  syrk,
+  potrf,
+  potrs,
+  getrf,
+  getrs,
+  geqrf,
+  ormqr,
+  gels,
+  syevd,
+  syevj,
+  gesvdj,
+};
+
+/// Any argument. Its value lies at its start, so that its address is also that of the value.
+using Word = std::uint64_t;
+
+template <class T>
+Word word_of(T value) {
+  Word word = 0;
+  std::memcpy(&word, static_cast<const void*>(&value), sizeof(T));
+  return word;
+}
+
+struct Argument {
+  enum class Type : std::uint8_t { letter, integer, scalar, operand };
+
+  Word word = 0;  // For an operand, its place among the call's operands.
+  Type type = Type::integer;
+
+  [[nodiscard]] char letter() const { return static_cast<char>(word); }
+  [[nodiscard]] int integer() const { return static_cast<int>(word); }
+  bool operator==(const Argument&) const = default;
+};
+
+inline constexpr std::size_t kMostArguments = 13;
+inline constexpr std::size_t kMostOperands = 4;
+
+/// A matrix or a vector that a call takes.
+struct Operand {
+  const char* name = "";
+  std::size_t bytes = 0;  // From its first element to its last. Zero if the call does not touch it.
+  bool is_written = false;
+
+  bool operator==(const Operand&) const = default;
+};
+
+/// What a routine gives back apart from its operands.
+enum class Result : std::uint8_t { none, info, scalar };
+enum class ResultPlace : std::uint8_t { nowhere, device, host };
+
+/// All of a checked call but its addresses.
+struct Form {
+  const char* name = "";  // Of the function that the program called.
+  Routine routine = Routine::gemm;
+  std::uint8_t element_bytes = 0;
+  Result result = Result::none;
+  ResultPlace result_place = ResultPlace::nowhere;
+  bool is_empty = false;  // Nothing is to be done, except that the result is zero.
+  bool is_small = false;  // It is worth merging with its like.
+  std::uint8_t argument_count = 0;
+  std::array<Argument, kMostArguments> all_arguments;
+  std::array<Operand, kMostOperands> operands;
+
+  /// In LAPACK's order, up to the workspace.
+  [[nodiscard]] std::span<const Argument> arguments() const {
+    return {all_arguments.data(), argument_count};
+  }
+
+  /// The first few, to be given names by a structured binding. A letter comes as its code.
+  template <std::size_t Count>
+  [[nodiscard]] std::array<int, Count> integers() const {
+    std::array<int, Count> values{};
+    for (std::size_t i = 0; i < Count; ++i) values[i] = all_arguments[i].integer();
+    return values;
+  }
+
+  [[nodiscard]] bool is_single() const { return element_bytes == sizeof(float); }
+  [[nodiscard]] std::size_t result_bytes() const {
+    return result == Result::scalar ? element_bytes : sizeof(int);
+  }
+  bool operator==(const Form&) const = default;
+};
+
+/// The addresses of one problem.
+struct Problem {
+  std::array<std::byte*, kMostOperands> operands{};
+  std::byte* result = nullptr;
+};
+
+/// Problems that lie at even distances, and whose results lie side by side.
+struct Strides {
+  std::size_t count = 0;
+  std::array<std::size_t, kMostOperands> bytes{};
+};
+
+struct Call {
+  Form form;
+  Problem first;
+  std::optional<Strides> strides;
+};
+
+/// Problems of one form, in no order: those of one call, or one each of calls that were merged.
+struct Batch : Call {
+  std::vector<Problem> merged;  // Those after the first.
+
+  [[nodiscard]] std::size_t size() const { return strides ? strides->count : merged.size() + 1; }
+
+  [[nodiscard]] Problem operator[](std::size_t index) const {
+    if (!strides) return index == 0 ? first : merged[index - 1];
+    Problem problem = first;
+    for (std::size_t i = 0; i < kMostOperands; ++i) {
+      if (form.operands[i].bytes > 0) problem.operands[i] += index * strides->bytes[i];
+    }
+    if (problem.result != nullptr) problem.result += index * form.result_bytes();
+    return problem;
+  }
+
+  [[nodiscard]] Batch only(std::size_t index) const {
+    return {{form, (*this)[index], std::nullopt}, {}};
+  }
+};
+
+struct Copy {
+  const char* name;
+  void* to;
+  const void* from;
+  backend::Shape shape;
+};
+
+}  // namespace sluice::linalg

@@ -1,0 +1,59 @@
+#include "linalg/cuda/kernels.h"
+
+#include <algorithm>
+
+#include "backend/cuda/driver.h"
+
+// The build makes this array of kernels.cu.
+extern "C" const unsigned long long sluice_linalg_kernels[];  // NOLINT(modernize-avoid-c-arrays)
+
+namespace sluice::linalg::cuda {
+namespace {
+
+using backend::cuda::check;
+using backend::cuda::driver;
+
+template <class Job>
+void launch_for(std::size_t threads, backend::Operations& queue, const backend::Function& function,
+                const Job& job) {
+  constexpr std::size_t kMostTeams = 4096;
+  const auto teams = static_cast<std::uint32_t>(
+      std::min((threads + kKernelThreads - 1) / kKernelThreads, kMostTeams));
+  queue.launch(function, {.teams = {teams, 1, 1}, .threads = {kKernelThreads, 1, 1}},
+               std::as_bytes(std::span(&job, 1)));
+}
+
+}  // namespace
+
+Kernels::Kernels() {
+  CUmodule module = nullptr;
+  check(driver().cuModuleLoadData(&module, sluice_linalg_kernels), "loading Sluice's own kernels");
+  const auto find = [&](const char* name) {
+    CUfunction function = nullptr;
+    check(driver().cuModuleGetFunction(&function, module, name), "cuModuleGetFunction");
+    return backend::Function{.handle = function, .label = name};
+  };
+  list_addresses_ = find("sluice_list_addresses");
+  search_diagonal_ = find("sluice_search_diagonal");
+  move_triangle_ = find("sluice_move_triangle");
+  report_infos_ = find("sluice_report_infos");
+}
+
+void Kernels::launch(backend::Operations& queue, const ListAddresses& job) const {
+  launch_for(job.count, queue, list_addresses_, job);
+}
+
+void Kernels::launch(backend::Operations& queue, const SearchDiagonal& job) const {
+  launch_for(job.matrices.count * kWarp, queue, search_diagonal_, job);
+}
+
+void Kernels::launch(backend::Operations& queue, const MoveTriangle& job) const {
+  launch_for(job.matrices.count * job.matrices.columns * job.matrices.columns, queue,
+             move_triangle_, job);
+}
+
+void Kernels::launch(backend::Operations& queue, const ReportInfos& job) const {
+  launch_for(job.count, queue, report_infos_, job);
+}
+
+}  // namespace sluice::linalg::cuda

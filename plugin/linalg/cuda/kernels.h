@@ -1,0 +1,25 @@
+#pragma once
+
+#include "backend/backend.h"
+#include "linalg/cuda/kernel_arguments.h"
+
+namespace sluice::linalg::cuda {
+
+/// The kernels of kernels.cu, loaded for good on the device that is current.
+class Kernels {
+ public:
+  Kernels();
+
+  void launch(backend::Operations& queue, const ListAddresses& job) const;
+  void launch(backend::Operations& queue, const SearchDiagonal& job) const;
+  void launch(backend::Operations& queue, const MoveTriangle& job) const;
+  void launch(backend::Operations& queue, const ReportInfos& job) const;
+
+ private:
+  backend::Function list_addresses_;
+  backend::Function search_diagonal_;
+  backend::Function move_triangle_;
+  backend::Function report_infos_;
+};
+
+}  // namespace sluice::linalg::cuda

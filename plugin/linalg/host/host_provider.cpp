@@ -1,0 +1,40 @@
+#include "linalg/host/lapack.h"
+#include "linalg/provider.h"
+
+namespace sluice::linalg {
+namespace {
+
+/// Runs LAPACK on the thread of the stream's queue.
+class HostProvider final : public Provider {
+ public:
+  void prepare(LibraryStream& /*stream*/) const override {}
+  [[nodiscard]] bool can_merge(const Call& /*call*/) const override { return true; }
+  [[nodiscard]] bool takes_whole(const Batch& /*batch*/) const override { return true; }
+  [[nodiscard]] bool returns_at_once(const Batch& /*batch*/) const override { return true; }
+
+  void issue(const Job& job) const override {
+    job.stream.native().call([this, batch = job.batch, record = job.record] {
+      // Backwards, so that calls which should not have been merged go wrong here as on a GPU.
+      for (std::size_t i = batch.size(); i-- > 0;) solve(batch.form, batch[i], record, i);
+    });
+  }
+
+ private:
+  void solve(const Form& form, const Problem& problem, std::byte* record, std::size_t index) const {
+    alignas(double) std::array<std::byte, sizeof(double)> result{};
+    if (!form.is_empty) lapack_.solve(form, problem, result.data());
+    const std::size_t bytes = form.result_bytes();
+    if (record != nullptr) std::memcpy(record + (index * bytes), result.data(), bytes);
+    if (form.result_place == ResultPlace::device && problem.result != nullptr) {
+      std::memcpy(problem.result, result.data(), bytes);
+    }
+  }
+
+  const host::Lapack lapack_;
+};
+
+}  // namespace
+
+std::unique_ptr<Provider> load_host_provider() { return std::make_unique<HostProvider>(); }
+
+}  // namespace sluice::linalg

@@ -1,0 +1,222 @@
+#include "linalg/host/lapack.h"
+
+#include <cmath>
+#include <limits>
+
+#include "support/address.h"
+
+namespace sluice::linalg::host {
+namespace {
+
+// By Routine. LAPACK has no Jacobi method for either of the last two problems in general.
+constexpr auto kSymbols = std::to_array<const char*>({
+    "?gemm_",
+    "?gemv_",
+    "?axpy_",
+    "?dot_",
+    "?nrm2_",
+    "?trsm_",
+    "?syrk_",
+    "?potrf_",
+    "?potrs_",
+    "?getrf_",
+    "?getrs_",
+    "?geqrf_",
+    "?ormqr_",
+    "?gels_",
+    "?syevd_",
+    "?syev_",
+    "?gesvd_",
+});
+static_assert(kSymbols.size() == static_cast<std::size_t>(Routine::gesvdj) + 1);
+
+SharedLibrary load() {
+  try {
+    return SharedLibrary({"libopenblas.so.0", "liblapack.so.3"});
+  } catch (const Error& error) {
+    throw Error("linear algebra on the host device needs OpenBLAS or LAPACK: ", error.what());
+  }
+}
+
+template <class T>
+struct Matrix {
+  T* data;
+  int leading;
+
+  T& operator()(int row, int column) const {
+    return data[row + (std::ptrdiff_t{column} * leading)];
+  }
+};
+
+}  // namespace
+
+/// Fortran takes every argument by address, so the call's own list serves.
+template <class T>
+class Lapack::Solver {
+ public:
+  Solver(const Lapack& lapack, const Form& form, const Problem& problem)
+      : form_(form),
+        function_(lapack.entries_[static_cast<std::size_t>(form.routine)].function(form)) {
+    for (const Argument& argument : form.arguments()) {
+      const bool is_operand = argument.type == Argument::Type::operand;
+      words_.push_back(is_operand ? static_cast<void*>(problem.operands[argument.word])
+                                  : const_cast<Word*>(&argument.word));
+      if (argument.type == Argument::Type::letter) ++letters_;
+    }
+  }
+
+  void solve(void* result) {
+    if (form_.result == Result::none) {
+      call({});
+    } else if (form_.result == Result::scalar) {
+      words_.resize(5);
+      const auto function = reinterpret_cast<T (*)(void*, void*, void*, void*, void*)>(function_);
+      *static_cast<T*>(result) = call_unchecked(function);
+    } else {
+      solve_with_info();
+      *static_cast<int*>(result) = info_;
+    }
+  }
+
+ private:
+  // nrm2 takes fewer arguments, and never notices the rest.
+  template <class Function>
+  __attribute__((no_sanitize("undefined"))) T call_unchecked(Function function) {
+    return function(words_[0], words_[1], words_[2], words_[3], words_[4]);
+  }
+
+  void solve_with_info() {
+    switch (form_.routine) {
+      case Routine::potrf:
+        potrf();
+        break;
+      case Routine::geqrf:
+      case Routine::gels:
+        call_with_workspace();
+        break;
+      case Routine::ormqr:
+        ormqr();
+        break;
+      case Routine::syevd:
+      case Routine::syevj:
+        syev();
+        break;
+      case Routine::gesvdj:
+        gesvd();
+        break;
+      default:
+        call({&info_});
+    }
+  }
+
+  // Unlike LAPACK's own, OpenBLAS's goes on past a NaN.
+  void potrf() {
+    const auto [uplo, n] = form_.integers<2>();
+    call({&info_});
+    const Matrix<T> a = matrix(2);
+    for (int i = 0; i < n && info_ == 0; ++i) {
+      if (std::isnan(a(i, i))) info_ = i + 1;
+    }
+  }
+
+  // LAPACK changes the reflectors for a while, and another queue may be reading them.
+  void ormqr() {
+    constexpr std::size_t kA = 5;
+    const auto [side, trans, m, n, k] = form_.integers<kA>();
+    int order = side == 'L' ? m : n;
+    const Matrix<T> a = matrix(kA);
+    std::vector<T> own;
+    for (int column = 0; column < k; ++column)
+      own.insert(own.end(), &a(0, column), &a(0, column) + order);
+    words_[kA] = own.data();
+    words_[kA + 1] = &order;
+    call_with_workspace();
+  }
+
+  void syev() {
+    const auto [jobz, uplo, n] = form_.integers<3>();
+    if (refuses_input(matrix(3), n, n, static_cast<char>(uplo))) return;
+    call_with_workspace(form_.routine == Routine::syevd);
+  }
+
+  void gesvd() {
+    constexpr std::size_t kV = 8;
+    const auto [jobz, m, n] = form_.integers<3>();
+    if (refuses_input(matrix(3), m, n, 'A')) return;
+    const Matrix<T> v = matrix(kV);
+    const int vectors = jobz == 'N' ? 0 : jobz == 'A' ? n : std::min(m, n);
+    std::vector<T> storage((static_cast<std::size_t>(vectors) * static_cast<std::size_t>(n)) + 1);
+    Matrix<T> transposed{storage.data(), std::max(vectors, 1)};
+    words_[kV] = transposed.data;
+    words_[kV + 1] = &transposed.leading;
+    words_.insert(words_.begin(), words_.front());  // It has a job for each side.
+    ++letters_;
+    call_with_workspace();
+    for (int column = 0; column < vectors; ++column) {
+      for (int row = 0; row < n; ++row) v(row, column) = transposed(column, row);
+    }
+  }
+
+  /// On such input the iterations fail, or stop the process with a complaint about an argument of
+  /// some inner routine. Both problems have their values as the sixth argument.
+  bool refuses_input(Matrix<T> a, int rows, int columns, char part) {
+    for (int column = 0; column < columns && info_ == 0; ++column) {
+      const T* const begin = &a(part == 'L' ? column : 0, column);
+      const T* const end = &a(0, column) + (part == 'U' ? column + 1 : rows);
+      if (!std::all_of(begin, end, [](T value) { return std::isfinite(value); })) info_ = 1;
+    }
+    if (info_ == 0) return false;
+    std::fill_n(static_cast<T*>(words_[5]), std::min(rows, columns),
+                std::numeric_limits<T>::quiet_NaN());
+    return true;
+  }
+
+  void call_with_workspace(bool has_integers = false) {
+    std::vector<T> reals(1);
+    std::vector<int> integers(1);
+    int real_count = -1;
+    int integer_count = -1;
+    const auto attempt = [&] {
+      has_integers ? call({reals.data(), &real_count, integers.data(), &integer_count, &info_})
+                   : call({reals.data(), &real_count, &info_});
+    };
+    attempt();  // Only asks for the sizes. A float may have rounded the first down.
+    const double wanted = std::nextafter(reals[0], std::numeric_limits<T>::max());
+    real_count = static_cast<int>(std::clamp<double>(wanted, 1, INT32_MAX));
+    integer_count = std::max(integers[0], 1);
+    reals.resize(static_cast<std::size_t>(real_count));
+    integers.resize(static_cast<std::size_t>(integer_count));
+    attempt();
+  }
+
+  void call(std::initializer_list<void*> further) {
+    std::vector<void*> all = words_;
+    all.insert(all.end(), further);
+    all.insert(all.end(), letters_, pointer_to(1));  // The lengths of the strings.
+    call_with_words(function_, all);
+  }
+
+  [[nodiscard]] Matrix<T> matrix(std::size_t argument) const {
+    return {static_cast<T*>(words_[argument]), form_.all_arguments[argument + 1].integer()};
+  }
+
+  const Form& form_;
+  const AnyFunction function_;
+  std::vector<void*> words_;
+  std::size_t letters_ = 0;
+  int info_ = 0;
+};
+
+Lapack::Lapack() : library_(load()) {
+  for (const char* symbol : kSymbols) entries_.emplace_back(library_, symbol, "sd");
+}
+
+void Lapack::solve(const Form& form, const Problem& problem, void* result) const {
+  if (form.is_single()) {
+    Solver<float>(*this, form, problem).solve(result);
+  } else {
+    Solver<double>(*this, form, problem).solve(result);
+  }
+}
+
+}  // namespace sluice::linalg::host

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "linalg/call.h"
+#include "linalg/entry.h"
+
+namespace sluice::linalg::host {
+
+/// BLAS and LAPACK, through their Fortran interface, which every implementation has.
+class Lapack {
+ public:
+  Lapack();
+
+  /// Solves one problem on this thread, and writes its info or its scalar to `result`.
+  void solve(const Form& form, const Problem& problem, void* result) const;
+
+ private:
+  template <class T>
+  class Solver;
+
+  const SharedLibrary library_;
+  std::vector<Entry> entries_;  // By Routine.
+};
+
+}  // namespace sluice::linalg::host

@@ -1,0 +1,205 @@
+#include "linalg/issuer.h"
+
+#include <algorithm>
+
+#include "device/memory_operation.h"
+#include "linalg/routines.h"
+#include "support/options.h"
+
+namespace sluice::linalg {
+namespace {
+
+using backend::MemoryKind;
+
+thread_local const Issuer* issuer_of_function = nullptr;
+
+Place place_of(Device& device, const void* address) {
+  const auto known = device.backend().classify(address);
+  return {.device = known && known->kind == MemoryKind::device ? &device : nullptr,
+          .address = static_cast<std::byte*>(const_cast<void*>(address))};
+}
+
+}  // namespace
+
+std::size_t most_pending_calls() { return 4 * options().max_pending; }
+
+Issuer::Issuer(Device& device)
+    : device_(device),
+      stream_(std::make_shared<LibraryStream>(device)),
+      workspace_(device, MemoryKind::device),
+      pinned_(device, MemoryKind::pinned) {}
+
+const Provider& Issuer::load_provider() {
+  const Provider& provider = Provider::of(device_);
+  provider.prepare(*stream_);
+  provider_.store(&provider, std::memory_order_relaxed);
+  return provider;
+}
+
+bool Issuer::is_on_this_thread() const { return issuer_of_function == this; }
+
+void Issuer::follow(const Task::Outcome& predecessor) {
+  if (predecessor.mark.known_reached() || predecessor.mark.queue == &stream().queue()) return;
+  stream().wait_for(predecessor.mark);
+  writes_host_ |= predecessor.writes_host;
+  may_write_host_ |= predecessor.follows_foreign_work;
+}
+
+void Issuer::issue(Step& step) {
+  if (step.needs_results) deliver_results(step.number - 1);
+  const auto attempt = [&](const char* name, std::size_t calls, const auto& work) {
+    try {
+      work();
+    } catch (const Error& error) {
+      const Error placed = error.in(Ledger::describe(name, step.number));
+      if (error.cause() == Error::Cause::device_failure) fatal(placed);
+      warn(placed.what());  // Regions that depend on the call run before anybody could ask.
+      ledger_.note_failure(step.number, placed, calls);
+    }
+  };
+  if (auto* const batch = std::get_if<Batch>(&step.work)) {
+    writes_host_ |= step.needs_results;
+    attempt(batch->form.name, batch->merged.size() + 1, [&] { issue_batch(*batch, step.number); });
+  } else if (const auto* const copy = std::get_if<Copy>(&step.work)) {
+    attempt(copy->name, 1, [&] { issue_copy(*copy); });
+  } else if (const auto* const function = std::get_if<Function>(&step.work)) {
+    call(*function);
+  }
+  if (options().sync) {
+    fence();
+    stream().tail().wait();
+  }
+}
+
+Task::Outcome Issuer::finish(std::uint64_t last_call) {
+  fence();
+  workspace_.leave_to(stream());
+  pinned_.leave_to(stream());
+  stream().keep(shared_from_this());
+  in_flight_.push_back({.end = stream().tail(), .last_call = last_call});
+  for (retire(); last_call - finished_calls_ > most_pending_calls() && in_flight_.size() > 1;
+       retire()) {
+    in_flight_.front().end.wait();
+  }
+  Task::Outcome outcome;
+  outcome.mark = stream().tail();
+  outcome.writes_host = !last_host_write_.known_reached();
+  outcome.follows_foreign_work = !last_possible_host_write_.known_reached();
+  return outcome;
+}
+
+void Issuer::issue_batch(Batch& batch, std::uint64_t number) {
+  const Form form = batch.form;
+  const bool to_host = form.result_place == ResultPlace::host;
+  if (batch.size() == 0 || (form.is_empty && form.result_place == ResultPlace::nowhere)) return;
+  if (!batch.merged.empty()) {
+    stats::add(stats::Counter::merged_calls, batch.size());
+    stats::add(stats::Counter::batches);
+  }
+  pinned_.begin_call();
+  Ledger::Receipt receipt{.batch = std::move(batch), .number = number};
+  const bool is_recorded = to_host || can_fail(form.routine);
+  const auto file = [&] {
+    if (to_host) last_host_result_ = number;
+    if (is_recorded) ledger_.add(std::move(receipt));
+  };
+  try {
+    if (is_recorded) {
+      receipt.record = pinned_.take(receipt.batch.size() * form.result_bytes());
+      receipt.memory = pinned_.block();
+    }
+    device_.backend().while_current([&] { pass_to_provider(receipt); });
+  } catch (const Error&) {
+    spoil_results(receipt);
+    file();
+    throw;
+  }
+  file();
+}
+
+void Issuer::pass_to_provider(Ledger::Receipt& receipt) {
+  const Provider& provider = *provider_.load(std::memory_order_relaxed);
+  const Batch& batch = receipt.batch;
+  const auto pass = [&](const Batch& part) {
+    const std::size_t offset = receipt.issued * batch.form.result_bytes();
+    workspace_.begin_call();
+    provider.issue({part, receipt.record == nullptr ? nullptr : receipt.record + offset, *stream_,
+                    workspace_, pinned_});
+    receipt.issued += part.size();
+  };
+  if (batch.size() == 1 || provider.takes_whole(batch)) pass(batch);
+  while (receipt.issued < batch.size()) pass(batch.only(receipt.issued));
+}
+
+void Issuer::spoil_results(const Ledger::Receipt& receipt) {
+  const Batch& batch = receipt.batch;
+  if (batch.form.result_place != ResultPlace::device) return;
+  stream().submit([&](backend::Queue& queue) {
+    for (std::size_t i = receipt.issued; i < batch.size(); ++i) {
+      if (batch[i].result != nullptr)
+        queue.fill(batch[i].result, kNoResult, batch.form.result_bytes());
+    }
+  });
+}
+
+void Issuer::issue_copy(const Copy& copy) {
+  const backend::Shape& shape = copy.shape;
+  if (shape.total_bytes() == 0) return;
+  const Place from = place_of(device_, copy.from);
+  const auto operation = MemoryOperation::copy(
+      place_of(device_, copy.to), from,
+      {.element_bytes = shape.bytes, .axes = {{shape.rows, shape.to_pitch, shape.from_pitch}}});
+  if (operation.device() == nullptr) {
+    stream().submit([&](backend::Queue& queue) { queue.call([operation] { operation.run(); }); });
+    writes_host_ = true;
+    return;
+  }
+  Submission submission(device_, Submission::Mode::deferred, stream_->stream());
+  if (from.device == nullptr) {
+    if (writes_host_ || may_write_host_) fence();
+    submission.wait_for_host_writer(last_possible_host_write_);
+  }
+  operation.enqueue(submission);
+  submission.finish();
+  writes_host_ |= submission.writes_host();
+}
+
+void Issuer::call(const Function& function) {
+  if (device_.backend().description().is_host) {
+    fence();
+    stream().tail().wait();
+  }
+  const Issuer* const outer = std::exchange(issuer_of_function, this);
+  device_.backend().while_current([&] { function(stream_); });
+  issuer_of_function = outer;
+  stream_->restore_handles();
+  may_write_host_ = true;
+}
+
+// This stalls a GPU's stream for some microseconds, so it is left until somebody may look.
+void Issuer::deliver_results(std::uint64_t last_call) {
+  retire();
+  if (std::exchange(last_host_result_, 0) <= finished_calls_) return;
+  stream().submit([&](backend::Queue& queue) {
+    queue.call([this, last_call] { ledger_.deliver(last_call); });
+  });
+  writes_host_ = true;
+}
+
+// The libraries' work is not counted by the queue, so only a fence is certain to lie behind it.
+void Issuer::fence() {
+  stream().fence();
+  if (writes_host_) last_host_write_ = stream().tail();
+  if (writes_host_ || may_write_host_) last_possible_host_write_ = stream().tail();
+  writes_host_ = may_write_host_ = false;
+}
+
+void Issuer::retire() {
+  if (in_flight_.empty() || !in_flight_.front().end.known_reached()) return;
+  for (; !in_flight_.empty() && in_flight_.front().end.known_reached(); in_flight_.pop_front()) {
+    finished_calls_ = in_flight_.front().last_call;
+  }
+  ledger_.settle(finished_calls_);
+}
+
+}  // namespace sluice::linalg

@@ -1,0 +1,29 @@
+#include "linalg/provider.h"
+
+#include <map>
+#include <mutex>
+
+namespace sluice::linalg {
+namespace {
+
+struct Providers {
+  std::mutex mutex;
+  std::map<const Device*, std::unique_ptr<Provider>> by_device;  // Guarded by mutex.
+};
+
+}  // namespace
+
+const Provider& Provider::of(Device& device) {
+  auto& providers = immortal<Providers>();
+  std::unique_lock lock(providers.mutex);
+  if (const auto found = providers.by_device.find(&device); found != providers.by_device.end()) {
+    return *found->second;
+  }
+  lock.unlock();  // Loading takes the loader's lock, which another caller may hold.
+  auto loaded =
+      device.backend().description().is_host ? load_host_provider() : load_cuda_provider(device);
+  lock.lock();
+  return *providers.by_device.try_emplace(&device, std::move(loaded)).first->second;
+}
+
+}  // namespace sluice::linalg

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "linalg/places.h"
+#include "linalg/run.h"
+
+namespace sluice::linalg {
+
+/// One ordered sequence of library calls: a chain of Runs, with other tasks between them.
+/// Thread safe.
+class Queue : Immovable {
+ public:
+  using Tasks = std::vector<std::shared_ptr<Task>>;
+
+  explicit Queue(Device& device) : issuer_(std::make_shared<Issuer>(device)), places_(device) {}
+
+  /// Precedes the first Call. It may load the libraries, and throws if that fails.
+  void prepare_for_routines();
+
+  // These block only if too many calls are pending.
+
+  /// Throws an Error whose cause is bad_argument if the device cannot reach an operand.
+  void add(Call call);
+  void add(const Copy& copy);
+  void add(Function function);
+
+  /// Later calls follow the task. If it is blocked, libomp must know it by its address.
+  void follow(const std::shared_ptr<Task>& task);
+  /// Later calls follow the foreign work up to the mark.
+  void follow(Mark mark);
+  void follow(Queue& other);
+
+  /// Puts a task that has not started between the earlier calls and the later ones. Returns the
+  /// `blockers` so far, which the task has to follow in libomp; it then stands for them.
+  [[nodiscard]] Tasks insert(const std::shared_ptr<Task>& task);
+
+  /// The tasks before the earlier calls that wait for a host task. The two functions that follow
+  /// hang unless libomp gets to release those.
+  [[nodiscard]] Tasks blockers();
+  /// Blocks until the earlier calls are issued. At the marks, they and their results are complete.
+  MarkSet wait_until_issued();
+  /// Blocks until they are complete.
+  void wait();
+
+  /// Throws the first failure of a complete call that has not been thrown.
+  void throw_failure() { issuer_->ledger().throw_failure(); }
+
+  /// Whether the caller is a Function of this queue.
+  [[nodiscard]] bool is_on_this_thread() const { return issuer_->is_on_this_thread(); }
+
+ private:
+  using Lock = std::unique_lock<std::mutex>;
+
+  // These need the lock.
+  void append(Step step, bool is_mergeable = false);
+  bool may_issue_here(const Step& step);
+  void close_for_other_work();
+  void close();
+  void add_to_tail(const Tasks& tasks, const Tasks& blockers);
+
+  void wait_for_room(Lock lock);
+
+  const std::shared_ptr<Issuer> issuer_;
+
+  std::mutex mutex_;  // Guards all that follows.
+  const Provider* provider_ = nullptr;
+  Places places_;
+  std::uint64_t calls_ = 0;
+  Tasks tail_;  // Together they cover all that is earlier.
+  Tasks blockers_;
+  std::deque<std::shared_ptr<Run>> unissued_;  // As far as is known. Only the last can be open.
+  bool has_host_results_ = false;
+  std::deque<std::pair<Form, std::size_t>> familiar_;  // With the size of the batch.
+};
+
+}  // namespace sluice::linalg

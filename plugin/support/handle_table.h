@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <unordered_map>
+
+#include "support/address.h"
+#include "support/eager_lock.h"
+#include "support/lifetime.h"
+
+namespace sluice {
+
+/// The objects of one type that the program holds. Handles are serial numbers, not addresses, so
+/// that a stale one never names a newer object. Thread safe.
+template <class T, Address kBeforeFirstHandle>
+class HandleTable : Immovable {
+ public:
+  void* add(std::shared_ptr<T> object) {
+    const std::lock_guard lock(mutex_);
+    void* const handle = pointer_to(++last_handle_);
+    by_handle_.emplace(handle, std::move(object));
+    return handle;
+  }
+
+  /// Null if `handle` is not a live object.
+  std::shared_ptr<T> find(const void* handle) {
+    const auto lock = lock_eagerly(mutex_);
+    const auto found = by_handle_.find(handle);
+    return found == by_handle_.end() ? nullptr : found->second;
+  }
+
+  /// Likewise, and it is not live afterwards.
+  std::shared_ptr<T> remove(const void* handle) {
+    const std::lock_guard lock(mutex_);
+    auto removed = by_handle_.extract(handle);
+    return removed ? std::move(removed.mapped()) : nullptr;
+  }
+
+ private:
+  std::mutex mutex_;  // Guards both fields.
+  std::unordered_map<const void*, std::shared_ptr<T>> by_handle_;
+  Address last_handle_ = kBeforeFirstHandle;
+};
+
+}  // namespace sluice
