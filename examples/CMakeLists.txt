@@ -24,3 +24,9 @@ if(cuda IN_LIST SLUICE_OFFLOAD_DEVICES)
   set_target_properties(solve_systems_gpu PROPERTIES EXCLUDE_FROM_ALL ON
                         EXPORT_COMPILE_COMMANDS OFF)
 endif()
+
+foreach(source concurrent_calls.cpp eigenproblems.c least_squares.c)
+  get_filename_component(name ${source} NAME_WE)
+  sluice_add_offload_program(${name} DEVICES ${SLUICE_OFFLOAD_DEVICES} SOURCES ${source})
+  target_link_libraries(${name} PRIVATE Sluice::Sluice m)
+endforeach()

@@ -72,6 +72,7 @@ plain_image = {
     "cuda": f"--target=nvptx64-nvidia-cuda -march={config.gpu_arch} --cuda-path={cuda} "
     "-Wno-unknown-cuda-version",
 }[config.device]
+without_images = f"{common} -O1 {config.plain_flags} -L{stand_in} -lsluice"
 config.substitutions += [
     (
         "%cc_gpu",
@@ -85,6 +86,8 @@ config.substitutions += [
     ("%other_cc", f"clang-{config.other_clang} {common} {config.other_offload_flags}"),
     ("%cc", f"clang-{config.clang} {common} {config.offload_flags}"),
     ("%cxx", f"clang++-{config.clang} -std=c++20 {common} {config.offload_flags}"),
+    ("%plain_cc", f"clang-{config.clang} {without_images}"),
+    ("%plain_cxx", f"clang++-{config.clang} -std=c++20 {without_images}"),
     ("%plain_image", f"clang-19 -O2 {plain_image}"),
     ("%link_sluice", f"-L{stand_in} -lsluice"),
     ("%link_cuda", f"-isystem {cuda}/include -L{cuda}/lib64 -Wl,-rpath,{cuda}/lib64 -lcudart"),

@@ -1,0 +1,193 @@
+// Empty sizes, NaN, and matrices that a routine cannot handle: each behaves as in LAPACK, is
+// reported for its own call, and spoils no other.
+//
+// REQUIRES: clang-19
+// BUILD: %plain_cxx %s -o %t
+// RUN: %run %t | FileCheck %s
+// RUN: env SLUICE_BATCHING=0 %run %t | FileCheck %s
+// RUN: env SLUICE_SYNC=1 %run %t | FileCheck %s
+#include <string_view>
+
+#include "matrices.h"
+
+using sluice::Queue;
+using namespace std::literals;
+
+namespace {
+
+constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
+
+void print_failure(Queue& queue) {
+  EXPECT(sluice_queue_synchronize(queue.get()) == SLUICE_NUMERICAL_FAILURE);
+  puts(sluice_last_error());
+  EXPECT(sluice_queue_synchronize(queue.get()) == SLUICE_SUCCESS);
+}
+
+template <class T>
+void empty_sizes() {
+  Queue queue(0);
+  T* const none = nullptr;
+  std::vector<int> infos(14, 9);
+  int* info = infos.data();
+  queue.gemm('N', 'N', 0, 3, 3, 1, none, 1, none, 3, 1, none, 1);
+  queue.gemv('N', 3, 0, 1, none, 3, none, 1, 0, none, 1);
+  queue.axpy(0, 1, none, 1, none, 1);
+  queue.trsm('L', 'L', 'N', 'N', 3, 0, 1, none, 3, none, 3);
+  queue.syrk('L', 'N', 0, 3, 1, none, 1, 1, none, 1);
+  queue.potrf('L', 0, none, 1, info++);
+  queue.potrs('L', 3, 0, none, 3, none, 3, info++);
+  queue.getrf(0, 3, none, 1, nullptr, info++);
+  queue.getrs('N', 0, 3, none, 1, nullptr, none, 1, info++);
+  queue.geqrf(3, 0, none, 3, none, info++);
+  queue.ormqr('L', 'N', 3, 3, 0, none, 3, none, none, 3, info++);
+  queue.gels('N', 3, 2, 0, none, 3, none, 3, info++);
+  queue.syevd('V', 'L', 0, none, 1, none, info++);
+  queue.syevj('V', 'L', 0, none, 1, none, info++);
+  queue.gesvdj('S', 0, 3, none, 1, none, none, 1, none, 3, info++);
+  queue.potrf_strided_batched('L', 3, none, 3, 9, info, 0);
+  queue.potrf_strided_batched('L', 0, none, 1, 0, info, 3);
+  queue.copy_matrix(0, 3, none, 1, none, 1);
+  queue.memcpy(nullptr, nullptr, 0);
+
+  // These have something to do all the same.
+  const Matrix c = noise(3, 3);
+  const OnDevice<T> product(c), update(c), solution(c), on_device(Matrix(1, 1, 9));
+  T norm = 9;
+  queue.gemm('N', 'N', 3, 3, 0, 1, none, 3, none, 1, 2, product.at(), product.ld);
+  queue.syrk('L', 'N', 3, 0, 1, none, 3, 2, update.at(), update.ld);
+  queue.gels('N', 0, 3, 3, none, 1, solution.at(), solution.ld, info + 3);
+  queue.nrm2(0, none, 1, &norm);
+  queue.dot(0, none, 1, none, 1, on_device.at());
+  queue.synchronize();
+  EXPECT(infos == std::vector<int>(14, 0) && norm == 0 && on_device.read()(0, 0) == 0);
+  EXPECT(product.read() == 2 * c && update.read().triangle('L') == 2 * c.triangle('L'));
+  EXPECT(solution.read() == Matrix(3, 3));
+}
+
+template <class T>
+void zero_factors_hide_nan() {
+  constexpr int n = 4;
+  Queue queue(0);
+  const Matrix a = noise(n, n), nan(n, n, kNaN);
+  const OnDevice<T> da(a), one(identity(n, n)), bad(nan), cleared(nan), scaled(a), updated(nan),
+      vector(nan), solved(nan), spoilt(a);
+  queue.gemm('N', 'N', n, n, n, 1, da.at(), da.ld, one.at(), one.ld, 0, cleared.at(), cleared.ld);
+  queue.gemm('N', 'N', n, n, n, 0, bad.at(), bad.ld, bad.at(), bad.ld, 2, scaled.at(), scaled.ld);
+  queue.syrk('L', 'N', n, n, 1, one.at(), one.ld, 0, updated.at(), updated.ld);
+  queue.gemv('N', n, n, 1, da.at(), da.ld, one.at(), 1, 0, vector.at(), 1);
+  queue.trsm('L', 'L', 'N', 'N', n, n, 0, bad.at(), bad.ld, solved.at(), solved.ld);
+  queue.gemm('N', 'N', n, n, n, 1, bad.at(), bad.ld, da.at(), da.ld, 1, spoilt.at(), spoilt.ld);
+  queue.gemv('N', n, n, 0, bad.at(), bad.ld, bad.at(), 1, 1, scaled.at(), 1);
+  queue.axpy(n, 0, bad.at(), 1, scaled.at(), 1);
+  queue.syrk('U', 'N', n, n, 0, bad.at(), bad.ld, 1, scaled.at(), scaled.ld);
+  T norm = 0;
+  queue.nrm2(n, bad.at(), 1, &norm);
+  queue.synchronize();
+  EXPECT(cleared.read() == a);
+  EXPECT(scaled.read() == 2 * a);
+  EXPECT(updated.read().triangle('L') == identity(n, n));
+  EXPECT(vector.read().corner(n, 1) == a.corner(n, 1));
+  EXPECT(solved.read() == Matrix(n, n));
+  EXPECT(std::isnan(spoilt.read()(1, 1)) && std::isnan(norm));
+}
+
+template <class T>
+void nan_in_solvers(int n) {
+  Queue queue(0);
+  Matrix a = positive_definite(n);
+  a(2, 2) = kNaN;
+  const OnDevice<T> da(std::vector(7, a)), values(std::vector(3, Matrix(n, 1))), b(noise(n, 1));
+  const OnDevice<int> pivots(Matrix(n, 1));
+  std::vector<int> infos(7, -9);
+  queue.potrf('L', n, da.at(0), da.ld, &infos[0]);
+  queue.potrf('U', n, da.at(1), da.ld, &infos[1]);
+  queue.getrf(n, n, da.at(2), da.ld, pivots.at(), &infos[2]);
+  queue.gels('N', n, n, 1, da.at(3), da.ld, b.at(), b.ld, &infos[3]);
+  queue.syevd('V', 'L', n, da.at(4), da.ld, values.at(0), &infos[4]);
+  queue.syevj('V', 'L', n, da.at(5), da.ld, values.at(1), &infos[5]);
+  queue.gesvdj<T>('N', n, n, da.at(6), da.ld, values.at(2), nullptr, 1, nullptr, 1, &infos[6]);
+  EXPECT(sluice_queue_synchronize(queue.get()) == SLUICE_NUMERICAL_FAILURE);
+  EXPECT(infos[0] == 3 && infos[1] == 3);
+  EXPECT(infos[2] == 0 && std::isnan(da.read(2).norm()));
+  EXPECT(infos[3] == 0 && std::isnan(b.read().norm()));
+  for (int k = 0; k < 3; ++k) EXPECT(infos[4 + k] > 0 && std::isnan(values.read(k).norm()));
+}
+
+/// Of six problems, the third and the fifth are bad. `calls(queue, infos)` solves them.
+template <class Calls>
+void two_of_six_fail(const std::vector<int>& wanted, bool on_device, const Calls& calls) {
+  Queue queue(0);
+  std::vector<int> infos(6, -9);
+  const OnDevice<int> device_infos(Matrix(6, 1, -9));
+  calls(queue, on_device ? device_infos.at() : infos.data());
+  if (on_device) queue.memcpy(infos.data(), device_infos.at(), 6 * sizeof(int));
+  print_failure(queue);
+  EXPECT(infos == wanted);
+}
+
+void indefinite(bool as_batch) {
+  constexpr int n = 5;
+  auto a = several(6, [] { return positive_definite(n); });
+  a[2](3, 3) = -1;
+  a[4](1, 1) = kNaN;
+  const OnDevice<double> da(a);
+  two_of_six_fail({0, 0, 4, 0, 2, 0}, as_batch, [&](Queue& queue, int* infos) {
+    if (as_batch) queue.potrf_strided_batched('L', n, da.at(), da.ld, da.stride, infos, 6);
+    for (int k = 0; k < 6 && !as_batch; ++k) queue.potrf('L', n, da.at(k), da.ld, infos + k);
+  });
+  for (const int k : {0, 1, 3, 5}) {
+    const Matrix lower = da.read(k).triangle('L');
+    expect_close<double>(lower * lower.op(), a[k]);
+  }
+}
+
+void deficient(bool as_batch) {
+  constexpr int m = 7, n = 3;
+  auto a = several(6, [] { return well_conditioned(m, n); });
+  const auto b = several(6, [] { return noise(m, 1); });
+  for (int i = 0; i < m; ++i) a[2](i, 1) = a[4](i, 2) = 0;
+  const OnDevice<float> da(a), db(b);
+  two_of_six_fail({0, 0, 2, 0, 3, 0}, !as_batch, [&](Queue& queue, int* infos) {
+    if (as_batch)
+      queue.gels_strided_batched('N', m, n, 1, da.at(), da.ld, da.stride, db.at(), db.ld, db.stride,
+                                 infos, 6);
+    for (int k = 0; k < 6 && !as_batch; ++k)
+      queue.gels('N', m, n, 1, da.at(k), da.ld, db.at(k), db.ld, infos + k);
+  });
+  for (const int k : {0, 1, 3, 5}) expect_least_squares<float>(a[k], db.read(k).corner(n, 1), b[k]);
+}
+
+void singular_with_no_info() {
+  Matrix a = identity(4, 4);
+  a(2, 2) = 0;
+  const OnDevice<double> da(a);
+  const OnDevice<int> pivots(Matrix(4, 1));
+  sluice_queue queue = nullptr;
+  EXPECT(sluice_queue_create(0, &queue) == SLUICE_SUCCESS);
+  EXPECT(sluice_dgetrf(4, 4, da.at(), da.ld, pivots.at(), nullptr, queue) == SLUICE_SUCCESS);
+  EXPECT(sluice_queue_destroy(queue) == SLUICE_NUMERICAL_FAILURE);
+  puts(sluice_last_error());
+}
+
+}  // namespace
+
+int main() try {
+  empty_sizes<float>();
+  empty_sizes<double>();
+  zero_factors_hide_nan<float>();
+  zero_factors_hide_nan<double>();
+  nan_in_solvers<float>(6);
+  nan_in_solvers<double>(40);
+  // CHECK: call 3 of the queue, sluice_dpotrf: the matrix is not positive definite (info = 4); 1 more failed after it
+  indefinite(false);
+  // CHECK-NEXT: call 1 of the queue, sluice_dpotrf_strided_batched, problem 2: the matrix is not positive definite (info = 4); 1 more
+  indefinite(true);
+  // CHECK-NEXT: call 3 of the queue, sluice_sgels: the matrix does not have full rank (info = 2); 1 more
+  deficient(false);
+  // CHECK-NEXT: call 1 of the queue, sluice_sgels_strided_batched, problem 2: the matrix does not have full rank (info = 2); 1 more
+  deficient(true);
+  // CHECK-NEXT: call 1 of the queue, sluice_dgetrf: the matrix is singular (info = 3){{$}}
+  singular_with_no_info();
+} catch (const std::exception& error) {
+  expect(0, __LINE__, error.what());
+}
