@@ -9,6 +9,11 @@ endforeach()
 sluice_add_offload_program(endurance_bench DEVICES ${SLUICE_OFFLOAD_DEVICES} SOURCES endurance_bench.cpp)
 target_link_libraries(endurance_bench PRIVATE Sluice::Sluice)
 
+# It has no region, and so takes the best device that there is.
+add_executable(linalg_bench linalg_bench.cpp)
+target_link_libraries(linalg_bench PRIVATE Sluice::Sluice Threads::Threads)
+list(APPEND programs linalg_bench)
+
 if(cuda IN_LIST SLUICE_OFFLOAD_DEVICES)
   set_target_properties(offload_bench_cuda startup_bench_cuda PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   foreach(name cholesky_bench interop_bench large_bench sweep_bench)
@@ -19,8 +24,10 @@ if(cuda IN_LIST SLUICE_OFFLOAD_DEVICES)
   target_link_libraries(interop_bench PRIVATE CUDA::cublas CUDA::cudart)
 
   file(GLOB headers *.h)
-  set(cholesky_limit_libraries -lcublas -lcusolver)
-  foreach(name cholesky_limit cuda_limit large_limit)
+  foreach(name cholesky_limit solver_limit vendor_blocking)
+    set(${name}_libraries -lcublas -lcusolver)
+  endforeach()
+  foreach(name cholesky_limit cuda_limit large_limit solver_limit vendor_blocking)
     set(program ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${name})
     add_custom_command(OUTPUT ${program} DEPENDS ${name}.cu ${headers}
                        COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} -O2 -arch=${SLUICE_GPU_ARCH}

@@ -38,6 +38,7 @@ class Case(NamedTuple):
 SUITES = {
     "regions": "Regions",
     "interop": "Interop",
+    "linalg": "Linear algebra",
     "large": "Large regions",
     "startup": "An empty program",
     "sweep": "The shortest task at 50% efficiency",
@@ -63,6 +64,17 @@ def interop(name: str, command: Command, by_hand: Command | None, factor: float 
     return Case("interop", name, command, by_hand, goal, runs_on_llvm=False)
 
 
+def linalg(name: str, factor: float | None, by_hand: str | None, argument: str = "") -> Case:
+    return Case(
+        "linalg",
+        name,
+        Command("linalg_bench", argument or name),
+        Command("solver_limit", by_hand) if by_hand else None,
+        Goal(factor, "hand") if factor else None,
+        runs_on_llvm=False,
+    )
+
+
 def against_llvm(suite: str, name: str, command: Command, by_hand: Command | None = None) -> Case:
     return Case(suite, name, command, by_hand, NO_SLOWER_THAN_LLVM)
 
@@ -84,6 +96,15 @@ CASES = [
     interop("waiting", Command("interop_bench", "waiting"), None, None),
     interop("nowait", Command("interop_bench", "nowait"), CHAIN, 4),
     interop("cholesky", Command("cholesky_bench"), Command("cholesky_limit"), 1.15),
+    linalg("syevj", 0.222, "syevj"),
+    linalg("syevj_beside_threads", None, "syevj_threads", argument="syevj"),
+    linalg("syevj_until_return", None, None),
+    linalg("syevd", None, "syevd"),
+    *(linalg(name, 1.2, name) for name in ("syev_batched", "gels_batched", "gels_batched_128")),
+    linalg("gels_loop", 0.01, "gels_loop"),
+    *(linalg(f"resident_after_{n}", None, None, argument="repeats") for n in (100, 1000)),
+    linalg("mixed", 1.15, "mixed"),
+    linalg("mixed_one_queue", None, None),
     *(
         against_llvm("large", name, Command("large_bench", name), Command("large_limit", name))
         for name in ("triad", "reduction", "stencil_2d", "medium_map", "large_map")

@@ -103,7 +103,7 @@ class Comparison:
 
     def jobs(self, case: Case) -> Iterator[Job]:
         # LLVM's CPU device gives a deferred kernel one thread; this makes the work the same.
-        settings = () if case.needs_gpu else (("OMP_NUM_THREADS", "1"),)
+        settings = (("SLUICE_BACKEND", "cuda") if case.needs_gpu else ("OMP_NUM_THREADS", "1"),)
         yield Job("sluice", case.openmp, settings)
         if self.peer_path and case.runs_on_llvm:
             yield Job("llvm", case.openmp, settings)
