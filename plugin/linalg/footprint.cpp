@@ -5,28 +5,31 @@
 namespace sluice::linalg {
 
 bool Footprint::try_add(const Form& form, const Problem& problem) {
-  const auto is_written = [&](std::size_t set) {
-    return set == kResult || form.operands[set].is_written;
+  struct Use {
+    std::size_t set;
+    Range range;
+    bool is_written;
   };
-  std::array<Range, kResult + 1> ranges;
+  std::array<Use, kResult + 1> all;
+  std::size_t count = 0;
+  const auto note = [&](std::size_t set, const void* begin, std::size_t bytes, bool is_written) {
+    if (bytes > 0) all[count++] = {set, {address_of(begin), address_of(begin) + bytes}, is_written};
+  };
   for (std::size_t i = 0; i < kMostOperands; ++i) {
-    ranges[i] = {address_of(problem.operands[i]),
-                 address_of(problem.operands[i]) + form.operands[i].bytes};
+    note(i, problem.operands[i], form.operands[i].bytes, form.operands[i].is_written);
   }
-  if (form.result_place == ResultPlace::device && problem.result != last_result_) {
-    ranges[kResult] = {address_of(problem.result),
-                       address_of(problem.result) + form.result_bytes()};
-  }
-  for (std::size_t mine = 0; mine < ranges.size(); ++mine) {
-    if (ranges[mine].begin == ranges[mine].end) continue;
-    for (std::size_t other = 0; other < sets_.size(); ++other) {
-      if ((is_written(mine) || is_written(other)) && sets_[other].overlaps(ranges[mine]))
+  if (form.result_place == ResultPlace::device)
+    note(kResult, problem.result, form.result_bytes(), true);
+
+  const std::span uses(all.data(), count);
+  for (const Use& mine : uses) {
+    if (mine.set == kResult && problem.result == last_result_) continue;
+    for (const Use& earlier : uses) {
+      if ((mine.is_written || earlier.is_written) && sets_[earlier.set].overlaps(mine.range))
         return false;
     }
   }
-  for (std::size_t i = 0; i < ranges.size(); ++i) {
-    if (ranges[i].begin != ranges[i].end) sets_[i].add(ranges[i]);
-  }
+  for (const Use& mine : uses) sets_[mine.set].add(mine.range);
   last_result_ = problem.result;
   return true;
 }
@@ -44,6 +47,10 @@ bool Footprint::RangeSet::overlaps(Range range) const {
 void Footprint::RangeSet::add(Range range) {
   if (ranges_.empty() || ranges_.back().end < range.begin) {
     ranges_.push_back(range);
+    return;
+  }
+  if (ranges_.back().end == range.begin) {
+    ranges_.back().end = range.end;
     return;
   }
   const auto first = std::ranges::lower_bound(ranges_, range.begin, {}, &Range::end);

@@ -19,8 +19,8 @@ class Footprint {
 
  private:
   struct Range {
-    Address begin = 0;
-    Address end = 0;
+    Address begin;
+    Address end;
   };
 
   /// Quickest if the ranges come in ascending order, as those of one operand usually do.

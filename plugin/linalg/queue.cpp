@@ -45,7 +45,7 @@ void Queue::prepare_for_routines() {
   provider_ = &provider;
 }
 
-void Queue::add(Call call) {
+void Queue::add(Call&& call) {
   Lock lock(mutex_);
   const bool touches_host = places_.locate(call);
   const bool is_mergeable =

@@ -24,7 +24,7 @@ class Queue : Immovable {
   // These block only if too many calls are pending.
 
   /// Throws an Error whose cause is bad_argument if the device cannot reach an operand.
-  void add(Call call);
+  void add(Call&& call);
   void add(const Copy& copy);
   void add(Function function);
 
