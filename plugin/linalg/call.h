@@ -97,6 +97,10 @@ struct Form {
   }
 
   [[nodiscard]] bool is_single() const { return element_bytes == sizeof(float); }
+  [[nodiscard]] bool is_zero_scalar(std::size_t argument) const {
+    const Word sign = Word{1} << ((8 * element_bytes) - 1);
+    return (all_arguments[argument].word & ~sign) == 0;
+  }
   [[nodiscard]] std::size_t result_bytes() const {
     return result == Result::scalar ? element_bytes : sizeof(int);
   }

@@ -77,8 +77,8 @@ void Reader::scalar() { take(Argument::Type::scalar); }
 int Reader::terms_and_factor(const char* name) {
   const int terms = size(name);
   Argument& count = last();
-  const Word sign = Word{1} << ((8 * form_.element_bytes) - 1);
-  if ((take(Argument::Type::scalar) & ~sign) == 0) count.word = 0;
+  scalar();
+  if (form_.is_zero_scalar(form_.argument_count - 1U)) count.word = 0;
   return terms;
 }
 

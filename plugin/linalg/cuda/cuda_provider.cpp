@@ -45,6 +45,16 @@ void reduce(VendorCalls& calls, const Entry& routine) {
   set_mode(0);
 }
 
+void trsm(const VendorCalls& calls) {
+  const auto [side, uplo, trans, diag, m, n, alpha, a_index, lda, b_index, ldb] =
+      calls.form.integers<11>();
+  if (calls.form.is_zero_scalar(6)) {  // Unlike BLAS, cuBLAS would let NaN through.
+    calls.clear({calls.batch.first.operands[1], ldb}, m, n);
+  } else {
+    calls.blas(calls.lib.trsm, calls.arguments());
+  }
+}
+
 void potrf(VendorCalls& calls) {
   const auto [uplo, n] = calls.form.integers<2>();
   const std::size_t count = calls.batch.size();
@@ -140,7 +150,7 @@ void call_routine(VendorCalls& calls) {
     case Routine::nrm2:
       return reduce(calls, lib.nrm2);
     case Routine::trsm:
-      return calls.blas(lib.trsm, calls.arguments());
+      return trsm(calls);
     case Routine::syrk:
       return calls.blas(lib.syrk, calls.arguments());
     case Routine::potrf:

@@ -1,28 +1,6 @@
 #include "linalg/cuda/least_squares.h"
 
 namespace sluice::linalg::cuda {
-namespace {
-
-struct View {
-  std::byte* data;
-  int leading;
-};
-
-// geam reads neither source where its factor is zero, and may then have the result in its place.
-void transpose(const VendorCalls& calls, View to, View from, int rows, int columns) {
-  calls.blas(calls.lib.geam,
-             {code_of('T'), code_of('N'), rows, columns, calls.one(), from.data, from.leading,
-              calls.zero(), to.data, to.leading, to.data, to.leading});
-}
-
-void clear(const VendorCalls& calls, View matrix, int rows, int columns) {
-  if (rows == 0) return;
-  calls.blas(calls.lib.geam,
-             {code_of('N'), code_of('N'), rows, columns, calls.zero(), matrix.data, matrix.leading,
-              calls.zero(), matrix.data, matrix.leading, matrix.data, matrix.leading});
-}
-
-}  // namespace
 
 // The LQ factors of a wide matrix are the QR factors of its transpose, transposed.
 void solve_least_squares(VendorCalls& calls) {
@@ -32,7 +10,7 @@ void solve_least_squares(VendorCalls& calls) {
   const int rows = std::max(m, n);
   const int rank = std::min(m, n);
   if (rank == 0) {
-    clear(calls, b, rows, nrhs);
+    calls.clear(b, rows, nrhs);
     return;
   }
 
@@ -40,7 +18,7 @@ void solve_least_squares(VendorCalls& calls) {
   const auto rank_elements = static_cast<std::size_t>(rank);
   const View qr =
       is_wide ? View{calls.take_elements(static_cast<std::size_t>(rows) * rank_elements), rows} : a;
-  if (is_wide) transpose(calls, qr, a, n, m);
+  if (is_wide) calls.transpose(qr, a, n, m);
   std::byte* const tau = calls.take_elements(rank_elements);
   calls.solve(calls.lib.geqrf, {rows, rank, qr.data, qr.leading, tau}, 4);
 
@@ -57,10 +35,10 @@ void solve_least_squares(VendorCalls& calls) {
     solve_with_r('N');
   } else {
     solve_with_r('T');
-    clear(calls, {b.data + (rank_elements * calls.form.element_bytes), ldb}, rows - rank, nrhs);
+    calls.clear({b.data + (rank_elements * calls.form.element_bytes), ldb}, rows - rank, nrhs);
     apply_q('N');
   }
-  if (is_wide) transpose(calls, a, qr, m, n);
+  if (is_wide) calls.transpose(a, qr, m, n);
   calls.launch(SearchDiagonal{.matrices = calls.matrices(4, rank),
                               .sought = SearchDiagonal::For::zero,
                               .infos = calls.infos()});

@@ -1,6 +1,11 @@
 #include "linalg/cuda/vendor_calls.h"
 
 namespace sluice::linalg::cuda {
+namespace {
+
+constexpr Word kZero = 0;  // In either precision.
+
+}  // namespace
 
 Words VendorCalls::arguments(const std::array<std::byte*, kMostOperands>& operands,
                              std::span<const std::size_t> strides) const {
@@ -105,9 +110,16 @@ const void* VendorCalls::one() const {
   return form.is_single() ? static_cast<const void*>(&kSingle) : &kDouble;
 }
 
-const void* VendorCalls::zero() const {
-  static constexpr Word kEither = 0;
-  return &kEither;
+// geam reads neither source where its factor is zero, and may then have the result in its place.
+void VendorCalls::transpose(View to, View from, int rows, int columns) const {
+  blas(lib.geam, {code_of('T'), code_of('N'), rows, columns, one(), from.data, from.leading, &kZero,
+                  to.data, to.leading, to.data, to.leading});
+}
+
+void VendorCalls::clear(View matrix, int rows, int columns) const {
+  if (rows == 0) return;
+  const Words place{matrix.data, matrix.leading};
+  blas(lib.geam, {code_of('N'), code_of('N'), rows, columns, &kZero, place, &kZero, place, place});
 }
 
 Matrices VendorCalls::matrices(std::size_t argument, int columns) {

@@ -37,6 +37,11 @@ class Words {
 /// other.
 constexpr int code_of(int letter) { return letter == 'N' || letter == 'L' ? 0 : 1; }
 
+struct View {
+  std::byte* data;
+  int leading;
+};
+
 /// What the routines for one Job are made of. Every function throws if a library refuses.
 class VendorCalls {
  public:
@@ -71,7 +76,10 @@ class VendorCalls {
 
   /// A scalar in host memory, in the call's precision.
   [[nodiscard]] const void* one() const;
-  [[nodiscard]] const void* zero() const;
+
+  // The sizes are those of the matrix that is written.
+  void transpose(View to, View from, int rows, int columns) const;
+  void clear(View matrix, int rows, int columns) const;
 
   /// The matrices of the first operand, which is at that place among the arguments.
   Matrices matrices(std::size_t argument, int columns);
