@@ -47,8 +47,8 @@ sluice_status sluice_queue_before_stream(sluice_queue queue);
 
 /* Library calls of your own */
 
-/* Runs in its turn, on one of Sluice's threads or on one that waits for the queue. `interop` has
- * the queue's stream and handles, and lasts until the function returns.
+/* Runs in its turn, on one of Sluice's threads. `interop` has the queue's stream and handles, and
+ * lasts until the function returns.
  *
  * On a GPU, the device is current and earlier calls are on the stream. On the host device they have
  * finished, and the function may use device pointers. It must not wait for its own queue. */

@@ -39,6 +39,7 @@ Libomp bind_libomp() {
   library.bind(real.taskloop, "__kmpc_taskloop");
   library.bind(real.taskloop_5, "__kmpc_taskloop_5");
   library.bind(real.taskwait, "__kmpc_omp_taskwait");
+  library.bind(real.taskyield, "__kmpc_omp_taskyield");
   library.bind(real.wait_deps, "__kmpc_omp_taskwait_deps_51");
   library.bind(real.taskgroup, "__kmpc_taskgroup");
   library.bind(real.end_taskgroup, "__kmpc_end_taskgroup");

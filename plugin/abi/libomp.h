@@ -47,6 +47,7 @@ struct Libomp {
   void (*taskloop_5)(Location, std::int32_t, KmpTask*, std::int32_t, std::uint64_t*, std::uint64_t*,
                      std::int64_t, std::int32_t, std::int32_t, std::uint64_t, std::int32_t, void*);
   std::int32_t (*taskwait)(Location, std::int32_t);
+  std::int32_t (*taskyield)(Location, std::int32_t thread, int end_part);
   void (*wait_deps)(Location, std::int32_t, std::int32_t, Dependence*, std::int32_t, Dependence*,
                     std::int32_t nowait);
   void (*taskgroup)(Location, std::int32_t);

@@ -18,6 +18,9 @@ sluice_status create(const char* function, sluice_queue* queue, const Make& make
     process::require_usable();
     auto handle = std::make_shared<const QueueHandle>(make());
     handle->queue->prepare_for_routines();
+    // Again, so that calls finish before the exit handlers of the libraries that have just loaded.
+    static std::once_flag watched;
+    std::call_once(watched, process::watch_fork_and_exit);
     *queue = static_cast<sluice_queue>(QueueHandle::table().add(std::move(handle)));
   });
 }

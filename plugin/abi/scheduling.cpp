@@ -6,6 +6,7 @@
 #include "abi/libomp_task.h"
 #include "abi/process.h"
 #include "abi/task_context.h"
+#include "support/backoff.h"
 #include "support/options.h"
 
 namespace sluice::abi {
@@ -171,7 +172,15 @@ void wait_for_gates(const Encounter& encounter, InteropObject& object) {
 
 void wait_for_host_tasks(linalg::Queue& queue) {
   const linalg::Queue::Tasks blockers = queue.blockers();
-  if (!blockers.empty()) wait_for_libomp_tasks(&kNoLocation, here().thread, after(blockers));
+  if (blockers.empty()) return;
+  const std::int32_t thread = here().thread;
+  wait_for_libomp_tasks(&kNoLocation, thread, after(blockers));
+  // libomp has waited only for this task's children, but the others may need this thread too.
+  for (const auto& task : blockers) {
+    for (const Backoff backoff; task->stage() == Task::Stage::blocked; backoff.pause()) {
+      libomp().taskyield(&kNoLocation, thread, 0);
+    }
+  }
 }
 
 void use_stream(InteropObject& object) {

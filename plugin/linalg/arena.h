@@ -3,7 +3,8 @@
 #include <memory>
 #include <vector>
 
-#include "device/device.h"
+#include "device/library_stream.h"
+#include "tasks/join.h"
 
 namespace sluice::linalg {
 
@@ -11,26 +12,36 @@ namespace sluice::linalg {
 /// there once the stream has finished with it. Not thread safe.
 class Arena {
  public:
-  Arena(Device& device, backend::MemoryKind kind) : device_(device), kind_(kind) {}
+  Arena(LibraryStream& stream, backend::MemoryKind kind)
+      : device_(stream.device()), stream_(*stream.stream()), kind_(kind) {}
 
   /// Device memory is used over again by each call, since the calls run one after the other.
   void begin_call();
-  /// May block, and throws like Device::allocate.
+  /// If memory is short, waits for what earlier calls and other queues hold. Then throws like
+  /// Device::allocate.
   std::byte* take(std::size_t bytes);
   /// Holds what was taken last.
   [[nodiscard]] std::shared_ptr<const Buffer> block() const { return in_use_.back(); }
 
-  /// Says that the stream's tail covers all uses so far.
-  void leave_to(const Stream& stream);
+  /// Says that the stream's tail covers all uses so far. Other queues may be waiting for this.
+  void leave_to_stream();
 
  private:
+  void add_block(std::size_t bytes);
+  Buffer allocate_patiently(std::size_t bytes);
+  void enter_holders();
+  void leave_holders();
+
   Device& device_;
+  Stream& stream_;
   const backend::MemoryKind kind_;
   std::vector<std::shared_ptr<const Buffer>> in_use_;
   std::weak_ptr<const Buffer> current_;
   std::size_t capacity_ = 0;  // Of the current block, like the next.
   std::size_t used_ = 0;
   std::size_t taken_by_call_ = 0;
+  std::size_t first_block_of_call_ = 0;  // An index into in_use_, once the call has taken any.
+  Join* holders_ = nullptr;
 };
 
 }  // namespace sluice::linalg

@@ -25,7 +25,7 @@ enum class Routine : std::uint8_t {
   potrs,
   getrf,
   getrs,
-  geqrf,
+  geqrf,  // LAPACK takes a workspace for this one and the rest.
   ormqr,
   gels,
   syevd,

@@ -26,8 +26,8 @@ std::size_t most_pending_calls() { return 4 * options().max_pending; }
 Issuer::Issuer(Device& device)
     : device_(device),
       stream_(std::make_shared<LibraryStream>(device)),
-      workspace_(device, MemoryKind::device),
-      pinned_(device, MemoryKind::pinned) {}
+      workspace_(*stream_, MemoryKind::device),
+      pinned_(*stream_, MemoryKind::pinned) {}
 
 const Provider& Issuer::load_provider() {
   const Provider& provider = Provider::of(device_);
@@ -73,8 +73,8 @@ void Issuer::issue(Step& step) {
 
 Task::Outcome Issuer::finish(std::uint64_t last_call) {
   fence();
-  workspace_.leave_to(stream());
-  pinned_.leave_to(stream());
+  workspace_.leave_to_stream();
+  pinned_.leave_to_stream();
   stream().keep(shared_from_this());
   in_flight_.push_back({.end = stream().tail(), .last_call = last_call});
   for (retire(); last_call - finished_calls_ > most_pending_calls() && in_flight_.size() > 1;
@@ -165,10 +165,9 @@ void Issuer::issue_copy(const Copy& copy) {
 }
 
 void Issuer::call(const Function& function) {
-  if (device_.backend().description().is_host) {
-    fence();
-    stream().tail().wait();
-  }
+  fence();
+  workspace_.leave_to_stream();  // The function may take for ever.
+  if (device_.backend().description().is_host) stream().tail().wait();
   const Issuer* const outer = std::exchange(issuer_of_function, this);
   device_.backend().while_current([&] { function(stream_); });
   issuer_of_function = outer;

@@ -10,6 +10,7 @@ bool Places::locate(Call& call) {
     const void* const address = call.first.operands[i];
     const Place place = place_of(address, known_[i]);
     if (place == Place::ordinary && device_.refuses_host_memory()) {
+      forget();  // The program may pin it and try again.
       throw Error(Error::Cause::bad_argument, operand.name, " is ", address,
                   ", which is host memory that device ", device_.number(),
                   " cannot reach; pass the device address, as from omp_get_mapped_ptr");

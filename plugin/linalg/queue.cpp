@@ -30,10 +30,9 @@ void add_new(Queue::Tasks& to, const Queue::Tasks& tasks) {
   }
 }
 
-/// A thread that is going to wait for them anyway need not wait for a worker to wake.
 void help_with(const Queue::Tasks& tasks) {
   for (const auto& task : tasks) {
-    if (auto* const run = dynamic_cast<Run*>(task.get())) run->take_up();
+    if (auto* const run = dynamic_cast<Run*>(task.get())) run->help();
   }
 }
 
@@ -180,7 +179,7 @@ void Queue::add_to_tail(const Tasks& tasks, const Tasks& blockers) {
 void Queue::wait_for_room(Lock lock) {
   const std::shared_ptr<Run> oldest = unissued_.front();
   if (calls_ - oldest->first_call() < most_pending_calls() ||
-      oldest->stage() != Task::Stage::released || on_runtime_thread() || is_on_this_thread()) {
+      oldest->stage() != Task::Stage::released || on_runtime_thread()) {
     return;
   }
   lock.unlock();

@@ -47,6 +47,14 @@ bool Run::try_merge(const Call& call, bool needs_results) {
   return true;
 }
 
+// The program's own code gets a worker: if it called exit here, that would wait for this very task.
+void Run::help() {
+  std::unique_lock lock(mutex_);
+  if (has_function_) return;
+  lock.unlock();
+  take_up();
+}
+
 Task::Outcome Run::run(Kind /*kind*/) {
   linger();
   std::unique_lock lock(mutex_);
@@ -69,6 +77,7 @@ bool Run::is_open() const {
 
 void Run::add(Step step, bool is_mergeable) {
   if (!std::holds_alternative<std::monostate>(step.work)) ++next_call_;
+  has_function_ |= std::holds_alternative<Function>(step.work);
   steps_.push_back(std::move(step));
   last_mergeable_ = is_mergeable;
   all_mergeable_ &= is_mergeable;

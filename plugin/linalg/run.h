@@ -25,6 +25,9 @@ class Run final : public DeviceTask {
   /// Says that nothing more is to be added, or waited for.
   void seal() { sealed_.store(true, std::memory_order_relaxed); }
 
+  /// For a thread that is going to wait for the sealed run: it need not wait for a worker to wake.
+  void help();
+
   [[nodiscard]] std::uint64_t first_call() const { return first_call_; }
 
  private:
@@ -48,6 +51,7 @@ class Run final : public DeviceTask {
   std::uint64_t next_call_;
   bool all_mergeable_ = true;
   bool last_mergeable_ = false;
+  bool has_function_ = false;
   Footprint footprint_;  // Of the last step, once another call has tried to join it.
 };
 

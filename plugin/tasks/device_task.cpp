@@ -1,7 +1,8 @@
 #include "tasks/device_task.h"
 
-#include <array>
+#include <algorithm>
 #include <deque>
+#include <iterator>
 #include <optional>
 
 #include "support/fork.h"
@@ -13,31 +14,14 @@
 namespace sluice {
 namespace {
 
-/// Two joins take turns, so that a waiter is not kept by the tasks that are held after it came.
-class HeldTasks {
- public:
-  Join& current() { return joins_[turn_.load(std::memory_order_relaxed)]; }
-
-  void wait() {
-    const std::lock_guard lock(waiting_mutex_);
-    const std::size_t turn = turn_.load(std::memory_order_relaxed);
-    joins_[1 - turn].wait();  // A task may have entered it just as the last waiter moved on.
-    turn_.store(1 - turn, std::memory_order_relaxed);
-    joins_[turn].wait();
-  }
-
- private:
-  std::array<Join, 2> joins_;
-  std::mutex waiting_mutex_;
-  std::atomic<std::size_t> turn_{0};  // Stored under waiting_mutex_. Relaxed: either join will do.
-};
+struct HeldTasks : RollingJoin {};
 
 thread_local bool in_awaited_task = false;
 
 }  // namespace
 
 void DeviceTask::release() {
-  enter_joins();
+  advance_all(enter_joins());
   advance(shared_from_this(), Runner::program);
 }
 
@@ -55,9 +39,9 @@ void DeviceTask::wait_for_room() const {
 }
 
 void DeviceTask::release_and_run() {
-  enter_joins();
+  advance_all(enter_joins());
   for (const auto& predecessor : predecessors()) predecessor->wait_until_enqueued();
-  for (auto& waiter : run_and_publish(Kind::enqueues)) advance(std::move(waiter), Runner::anyone);
+  advance_all(run_and_publish(Kind::enqueues));
 }
 
 void DeviceTask::run_at_once() {
@@ -108,9 +92,20 @@ void DeviceTask::advance(std::shared_ptr<DeviceTask> task, Runner runner) {
   }
 }
 
-// Once the task is handed to another thread, this one must not touch it again.
+void DeviceTask::advance_all(Ready tasks) {
+  for (auto& task : tasks) advance(std::move(task), Runner::anyone);
+}
+
 DeviceTask::Ready DeviceTask::step(Runner runner) {
+  if (stage() != Stage::blocked) return step_unblocked(runner);
   if (stays_blocked()) return {};
+  Ready woken = enter_joins();
+  std::ranges::move(step_unblocked(runner), std::back_inserter(woken));
+  return woken;
+}
+
+// Once the task is handed to another thread, this one must not touch it again.
+DeviceTask::Ready DeviceTask::step_unblocked(Runner runner) {
   const Kind now = kind();
   if (hold_unless_ready(now)) return {};
   const bool may_take_long = now == Kind::host_code || now == Kind::calls_libraries ||
@@ -124,16 +119,10 @@ DeviceTask::Ready DeviceTask::step(Runner runner) {
 }
 
 bool DeviceTask::stays_blocked() {
-  if (stage() != Stage::blocked) return false;
-  // Copies, as the list may be cleared by the time that the call returns.
-  for (const std::shared_ptr<Task>& listed : predecessors()) {
-    const std::shared_ptr<Task> predecessor =
-        listed;  // NOLINT(performance-unnecessary-copy-initialization)
-    if (predecessor->stage() == Stage::blocked &&
-        predecessor->notify_when_enqueued(shared_from_this()))
-      return true;
+  // A copy of each, as the list may be cleared by the time that the call returns.
+  for (const std::shared_ptr<Task>& predecessor : predecessors()) {
+    if (std::shared_ptr(predecessor)->notify_at(Stage::released, shared_from_this())) return true;
   }
-  enter_joins();
   return false;
 }
 
@@ -146,7 +135,7 @@ bool DeviceTask::hold_unless_ready(Kind kind) {
     if (std::shared_ptr<Task> predecessor = predecessors()[cleared_predecessors_];
         predecessor->stage() != Stage::enqueued) {
       note_held();
-      if (predecessor->notify_when_enqueued(shared_from_this())) return true;
+      if (predecessor->notify_at(Stage::enqueued, shared_from_this())) return true;
     }
     const Outcome& outcome = predecessors()[cleared_predecessors_]->outcome();
     if ((all_must_finish || (outcome.writes_host && reads_host_memory())) &&
@@ -167,9 +156,11 @@ void DeviceTask::note_held() {
   held_in_->expect();
 }
 
-void DeviceTask::enter_joins() {
+DeviceTask::Ready DeviceTask::enter_joins() {
   for_each_join([](Join& join) { join.expect(); });
+  if (may_have_successors_) return publish_release();
   set_released();
+  return {};
 }
 
 DeviceTask::Ready DeviceTask::run_and_publish(Kind kind) {

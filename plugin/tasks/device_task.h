@@ -78,10 +78,12 @@ class DeviceTask : public Task, public std::enable_shared_from_this<DeviceTask> 
 
   static void advance(std::shared_ptr<DeviceTask> task, Runner runner);
   Ready step(Runner runner);
+  Ready step_unblocked(Runner runner);
   bool stays_blocked();
   bool hold_unless_ready(Kind kind);
   void note_held();
-  void enter_joins();
+  [[nodiscard]] Ready enter_joins();
+  static void advance_all(Ready tasks);
   Ready run_and_publish(Kind kind);
 
   template <class Visit>

@@ -64,4 +64,14 @@ void Join::wait() {
   if (not_enqueued_ == 0 && marks_.empty()) idle_.store(true, std::memory_order_release);
 }
 
+bool RollingJoin::wait() {
+  const bool was_idle = joins_[0].is_idle() && joins_[1].is_idle();
+  const std::lock_guard lock(waiting_mutex_);
+  const std::size_t turn = turn_.load(std::memory_order_relaxed);
+  joins_[1 - turn].wait();  // Something may have entered it just as the last waiter moved on.
+  turn_.store(1 - turn, std::memory_order_relaxed);
+  joins_[turn].wait();
+  return !was_idle;
+}
+
 }  // namespace sluice

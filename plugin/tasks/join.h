@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <condition_variable>
 #include <cstddef>
@@ -19,6 +20,8 @@ class Join : Immovable {
   void arrive(Mark mark);
   /// Blocks until the tasks that have entered are complete. Several threads may wait at once.
   void wait();
+  /// Whether none has entered since a wait last saw them all complete.
+  [[nodiscard]] bool is_idle() const { return idle_.load(std::memory_order_acquire); }
 
   // Back-pressure: whoever has added a task calls these. They are cheap unless they block.
 
@@ -39,6 +42,19 @@ class Join : Immovable {
   std::size_t not_enqueued_ = 0;
   MarkSet marks_;
   Mark room_;  // When it is reached, the full queue has room again.
+};
+
+/// Two joins that take turns, so that a waiter is not kept by what enters after it came.
+class RollingJoin {
+ public:
+  Join& current() { return joins_[turn_.load(std::memory_order_relaxed)]; }
+  /// Returns false if there was nothing to wait for, not even something complete.
+  bool wait();
+
+ private:
+  std::array<Join, 2> joins_;
+  std::mutex waiting_mutex_;
+  std::atomic<std::size_t> turn_{0};  // Stored under waiting_mutex_. Relaxed: either join will do.
 };
 
 /// The joins beyond its parent's taskwait that wait for a task. They outlive it.

@@ -1,5 +1,7 @@
 #include "tasks/task.h"
 
+#include <utility>
+
 #include "support/fork.h"
 #include "support/stats.h"
 
@@ -45,10 +47,16 @@ std::vector<std::shared_ptr<DeviceTask>> Task::publish(Outcome outcome) {
   return std::move(waiters_);
 }
 
-bool Task::notify_when_enqueued(const std::shared_ptr<DeviceTask>& waiter) {
-  if (stage() == Stage::enqueued) return false;
+std::vector<std::shared_ptr<DeviceTask>> Task::publish_release() {
   const std::lock_guard lock(mutex_);
-  if (stage() == Stage::enqueued) return false;
+  set_released();
+  return std::exchange(waiters_, {});
+}
+
+bool Task::notify_at(Stage stage, const std::shared_ptr<DeviceTask>& waiter) {
+  if (this->stage() >= stage) return false;
+  const std::lock_guard lock(mutex_);
+  if (this->stage() >= stage) return false;
   waiters_.push_back(waiter);
   return true;
 }

@@ -69,12 +69,14 @@ class Task : Immovable {
 
   /// Returns the tasks that were waiting for this.
   [[nodiscard]] std::vector<std::shared_ptr<DeviceTask>> publish(Outcome outcome);
-  /// False if it is enqueued already.
-  bool notify_when_enqueued(const std::shared_ptr<DeviceTask>& waiter);
+  /// False if it has reached that stage already. The waiter may also be woken at an earlier one.
+  bool notify_at(Stage stage, const std::shared_ptr<DeviceTask>& waiter);
   /// The stream, for the first successor on the same device that asks.
   std::shared_ptr<Stream> hand_over_stream(const Device& device);
 
   void set_released() { stage_.store(Stage::released, std::memory_order_release); }
+  /// The same, for a task that may have successors. Returns those that were waiting.
+  [[nodiscard]] std::vector<std::shared_ptr<DeviceTask>> publish_release();
   [[nodiscard]] const List& predecessors() const { return predecessors_; }
 
  private:

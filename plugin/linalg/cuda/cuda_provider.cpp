@@ -207,7 +207,9 @@ class CudaProvider final : public Provider {
   // docs/linalg.md has the measurements.
   [[nodiscard]] bool returns_at_once(const Batch& batch) const override {
     const Routine routine = batch.form.routine;
-    return routine <= Routine::nrm2 || routine == Routine::syrk ||
+    constexpr std::array kFewLaunches{Routine::gemm, Routine::gemv, Routine::axpy,
+                                      Routine::dot,  Routine::nrm2, Routine::syrk};
+    return std::ranges::count(kFewLaunches, routine) > 0 ||
            (routine == Routine::gels && batch.size() > 1 && takes_whole(batch));
   }
 

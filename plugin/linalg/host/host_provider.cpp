@@ -13,16 +13,20 @@ class HostProvider final : public Provider {
   [[nodiscard]] bool returns_at_once(const Batch& /*batch*/) const override { return true; }
 
   void issue(const Job& job) const override {
-    job.stream.native().call([this, batch = job.batch, record = job.record] {
+    const std::size_t bytes = lapack_.workspace_bytes(job.batch.form);
+    std::byte* const workspace = bytes > 0 ? job.workspace.take(bytes) : nullptr;
+    job.stream.native().call([this, batch = job.batch, record = job.record, workspace] {
       // Backwards, so that calls which should not have been merged go wrong here as on a GPU.
-      for (std::size_t i = batch.size(); i-- > 0;) solve(batch.form, batch[i], record, i);
+      for (std::size_t i = batch.size(); i-- > 0;)
+        solve(batch.form, batch[i], workspace, record, i);
     });
   }
 
  private:
-  void solve(const Form& form, const Problem& problem, std::byte* record, std::size_t index) const {
+  void solve(const Form& form, const Problem& problem, std::byte* workspace, std::byte* record,
+             std::size_t index) const {
     alignas(double) std::array<std::byte, sizeof(double)> result{};
-    if (!form.is_empty) lapack_.solve(form, problem, result.data());
+    if (!form.is_empty) lapack_.solve(form, problem, workspace, result.data());
     const std::size_t bytes = form.result_bytes();
     if (record != nullptr) std::memcpy(record + (index * bytes), result.data(), bytes);
     if (form.result_place == ResultPlace::device && problem.result != nullptr) {

@@ -50,12 +50,14 @@ struct Matrix {
 
 }  // namespace
 
-/// Fortran takes every argument by address, so the call's own list serves.
+/// Fortran takes every argument by address, so the call's own list serves. Without a workspace, a
+/// routine that needs one only adds up its size.
 template <class T>
 class Lapack::Solver {
  public:
-  Solver(const Lapack& lapack, const Form& form, const Problem& problem)
+  Solver(const Lapack& lapack, const Form& form, const Problem& problem, std::byte* workspace)
       : form_(form),
+        workspace_(workspace),
         function_(lapack.entries_[static_cast<std::size_t>(form.routine)].function(form)) {
     for (const Argument& argument : form.arguments()) {
       const bool is_operand = argument.type == Argument::Type::operand;
@@ -63,6 +65,11 @@ class Lapack::Solver {
                                   : const_cast<Word*>(&argument.word));
       if (argument.type == Argument::Type::letter) ++letters_;
     }
+  }
+
+  std::size_t workspace_bytes() {
+    solve_with_info();
+    return workspace_used_;
   }
 
   void solve(void* result) {
@@ -125,10 +132,10 @@ class Lapack::Solver {
     const auto [side, trans, m, n, k] = form_.integers<kA>();
     int order = side == 'L' ? m : n;
     const Matrix<T> a = matrix(kA);
-    std::vector<T> own;
-    for (int column = 0; column < k; ++column)
-      own.insert(own.end(), &a(0, column), &a(0, column) + order);
-    words_[kA] = own.data();
+    const Matrix<T> own{take<T>(std::int64_t{order} * k), order};
+    for (int column = 0; column < k && has_workspace(); ++column)
+      std::copy_n(&a(0, column), order, &own(0, column));
+    words_[kA] = own.data;
     words_[kA + 1] = &order;
     call_with_workspace();
   }
@@ -145,14 +152,13 @@ class Lapack::Solver {
     if (refuses_input(matrix(3), m, n, 'A')) return;
     const Matrix<T> v = matrix(kV);
     const int vectors = jobz == 'N' ? 0 : jobz == 'A' ? n : std::min(m, n);
-    std::vector<T> storage((static_cast<std::size_t>(vectors) * static_cast<std::size_t>(n)) + 1);
-    Matrix<T> transposed{storage.data(), std::max(vectors, 1)};
+    Matrix<T> transposed{take<T>(std::int64_t{vectors} * n), std::max(vectors, 1)};
     words_[kV] = transposed.data;
     words_[kV + 1] = &transposed.leading;
     words_.insert(words_.begin(), words_.front());  // It has a job for each side.
     ++letters_;
     call_with_workspace();
-    for (int column = 0; column < vectors; ++column) {
+    for (int column = 0; column < vectors && has_workspace(); ++column) {
       for (int row = 0; row < n; ++row) v(row, column) = transposed(column, row);
     }
   }
@@ -160,7 +166,7 @@ class Lapack::Solver {
   /// On such input the iterations fail, or stop the process with a complaint about an argument of
   /// some inner routine. Both problems have their values as the sixth argument.
   bool refuses_input(Matrix<T> a, int rows, int columns, char part) {
-    for (int column = 0; column < columns && info_ == 0; ++column) {
+    for (int column = 0; column < columns && info_ == 0 && has_workspace(); ++column) {
       const T* const begin = &a(part == 'L' ? column : 0, column);
       const T* const end = &a(0, column) + (part == 'U' ? column + 1 : rows);
       if (!std::all_of(begin, end, [](T value) { return std::isfinite(value); })) info_ = 1;
@@ -172,21 +178,34 @@ class Lapack::Solver {
   }
 
   void call_with_workspace(bool has_integers = false) {
-    std::vector<T> reals(1);
-    std::vector<int> integers(1);
+    T real_size = 0;
+    int integer_size = 0;
+    T* reals = &real_size;
+    int* integers = &integer_size;
     int real_count = -1;
     int integer_count = -1;
     const auto attempt = [&] {
-      has_integers ? call({reals.data(), &real_count, integers.data(), &integer_count, &info_})
-                   : call({reals.data(), &real_count, &info_});
+      has_integers ? call({reals, &real_count, integers, &integer_count, &info_})
+                   : call({reals, &real_count, &info_});
     };
     attempt();  // Only asks for the sizes. A float may have rounded the first down.
-    const double wanted = std::nextafter(reals[0], std::numeric_limits<T>::max());
-    real_count = static_cast<int>(std::clamp<double>(wanted, 1, INT32_MAX));
-    integer_count = std::max(integers[0], 1);
-    reals.resize(static_cast<std::size_t>(real_count));
-    integers.resize(static_cast<std::size_t>(integer_count));
-    attempt();
+    const double wanted = std::nextafter(real_size, std::numeric_limits<T>::max());
+    if (real_size < 0 || wanted > INT32_MAX)
+      throw Error("LAPACK's workspace would have over 2^31 elements");
+    real_count = std::max(static_cast<int>(wanted), 1);
+    integer_count = integer_size;
+    reals = take<T>(real_count);
+    integers = take<int>(integer_count);
+    if (has_workspace()) attempt();
+  }
+
+  [[nodiscard]] bool has_workspace() const { return workspace_ != nullptr; }
+
+  template <class Element>
+  Element* take(std::int64_t count) {
+    const std::size_t offset = workspace_used_;
+    workspace_used_ += backend::aligned(static_cast<std::size_t>(count) * sizeof(Element));
+    return has_workspace() ? reinterpret_cast<Element*>(workspace_ + offset) : nullptr;
   }
 
   void call(std::initializer_list<void*> further) {
@@ -201,6 +220,8 @@ class Lapack::Solver {
   }
 
   const Form& form_;
+  std::byte* const workspace_;
+  std::size_t workspace_used_ = 0;
   const AnyFunction function_;
   std::vector<void*> words_;
   std::size_t letters_ = 0;
@@ -211,11 +232,18 @@ Lapack::Lapack() : library_(load()) {
   for (const char* symbol : kSymbols) entries_.emplace_back(library_, symbol, "sd");
 }
 
-void Lapack::solve(const Form& form, const Problem& problem, void* result) const {
+std::size_t Lapack::workspace_bytes(const Form& form) const {
+  if (form.routine < Routine::geqrf || form.is_empty) return 0;
+  return form.is_single() ? Solver<float>(*this, form, {}, nullptr).workspace_bytes()
+                          : Solver<double>(*this, form, {}, nullptr).workspace_bytes();
+}
+
+void Lapack::solve(const Form& form, const Problem& problem, std::byte* workspace,
+                   void* result) const {
   if (form.is_single()) {
-    Solver<float>(*this, form, problem).solve(result);
+    Solver<float>(*this, form, problem, workspace).solve(result);
   } else {
-    Solver<double>(*this, form, problem).solve(result);
+    Solver<double>(*this, form, problem, workspace).solve(result);
   }
 }
 

@@ -10,8 +10,11 @@ class Lapack {
  public:
   Lapack();
 
+  /// Touches no operand.
+  [[nodiscard]] std::size_t workspace_bytes(const Form& form) const;
+
   /// Solves one problem on this thread, and writes its info or its scalar to `result`.
-  void solve(const Form& form, const Problem& problem, void* result) const;
+  void solve(const Form& form, const Problem& problem, std::byte* workspace, void* result) const;
 
  private:
   template <class T>

@@ -6,6 +6,10 @@
 // EXIT: ran before the exit handler
 // EXIT: sluice: calls on queues: 1
 //
+// RUN: %run %t exit_later | FileCheck %s --check-prefix=LATER
+// LATER: ran before the exit handler
+//
+// RUN: %if !sanitizer %{ %run %t exit_inside %}
 // RUN: %run %t no_library
 // RUN: %run %t fork 2>&1 | FileCheck %s --check-prefix=FORK
 // FORK: sluice_daxpy: a forked child cannot offload
@@ -29,6 +33,11 @@ static void run_slowly(void* interop, void* data) {
   (void)interop, (void)data;
   usleep(20000);
   ran = 1;
+}
+
+static void end_process(void* interop, void* data) {
+  (void)interop, (void)data;
+  exit(0);
 }
 
 static void at_exit(void) { puts(ran ? "ran before the exit handler" : "was lost"); }
@@ -79,7 +88,9 @@ static void lack_memory(sluice_queue queue, double* memory) {
 
 int main(int argc, char** argv) {
   EXPECT(argc == 2);
-  const int ends_early = !strcmp(argv[1], "exit");
+  const int ends_early = !strcmp(argv[1], "exit") || !strcmp(argv[1], "exit_later");
+  // As a library's would be, the second is registered only when there are devices.
+  if (!strcmp(argv[1], "exit_later")) EXPECT(omp_get_num_devices() > 0);
   if (ends_early) atexit(at_exit);
   if (!strcmp(argv[1], "no_library")) {
     omp_target_free(omp_target_alloc(1, 0), 0);
@@ -88,6 +99,11 @@ int main(int argc, char** argv) {
   sluice_queue queue = NULL;
   EXPECT(!sluice_queue_create(0, &queue) && omp_get_num_devices() > 0 && has_library());
   if (ends_early) return sluice_call(run_slowly, NULL, queue);
+
+  if (!strcmp(argv[1], "exit_inside")) {
+    EXPECT(!sluice_call(end_process, NULL, queue));
+    return 1 + (int)sluice_queue_synchronize(queue);
+  }
 
   double* const memory = omp_target_alloc(1024, 0);
   if (!strcmp(argv[1], "flat")) stay_flat(queue, memory);
