@@ -12,10 +12,9 @@ namespace {
 void print_devices(std::ostream& out, const char* title, backend::Backends (*discover)()) {
   out << '\n' << title << '\n';
   try {
-    for (const auto& device : discover()) {
-      const backend::Description& description = device->description();
-      out << "  " << description.native_ordinal << ": " << description.summary() << '\n';
-    }
+    int number = 0;
+    for (const auto& device : discover())
+      out << "  " << number++ << ": " << device->description().summary() << '\n';
   } catch (const Error& error) {
     out << "  none: " << error.what() << '\n';
   }

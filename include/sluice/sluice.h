@@ -4,6 +4,8 @@
 #ifndef SLUICE_SLUICE_H
 #define SLUICE_SLUICE_H
 
+#include <stddef.h>
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -25,7 +27,15 @@ const char* sluice_version(void);
 /* Why the calling thread's last failed call failed; empty if none has. */
 const char* sluice_last_error(void);
 
+/* Devices and their memory, for programs that have no OpenMP offloading, or whose OpenMP is not
+ * LLVM's. The numbers are those of OpenMP. Freeing does not wait for work that uses the memory. */
+sluice_status sluice_device_count(int* count);
+sluice_status sluice_default_device(int* device);
+sluice_status sluice_allocate(int device, size_t bytes, void** memory);
+sluice_status sluice_free(void* memory);
+
 /* A cublasHandle_t or cusolverDnHandle_t that is bound to the object's stream, or NULL on failure.
+ * The object's device becomes the thread's current one, as the libraries require.
  *
  * The handle belongs to the object: do not destroy it or change its stream. Other settings may be
  * changed, and are reset when the object is destroyed. The first call loads the library. */

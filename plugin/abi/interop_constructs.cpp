@@ -26,7 +26,7 @@ void synchronize(const Encounter& encounter, const std::shared_ptr<InteropObject
     if (!object) return;
     wait_for_gates(encounter, *object);
     if (const std::shared_ptr<linalg::Queue> queue = object->queue()) {
-      wait_for_host_tasks(*queue);
+      clear_the_way(*queue);
       queue->wait();
     }
     const InteropObject::Callbacks callbacks = object->take_completion_callbacks();

@@ -25,12 +25,6 @@ sluice_status create(const char* function, sluice_queue* queue, const Make& make
   });
 }
 
-/// Precedes each wait for the queue.
-void clear_the_way(Queue& queue) {
-  require_argument(!queue.is_on_this_thread(), "a function cannot wait for its own queue");
-  wait_for_host_tasks(queue);
-}
-
 sluice_status synchronize(const char* function, sluice_queue handle, bool destroys) noexcept {
   std::shared_ptr<Queue> queue;
   const sluice_status status = public_call(function, [&] {
@@ -61,7 +55,7 @@ sluice::linalg::Function with_own_object(sluice_blocking_function function, void
 
 sluice_status sluice_queue_create(int device, sluice_queue* queue) {
   return create(__func__, queue, [&] {
-    return QueueHandle{std::make_shared<Queue>(Runtime::get().device_for_libraries(device))};
+    return QueueHandle{std::make_shared<Queue>(Runtime::get().device_for_api(device))};
   });
 }
 
@@ -80,23 +74,21 @@ sluice_status sluice_queue_destroy(sluice_queue queue) {
 
 sluice_status sluice_queue_wait(sluice_queue queue, sluice_queue other) {
   return public_call(__func__, [&] {
-    QueueHandle::find(queue)->queue->follow(*QueueHandle::find(other, "other")->queue);
+    QueueHandle::find(queue)->queue->follow(QueueHandle::find(other, "other")->queue->end());
   });
 }
 
 sluice_status sluice_queue_after_stream(sluice_queue queue) {
   return public_call(__func__, [&] {
     const auto handle = QueueHandle::find(queue);
-    handle->queue->follow(object_of(*handle)->order_after({}));
+    handle->queue->follow(object_of(*handle)->end_of_stream());
   });
 }
 
 sluice_status sluice_queue_before_stream(sluice_queue queue) {
   return public_call(__func__, [&] {
     const auto handle = QueueHandle::find(queue);
-    const auto object = object_of(*handle);
-    clear_the_way(*handle->queue);
-    object->order_after(handle->queue->wait_until_issued());
+    order_stream_after(*handle->queue, *object_of(*handle));
   });
 }
 
@@ -112,7 +104,7 @@ sluice_status sluice_enqueue_blocking_function(void* interop, sluice_blocking_fu
     const auto object = require_object(interop);
     sluice::linalg::Function wrapped = with_own_object(function, data);
     const std::shared_ptr<Queue> queue = object->ensure_queue();
-    if (object->stream_is_used()) queue->follow(object->order_after({}));
+    if (object->stream_is_used()) queue->follow(object->end_of_stream());
     queue->add(std::move(wrapped));
   });
 }

@@ -46,6 +46,10 @@ SLUICE_EXPORT int omp_target_associate_ptr(const void* host, const void* memory,
   return or_failure(__func__, kRoutineFailed, [&] {
     require_argument(host != nullptr && memory != nullptr, "a pointer is null");
     require_argument(bytes <= PTRDIFF_MAX, "the size is negative");
+    if (sluice::Device* const user = Runtime::get().device_or_host(device)) {
+      if (const auto known = user->backend().classify(memory))
+        user->require_reach(*known, [] { return "the device pointer"; });
+    }
     data_of(device).associate(host, static_cast<const std::byte*>(memory) + offset, bytes);
     return 0;
   });

@@ -1,14 +1,17 @@
 #include "abi/process.h"
 
 #include <atomic>
+#include <cerrno>
 #include <cstdio>
 #include <cstdlib>
+#include <fstream>
 
 #include "abi/fast_path.h"
 #include "abi/runtime.h"
 #include "backend/host/executing_device.h"
 #include "support/fork.h"
 #include "support/options.h"
+#include "support/rank.h"
 #include "support/thread.h"
 
 namespace sluice::abi::process {
@@ -17,15 +20,25 @@ namespace {
 std::atomic<bool> watching{false};  // Relaxed: watching twice does no harm.
 std::atomic<bool> exiting{false};   // Relaxed: set and read by the thread that exits.
 
+bool try_write(const std::filesystem::path& path, const std::string& text) {
+  std::ofstream file(path);
+  if (file << text << std::flush) return true;
+  warn(concat("SLUICE_STATS_FILE: cannot write ", path.string(), ": ",
+              std::generic_category().message(errno)));
+  return false;
+}
+
 // A destructor of the library, so that it follows the program's own.
 __attribute__((destructor)) void print_stats() {
   if (in_forked_child()) return;
   or_fatal([] {
     Runtime& runtime = Runtime::get();
     if (!runtime.was_used() || !options().stats) return;
-    const std::string text =
-        concat("sluice: path: ", fast_path::describe(),
-               "\nsluice: devices: ", runtime.describe_devices(), '\n', stats::report());
+    const char* const prefix = rank::line_prefix();
+    const std::string text = concat(prefix, "path: ", fast_path::describe(), '\n', prefix,
+                                    "devices: ", runtime.describe_devices(), '\n', stats::report());
+    if (!options().stats_file.empty() && try_write(rank::own_file(options().stats_file), text))
+      return;
     std::fflush(stdout);
     std::fputs(text.c_str(), stderr);
   });

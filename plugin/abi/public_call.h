@@ -6,6 +6,7 @@
 #include "interop/interop_object.h"
 
 #pragma GCC visibility push(default)
+#include "sluice/events.h"
 #include "sluice/linalg.h"
 #include "sluice/sluice.h"
 #pragma GCC visibility pop

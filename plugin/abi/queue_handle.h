@@ -19,10 +19,7 @@ struct QueueHandle {
   /// Throws an Error whose cause is bad_argument if the program has no such queue.
   static std::shared_ptr<const QueueHandle> find(const void* handle, const char* name = "queue") {
     process::require_usable();
-    auto found = table().find(handle);
-    if (found) return found;
-    throw Error(Error::Cause::bad_argument, name,
-                handle == nullptr ? " is null" : " was never created, or is destroyed");
+    return table().require(handle, name);
   }
 };
 

@@ -1,6 +1,7 @@
 #include "abi/runtime.h"
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "abi/fast_path.h"
 #include "abi/host_kernel.h"
@@ -12,6 +13,7 @@
 #include "backend/host/immediate.h"
 #include "device/selection.h"
 #include "support/options.h"
+#include "support/rank.h"
 
 namespace sluice::abi {
 namespace {
@@ -19,6 +21,19 @@ namespace {
 constexpr std::int64_t kInitialDevice = -1;  // omp_initial_device
 
 bool offload_is_mandatory() { return options().offload == OffloadPolicy::mandatory; }
+
+std::size_t device_of_rank(std::size_t device_count) {
+  return options().device_by_rank && device_count > 0 ? rank::local() % device_count : 0;
+}
+
+// The program may ask libomp before the devices are chosen, so this goes by its first image. libomp
+// takes the default of every new thread from the environment, when it starts.
+void set_default_device_by_rank(const Program& first) {
+  if (!options().device_by_rank || options().default_device) return;
+  const std::size_t device = device_of_rank(select_devices(std::array{&first}).devices.size());
+  setenv("OMP_DEFAULT_DEVICE", concat(device).c_str(), 1);
+  libomp().set_default_device(static_cast<int>(device));
+}
 
 }  // namespace
 
@@ -28,6 +43,7 @@ void Runtime::add_program(const Descriptor& descriptor) {
 
   auto program = std::make_unique<Program>(read_program(descriptor));
   prepare_devices_for(*program);
+  if (generation() == 0) set_default_device_by_rank(*program);
   const std::lock_guard lock(mutex_);
   program->requires_unified_memory |= unified_memory_required_;
   registered_.push_back({.descriptor = &descriptor, .program = std::move(program)});
@@ -105,10 +121,22 @@ Target& Runtime::target(std::int64_t number, std::uint64_t generation) {
   return target;
 }
 
-Device& Runtime::device_for_libraries(int number) {
+int Runtime::device_count_for_api() {
   used_.store(true, std::memory_order_relaxed);
   choose_devices(true);
+  return device_count();
+}
+
+Device& Runtime::device_for_api(int number) {
+  device_count_for_api();
   return target(number).device();
+}
+
+// Without an image there need be no libomp.
+int Runtime::default_device_for_api() {
+  const auto count = static_cast<std::size_t>(device_count_for_api());
+  if (generation() > 0) return libomp().get_default_device();
+  return static_cast<int>(options().default_device.value_or(device_of_rank(count)));
 }
 
 void Runtime::load_programs(std::int64_t number, std::uint64_t generation) {
@@ -186,6 +214,10 @@ bool Runtime::choose_devices(bool even_without_images) {
                                                 static_cast<int>(i), count, hazards_,
                                                 DeviceTask::wait_for_held_tasks_if_safe);
   }
+  std::vector<Device*> all;
+  std::ranges::transform(slots_, std::back_inserter(all),
+                         [](const Slot& each) { return &each.target->device(); });
+  for (Device* const device : all) device->set_all_devices(all);
   complaint_ = complaint;
   if (count > 0 && !complaint.empty()) {
     warn_once(concat("using the host device instead of the GPU: ", complaint));

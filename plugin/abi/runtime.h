@@ -57,14 +57,18 @@ class Runtime : Immovable {
   Device* device_or_host(std::int64_t number) {
     return is_host(number) ? nullptr : &target(number).device();
   }
-  /// That device. If there is no image to choose the devices by, they are the best there are.
-  Device& device_for_libraries(int number);
   /// Does not start the device.
   const backend::Description& description(std::int64_t number) {
     return slot(number).target->device().backend().description();
   }
   /// Blocks until that device, or every one, is idle, and gives back what it keeps for reuse.
   void pause(std::optional<int> number);
+
+  // For Sluice's own functions, which a program without any image may call too. The devices are
+  // then the best there are.
+  int device_count_for_api();
+  Device& device_for_api(int number);
+  int default_device_for_api();
 
   /// Neither chooses the devices nor starts them. Leaves out those that the program has reset.
   template <class Visit>

@@ -1,10 +1,12 @@
 #include "abi/scheduling.h"
 
+#include <algorithm>
 #include <vector>
 
 #include "abi/fast_path.h"
 #include "abi/libomp_task.h"
 #include "abi/process.h"
+#include "abi/routine.h"
 #include "abi/task_context.h"
 #include "support/backoff.h"
 #include "support/options.h"
@@ -77,7 +79,7 @@ bool prefers_gate(const Task& task, const InteropObject& object, bool program_ca
 }
 
 /// libomp knows a blocked interop task by its address.
-std::vector<Dependence> after(const linalg::Queue::Tasks& blockers) {
+std::vector<Dependence> after(const linalg::Tasks& blockers) {
   std::vector<Dependence> list;
   for (const auto& task : blockers) {
     list.push_back({.address = address_of(task.get()), .type = Dependence::Type::in});
@@ -121,8 +123,9 @@ std::shared_ptr<Task> schedule_interop(const Encounter& encounter,
   const std::shared_ptr<linalg::Queue> queue = object->queue();
   const bool is_deferred = owner == Owner::sluice && queue && !object->stream_is_used();
   // Before any gate is closed, which a library call might wait for.
-  if (queue && !is_deferred && queue->blockers().empty()) queue->wait_until_issued();
-  const linalg::Queue::Tasks blockers = queue ? queue->insert(task) : linalg::Queue::Tasks();
+  if (queue && !is_deferred && queue->blockers().empty())
+    static_cast<void>(queue->end().wait_until_issued());
+  const linalg::Tasks blockers = queue ? queue->insert(task) : linalg::Tasks();
   if (is_deferred) object->defer(task);
 
   if (owner == Owner::libomp || task->behind_host_task()) {
@@ -170,9 +173,8 @@ void wait_for_gates(const Encounter& encounter, InteropObject& object) {
   opener->wait_until_enqueued();
 }
 
-void wait_for_host_tasks(linalg::Queue& queue) {
-  const linalg::Queue::Tasks blockers = queue.blockers();
-  if (blockers.empty()) return;
+void wait_for_host_tasks(const linalg::Tasks& blockers) {
+  if (std::ranges::count(blockers, Task::Stage::blocked, &Task::stage) == 0) return;
   const std::int32_t thread = here().thread;
   wait_for_libomp_tasks(&kNoLocation, thread, after(blockers));
   // libomp has waited only for this task's children, but the others may need this thread too.
@@ -181,6 +183,16 @@ void wait_for_host_tasks(linalg::Queue& queue) {
       libomp().taskyield(&kNoLocation, thread, 0);
     }
   }
+}
+
+void clear_the_way(linalg::Queue& queue) {
+  require_argument(!queue.is_on_this_thread(), "a function cannot wait for its own queue");
+  wait_for_host_tasks(queue.blockers());
+}
+
+void order_stream_after(linalg::Queue& queue, InteropObject& object) {
+  clear_the_way(queue);
+  object.order_after(queue.end().wait_until_issued());
 }
 
 void use_stream(InteropObject& object) {

@@ -32,6 +32,7 @@ enum class MemoryKind {
 struct KnownMemory {
   MemoryKind kind;
   std::size_t bytes_left;  // From the address that was asked about.
+  std::size_t device = 0;  // Of device memory: its back end's place among those found together.
 };
 
 /// What one copy moves: `rows` runs of `bytes`, each starting a pitch after the one before.
@@ -89,7 +90,12 @@ class Event : Immovable {
   virtual bool finished() = 0;
   /// Blocks, and sleeps unless the wait is short.
   virtual void synchronize() = 0;
+  /// Both must be timed, of one device, and finished. The result may be negative.
+  virtual double seconds_since(Event& other) = 0;
 };
+
+/// A timed event costs more to record.
+enum class Timing { untimed, timed };
 
 /// What a device can be given to do.
 class Operations : Immovable {
@@ -175,6 +181,9 @@ struct Description {
   [[nodiscard]] std::string summary() const;
 };
 
+/// What of one device can use another's memory.
+enum class Reach { nothing, copies, kernels_too };
+
 /// The host's memory that is not in use.
 std::size_t free_host_bytes();
 
@@ -191,7 +200,7 @@ class Backend : Immovable {
   /// Operations that the calling thread carries out itself, for one construct that would only wait
   /// for them. Null if it has to use a queue.
   virtual Operations* immediate() = 0;
-  virtual std::unique_ptr<Event> create_event() = 0;
+  virtual std::unique_ptr<Event> create_event(Timing timing) = 0;
   virtual std::unique_ptr<LibraryHandle> create_handle(Library library) = 0;
 
   /// Null when the memory is used up.
@@ -213,7 +222,12 @@ class Backend : Immovable {
   /// Runs `work`, which may wait for the whole device, unless a closed gate would stop it for good.
   virtual bool unless_gated(const std::function<void()>& work) = 0;
 
-  /// Runs `work` with this as the device that libraries use on this thread.
+  /// Lets it use as much as it can of the memory of the device with that `native_context`.
+  [[nodiscard]] virtual Reach reach(void* other_context) = 0;
+
+  /// Makes this the device that libraries use on this thread.
+  virtual void make_current() = 0;
+  /// Likewise, but only while `work` runs.
   virtual void while_current(const std::function<void()>& work) = 0;
 
   /// What an interop object gives out as `device_context`; null if there is no such thing.

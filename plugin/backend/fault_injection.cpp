@@ -58,6 +58,8 @@ class FaultyEvent final : public Event {
     real_->synchronize();
   }
 
+  double seconds_since(Event& other) override { return real_->seconds_since(real(other)); }
+
  private:
   const std::unique_ptr<Event> real_;
 };
@@ -116,9 +118,9 @@ class FaultyBackend final : public ForwardingBackend {
   // Only calls of a queue are counted.
   Operations* immediate() override { return nullptr; }
 
-  std::unique_ptr<Event> create_event() override {
+  std::unique_ptr<Event> create_event(Timing timing) override {
     fail_if_due(Call::create_event);
-    return std::make_unique<FaultyEvent>(ForwardingBackend::create_event());
+    return std::make_unique<FaultyEvent>(ForwardingBackend::create_event(timing));
   }
 
   std::unique_ptr<LibraryHandle> create_handle(Library library) override {

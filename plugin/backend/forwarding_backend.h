@@ -14,7 +14,9 @@ class ForwardingBackend : public Backend {
   std::unique_ptr<Module> load(const ElfImage& image) override { return real_->load(image); }
   std::unique_ptr<Queue> create_queue() override { return real_->create_queue(); }
   Operations* immediate() override { return real_->immediate(); }
-  std::unique_ptr<Event> create_event() override { return real_->create_event(); }
+  std::unique_ptr<Event> create_event(Timing timing) override {
+    return real_->create_event(timing);
+  }
   std::unique_ptr<LibraryHandle> create_handle(Library library) override {
     return real_->create_handle(library);
   }
@@ -32,6 +34,8 @@ class ForwardingBackend : public Backend {
   bool unless_gated(const std::function<void()>& work) override {
     return real_->unless_gated(work);
   }
+  Reach reach(void* other_context) override { return real_->reach(other_context); }
+  void make_current() override { real_->make_current(); }
   void while_current(const std::function<void()>& work) override { real_->while_current(work); }
   void* native_context() override { return real_->native_context(); }
 

@@ -40,6 +40,7 @@ Device::Device(std::unique_ptr<backend::Backend> backend, int number, void (*wai
     : backend_(std::move(backend)),
       number_(number),
       wait_for_held_tasks_(wait_for_held_tasks),
+      activity_(*backend_),
       memory_{memory_pool(*backend_, MemoryKind::device),
               memory_pool(*backend_, MemoryKind::pinned),
               memory_pool(*backend_, MemoryKind::shared)},
@@ -55,6 +56,29 @@ Device::~Device() {
 bool Device::refuses_host_memory() const {
   return !backend_->description().reaches_host_memory &&
          options().unified_memory == UnifiedMemory::check;
+}
+
+void Device::set_all_devices(const std::vector<Device*>& all) {
+  peers_ = std::vector<Peer>(all.size());
+  for (std::size_t i = 0; i < all.size(); ++i) peers_[i].device = all[i];
+}
+
+Device& Device::owner_of(const backend::KnownMemory& memory) {
+  return memory.device < peers_.size() ? *peers_[memory.device].device : *this;
+}
+
+backend::Reach Device::reach(Device& other) {
+  if (&other == this) return backend::Reach::kernels_too;
+  if (!options().peer_access) return backend::Reach::nothing;
+  Peer& peer = peers_.at(static_cast<std::size_t>(other.number_));
+  if (!peer.is_known.load(std::memory_order_acquire)) {
+    void* const context = other.backend_->native_context();
+    backend_->unless_gated([&] {
+      peer.reach.store(backend_->reach(context), std::memory_order_release);
+      peer.is_known.store(true, std::memory_order_release);
+    });
+  }
+  return peer.reach.load(std::memory_order_acquire);
 }
 
 std::optional<Buffer> Device::try_allocate(std::size_t bytes, MemoryKind kind) {

@@ -4,8 +4,10 @@
 #include <atomic>
 #include <memory>
 #include <optional>
+#include <vector>
 
 #include "backend/backend.h"
+#include "device/activity.h"
 #include "device/rationing.h"
 #include "resources/memory_pool.h"
 #include "resources/queue_manager.h"
@@ -28,6 +30,24 @@ class Device : Immovable {
   [[nodiscard]] backend::Backend& backend() const { return *backend_; }
   /// Whether kernels cannot reach ordinary host memory, and the user has not said to try anyway.
   [[nodiscard]] bool refuses_host_memory() const;
+  Activity& activity() { return activity_; }
+
+  /// By number. Before any of them is used.
+  void set_all_devices(const std::vector<Device*>& all);
+  /// The device that this device memory belongs to.
+  [[nodiscard]] Device& owner_of(const backend::KnownMemory& memory);
+  /// The first question may take long.
+  [[nodiscard]] backend::Reach reach(Device& other);
+  /// Throws an Error whose cause is bad_argument if that is another device's, and out of reach.
+  template <class Describe>
+  void require_reach(const backend::KnownMemory& memory, const Describe& describe) {
+    if (memory.kind != backend::MemoryKind::device ||
+        reach(owner_of(memory)) == backend::Reach::kernels_too)
+      return;
+    throw Error(Error::Cause::bad_argument, describe(), " is memory of device ",
+                owner_of(memory).number(), ", which device ", number_, " cannot reach");
+  }
+
   StreamManager& streams() { return streams_; }
   HandlePool& handles(backend::Library library) {
     return handles_[static_cast<std::size_t>(library)];
@@ -70,11 +90,20 @@ class Device : Immovable {
   [[nodiscard]] std::vector<Site> regions_in_flight() { return queues_.regions_in_flight(); }
 
  private:
+  struct Peer {
+    Device* device = nullptr;
+    // Release and acquire publish the driver's set-up.
+    std::atomic<bool> is_known{false};
+    std::atomic<backend::Reach> reach{backend::Reach::nothing};
+  };
+
   [[nodiscard]] bool holds_much_host_memory(backend::MemoryKind kind);
 
   const std::unique_ptr<backend::Backend> backend_;
   const int number_;
   void (*const wait_for_held_tasks_)();
+  std::vector<Peer> peers_;  // By number, this one included.
+  Activity activity_;
   Rationing rationing_;
   // What was on loan when no work was in flight, by MemoryKind. Relaxed: a hint.
   std::array<std::atomic<std::size_t>, 3> lasting_bytes_{};

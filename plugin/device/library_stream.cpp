@@ -8,6 +8,11 @@ LibraryStream::~LibraryStream() {
   }
 }
 
+void LibraryStream::record(const Stamp& stamp) const {
+  stream_->submit([&](backend::Queue& queue) { queue.record(**stamp); });
+  stream_->keep(stamp);
+}
+
 void* LibraryStream::handle(backend::Library library) {
   const std::lock_guard lock(mutex_);
   HandlePool::Lease& handle = handles_[static_cast<std::size_t>(library)];

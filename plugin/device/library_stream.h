@@ -24,6 +24,9 @@ class LibraryStream : Immovable {
   [[nodiscard]] backend::Queue& native() const { return stream_->queue().native(); }
   [[nodiscard]] void* native_handle() const { return native_handle_; }
 
+  /// A use of the stream.
+  void record(const Stamp& stamp) const;
+
   /// The same handle each time. The first call may block while the library loads.
   void* handle(backend::Library library);
   /// Undoes what the program may have changed in the handles.

@@ -16,6 +16,12 @@ constexpr std::size_t kLargestHop = std::size_t{16} << 20;
 
 Place operator+(Place place, std::size_t offset) { return {place.device, place.address + offset}; }
 
+Place with_owner(Place place) {
+  if (place.device == nullptr) return place;
+  const Place found = Place::of(place.address, *place.device);
+  return found.device != nullptr ? found : place;
+}
+
 Transfer between(Place host, std::size_t host_pitch, Place device, std::size_t device_pitch,
                  const Shape& shape) {
   return {.host = host.address,
@@ -39,6 +45,8 @@ void enqueue_copy(Submission& submission, Place to, Place from, const Shape& sha
   } else if (from.device == nullptr) {
     upload(submission, between(from, shape.from_pitch, to, shape.to_pitch, shape));
   } else {
+    if (to.device != from.device)
+      stats::add(stats::Counter::bytes_by_peer_access, shape.total_bytes());
     submission.enqueue(
         [&](backend::Operations& queue) { queue.copy(to.address, from.address, shape); });
   }
@@ -50,7 +58,6 @@ void copy_now(Device& device, Place to, Place from, const Shape& shape) {
   submission.finish();
 }
 
-// One device need not be able to reach the other.
 void copy_through_host(Place to, Place from, const Shape& shape) {
   const std::size_t most_bytes = std::min(shape.bytes, kLargestHop);
   const std::size_t most_rows = std::min(shape.rows, kLargestHop / most_bytes);
@@ -80,18 +87,25 @@ void copy_by_host(Place to, Place from, const Shape& shape) {
 
 }  // namespace
 
+Place Place::of(const void* address, Device& asked) {
+  const auto known = asked.backend().classify(address);
+  return {.device = known && known->kind == backend::MemoryKind::device ? &asked.owner_of(*known)
+                                                                        : nullptr,
+          .address = static_cast<std::byte*>(const_cast<void*>(address))};
+}
+
 MemoryOperation MemoryOperation::copy(Place to, Place from, Section section) {
-  return {to, from, std::move(section)};
+  to = with_owner(to);
+  from = with_owner(from);
+  Device* device = to.device != nullptr ? to.device : from.device;
+  if (from.device != nullptr && device->reach(*from.device) == backend::Reach::nothing)
+    device = nullptr;
+  return {to, from, std::move(section), device};
 }
 
 MemoryOperation MemoryOperation::fill(Place to, std::byte value, std::size_t bytes) {
-  return {to, value, {.element_bytes = bytes, .axes = {}}};
-}
-
-Device* MemoryOperation::device() const {
-  const Place* const from = std::get_if<Place>(&source_);
-  if (from == nullptr || from->device == nullptr || from->device == to_.device) return to_.device;
-  return to_.device == nullptr ? from->device : nullptr;
+  to = with_owner(to);
+  return {to, value, {.element_bytes = bytes, .axes = {}}, to.device};
 }
 
 void MemoryOperation::enqueue(Submission& submission) const {

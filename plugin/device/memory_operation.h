@@ -12,18 +12,22 @@ namespace sluice {
 struct Place {
   Device* device = nullptr;
   std::byte* address = nullptr;
+
+  /// With the device that has the memory, whichever `asked` is. That may be the host.
+  static Place of(const void* address, Device& asked);
 };
 
 /// A copy or a fill that the program asks for by address, outside the present table.
 class MemoryOperation {
  public:
-  /// The places are those of the section's first element.
+  /// The places are those of the section's first element. Memory of another device than its place
+  /// names is used on its own.
   static MemoryOperation copy(Place to, Place from, Section section);
   static MemoryOperation fill(Place to, std::byte value, std::size_t bytes);
 
   /// The device on whose stream all of it can be enqueued. Null if the host has to do the work:
-  /// on its own memory, or between two devices.
-  [[nodiscard]] Device* device() const;
+  /// on its own memory, or between two devices without peer access.
+  [[nodiscard]] Device* device() const { return device_; }
   /// The submission has to be one of `device()`.
   void enqueue(Submission& submission) const;
 
@@ -31,12 +35,13 @@ class MemoryOperation {
   void run() const;
 
  private:
-  MemoryOperation(Place to, std::variant<Place, std::byte> source, Section section)
-      : to_(to), source_(source), section_(std::move(section)) {}
+  MemoryOperation(Place to, std::variant<Place, std::byte> source, Section section, Device* device)
+      : to_(to), source_(source), section_(std::move(section)), device_(device) {}
 
   Place to_;
   std::variant<Place, std::byte> source_;
   Section section_;
+  Device* device_;
 };
 
 }  // namespace sluice

@@ -41,7 +41,9 @@ Submission::Submission(Device& device, Mode mode, std::shared_ptr<Stream> stream
                   ? std::move(stream)
                   : device.streams().acquire(mode == Mode::blocking ? QueueManager::Search::thorough
                                                                     : QueueManager::Search::quick)),
-      immediate_(blocking() && !options().sync ? device.backend().immediate() : nullptr) {}
+      immediate_(blocking() && !options().sync && !device.activity().is_metered()
+                     ? device.backend().immediate()
+                     : nullptr) {}
 
 void Submission::wait_for_host_writer(Mark writer) {
   stream_->wait_for(writer);
@@ -76,8 +78,7 @@ void Submission::launch_packed(const Kernel& kernel, LaunchRequest request,
   if (options().stats) stream_->keep(std::make_shared<stats::InFlight>());
 }
 
-void Submission::run_alone(const std::function<void(backend::Operations&)>& work,
-                           const Site* region) {
+void Submission::run_alone(const std::function<void(backend::Queue&)>& work, const Site* region) {
   stream_->tail().wait();
   const std::lock_guard lock(immortal<Turn>().mutex);
   stream_->submit(work, region);

@@ -79,14 +79,17 @@ class Submission : Immovable {
  private:
   template <class Work>
   void put_on_stream(const Work& work, const Site* region) {
+    const auto timed = [&](backend::Queue& queue) {
+      device_.activity().time(queue, [&] { work(queue); });
+    };
     if (options().sync) [[unlikely]] {
-      run_alone(work, region);
+      run_alone(timed, region);
     } else {
-      stream_->submit(work, region);
+      stream_->submit(timed, region);
     }
   }
 
-  void run_alone(const std::function<void(backend::Operations&)>& work, const Site* region);
+  void run_alone(const std::function<void(backend::Queue&)>& work, const Site* region);
   void* launch_environment(const KernelTraits& traits, std::byte* memory);
 
   Device& device_;

@@ -33,10 +33,17 @@ std::shared_ptr<linalg::Queue> InteropObject::ensure_queue() {
   const std::lock_guard lock(queue_mutex_);
   if (queue_) return queue_;
   auto made = std::make_shared<linalg::Queue>(device());
-  if (const std::shared_ptr<Task> opener = gate_opener()) made->follow(opener);
-  made->follow(order_after({}));
+  made->follow(end_of_stream());
   queue_ = std::move(made);
   return queue_;
+}
+
+linalg::Point InteropObject::end_of_stream(const Stamp& stamp) {
+  if (stamp) {
+    const std::lock_guard lock(mutex_);
+    library_stream_->record(stamp);
+  }
+  return linalg::Point::behind(order_after({}), gate_opener());
 }
 
 void InteropObject::call(std::function<void()> function) {

@@ -48,6 +48,9 @@ class InteropObject : Immovable {
   /// A new queue follows all that is on the stream.
   std::shared_ptr<linalg::Queue> ensure_queue();
 
+  /// Behind all foreign work so far. `stamp`, if any, is recorded there.
+  [[nodiscard]] linalg::Point end_of_stream(const Stamp& stamp = nullptr);
+
   /// Enqueues a function as foreign work.
   void call(std::function<void()> function);
 

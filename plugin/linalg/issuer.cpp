@@ -13,12 +13,6 @@ using backend::MemoryKind;
 
 thread_local const Issuer* issuer_of_function = nullptr;
 
-Place place_of(Device& device, const void* address) {
-  const auto known = device.backend().classify(address);
-  return {.device = known && known->kind == MemoryKind::device ? &device : nullptr,
-          .address = static_cast<std::byte*>(const_cast<void*>(address))};
-}
-
 }  // namespace
 
 std::size_t most_pending_calls() { return 4 * options().max_pending; }
@@ -64,6 +58,8 @@ void Issuer::issue(Step& step) {
     attempt(copy->name, 1, [&] { issue_copy(*copy); });
   } else if (const auto* const function = std::get_if<Function>(&step.work)) {
     call(*function);
+  } else if (const auto* const stamp = std::get_if<Stamp>(&step.work)) {
+    stream_->record(*stamp);
   }
   if (options().sync) {
     fence();
@@ -108,7 +104,7 @@ void Issuer::issue_batch(Batch& batch, std::uint64_t number) {
       receipt.record = pinned_.take(receipt.batch.size() * form.result_bytes());
       receipt.memory = pinned_.block();
     }
-    device_.backend().while_current([&] { pass_to_provider(receipt); });
+    on_device([&] { pass_to_provider(receipt); });
   } catch (const Error&) {
     spoil_results(receipt);
     file();
@@ -145,13 +141,20 @@ void Issuer::spoil_results(const Ledger::Receipt& receipt) {
 void Issuer::issue_copy(const Copy& copy) {
   const backend::Shape& shape = copy.shape;
   if (shape.total_bytes() == 0) return;
-  const Place from = place_of(device_, copy.from);
+  const Place to = Place::of(copy.to, device_);
+  const Place from = Place::of(copy.from, device_);
   const auto operation = MemoryOperation::copy(
-      place_of(device_, copy.to), from,
+      to, from,
       {.element_bytes = shape.bytes, .axes = {{shape.rows, shape.to_pitch, shape.from_pitch}}});
-  if (operation.device() == nullptr) {
+  if (to.device == nullptr && from.device == nullptr) {
     stream().submit([&](backend::Queue& queue) { queue.call([operation] { operation.run(); }); });
     writes_host_ = true;
+    return;
+  }
+  if (operation.device() != &device_) {  // It takes another device's stream, or the host's help.
+    fence();
+    stream().tail().wait();
+    operation.run();
     return;
   }
   Submission submission(device_, Submission::Mode::deferred, stream_->stream());
@@ -169,10 +172,14 @@ void Issuer::call(const Function& function) {
   workspace_.leave_to_stream();  // The function may take for ever.
   if (device_.backend().description().is_host) stream().tail().wait();
   const Issuer* const outer = std::exchange(issuer_of_function, this);
-  device_.backend().while_current([&] { function(stream_); });
+  on_device([&] { function(stream_); });
   issuer_of_function = outer;
   stream_->restore_handles();
   may_write_host_ = true;
+}
+
+void Issuer::on_device(const std::function<void()>& work) {
+  device_.activity().time(stream_->native(), [&] { device_.backend().while_current(work); });
 }
 
 // This stalls a GPU's stream for some microseconds, so it is left until somebody may look.

@@ -18,8 +18,9 @@ class Issuer : Immovable, public std::enable_shared_from_this<Issuer> {
  public:
   explicit Issuer(Device& device);
 
-  /// Precedes the first batch. Like the next two, it may be called while steps are being issued.
+  /// Precedes the first batch. Like the next three, it may be called while steps are being issued.
   const Provider& load_provider();
+  [[nodiscard]] Device& device() const { return device_; }
   Ledger& ledger() { return ledger_; }
   [[nodiscard]] bool is_on_this_thread() const;
 
@@ -40,6 +41,7 @@ class Issuer : Immovable, public std::enable_shared_from_this<Issuer> {
   void spoil_results(const Ledger::Receipt& receipt);
   void issue_copy(const Copy& copy);
   void call(const Function& function);
+  void on_device(const std::function<void()>& work);
   void deliver_results(std::uint64_t last_call);
   void fence();
   void retire();

@@ -15,7 +15,8 @@ class Places {
   explicit Places(Device& device) : device_(device) {}
 
   /// Sets the place of the call's result, and returns whether an operand is not device memory.
-  /// Throws an Error whose cause is bad_argument if the device cannot reach one.
+  /// Throws an Error whose cause is bad_argument if the device cannot reach one, or if any is
+  /// another device's.
   bool locate(Call& call);
   bool touches_host(const Copy& copy);
 
@@ -24,14 +25,16 @@ class Places {
   void forget() { known_ = {}; }
 
  private:
-  enum class Place { device, reachable, ordinary };
+  enum class Place { device, other_device, reachable, ordinary };
   struct Known {
     Address begin = 0;
     Address end = 0;
     Place place = Place::ordinary;
+    int device = 0;
   };
 
   Place place_of(const void* pointer, Known& known);
+  Place own_place_of(const char* name, const void* pointer, Known& known);
 
   Device& device_;
   std::array<Known, kMostOperands + 1> known_;  // The last is for the result.

@@ -6,37 +6,6 @@
 #include "support/thread.h"
 
 namespace sluice::linalg {
-namespace {
-
-class ForeignWork final : public Task {
- public:
-  explicit ForeignWork(Mark end) {
-    Outcome outcome;
-    outcome.mark = end;
-    outcome.follows_foreign_work = true;
-    static_cast<void>(publish(outcome));
-  }
-
-  [[nodiscard]] bool runs_on_host() const override { return false; }
-};
-
-bool is_released(const std::shared_ptr<Task>& task) {
-  return task->stage() != Task::Stage::blocked;
-}
-
-void add_new(Queue::Tasks& to, const Queue::Tasks& tasks) {
-  for (const auto& task : tasks) {
-    if (std::ranges::find(to, task) == to.end()) to.push_back(task);
-  }
-}
-
-void help_with(const Queue::Tasks& tasks) {
-  for (const auto& task : tasks) {
-    if (auto* const run = dynamic_cast<Run*>(task.get())) run->help();
-  }
-}
-
-}  // namespace
 
 void Queue::prepare_for_routines() {
   const Provider& provider = issuer_->load_provider();
@@ -71,58 +40,40 @@ void Queue::add(Function function) {
   wait_for_room(std::move(lock));
 }
 
-void Queue::follow(const std::shared_ptr<Task>& task) {
+Point Queue::end(const Stamp& stamp) {
   const std::lock_guard lock(mutex_);
-  add_to_tail({task}, {task});
+  if (stamp) append({.work = stamp, .number = calls_ + 1});
+  close_for_other_work();
+  return end_;
 }
 
-void Queue::follow(Mark mark) { follow(std::make_shared<ForeignWork>(mark)); }
-
-void Queue::follow(Queue& other) {
-  Lock lock(other.mutex_);
-  other.close_for_other_work();
-  const Tasks tasks = other.tail_;
-  const Tasks blockers = other.blockers_;
-  lock.unlock();
-  lock = Lock(mutex_);
-  add_to_tail(tasks, blockers);
+void Queue::follow(const Point& point) {
+  const std::lock_guard lock(mutex_);
+  close();
+  end_.include(point);
 }
 
-Queue::Tasks Queue::insert(const std::shared_ptr<Task>& task) {
+Tasks Queue::insert(const std::shared_ptr<Task>& task) {
   const std::lock_guard lock(mutex_);
   close_for_other_work();
-  for (const auto& earlier : std::exchange(tail_, {task})) task->follow(earlier);
-  return std::exchange(blockers_, {task});
+  Point earlier = std::exchange(end_, {.tasks = {task}, .blockers = {task}});
+  for (const auto& predecessor : earlier.tasks) task->follow(predecessor);
+  return std::move(earlier.blockers);
 }
 
-Queue::Tasks Queue::blockers() {
+Tasks Queue::blockers() {
   const std::lock_guard lock(mutex_);
-  std::erase_if(blockers_, is_released);
-  return blockers_;
-}
-
-MarkSet Queue::wait_until_issued() {
-  Lock lock(mutex_);
-  close_for_other_work();
-  const Tasks tasks = tail_;
-  lock.unlock();
-  help_with(tasks);
-  MarkSet marks;
-  for (const auto& task : tasks) {
-    task->wait_until_enqueued();
-    marks.add(task->outcome().mark);
-  }
-  return marks;
+  end_.drop_released_blockers();
+  return end_.blockers;
 }
 
 void Queue::wait() {
   Lock lock(mutex_);
   close();
-  const Tasks tasks = tail_;
+  const Point awaited = end_;
   const std::uint64_t last_call = calls_;
   lock.unlock();
-  help_with(tasks);
-  for (const auto& task : tasks) task->wait_until_complete();
+  awaited.wait();
   issuer_->ledger().settle(last_call);
   lock.lock();
   if (calls_ == last_call) has_host_results_ = false;
@@ -134,7 +85,7 @@ void Queue::append(Step step, bool is_mergeable) {
     unissued_.pop_front();
   const bool here = !is_mergeable && may_issue_here(step);
   const auto run = std::make_shared<Run>(issuer_, std::move(step), is_mergeable);
-  for (const auto& earlier : std::exchange(tail_, {run})) run->follow(earlier);
+  for (const auto& earlier : std::exchange(end_.tasks, {run})) run->follow(earlier);
   unissued_.push_back(run);
   // There is no way back for a task that others may already follow.
   or_fatal([&] { here ? run->run_at_once() : run->release_behind_predecessors(); });
@@ -145,7 +96,8 @@ void Queue::append(Step step, bool is_mergeable) {
 bool Queue::may_issue_here(const Step& step) {
   constexpr std::size_t kMostFamiliar = 16;
   const auto* const batch = std::get_if<Batch>(&step.work);
-  if (batch == nullptr || options().sync || !std::ranges::all_of(tail_, &Task::known_complete) ||
+  if (batch == nullptr || options().sync ||
+      !std::ranges::all_of(end_.tasks, &Task::known_complete) ||
       !provider_->returns_at_once(*batch)) {
     return false;
   }
@@ -165,15 +117,8 @@ void Queue::close_for_other_work() {
 
 void Queue::close() {
   if (!unissued_.empty()) unissued_.back()->seal();
-  std::erase_if(blockers_, is_released);
+  end_.drop_released_blockers();
   places_.forget();
-}
-
-void Queue::add_to_tail(const Tasks& tasks, const Tasks& blockers) {
-  close();
-  std::erase_if(tail_, [](const auto& task) { return task->known_complete(); });
-  add_new(tail_, tasks);
-  add_new(blockers_, blockers);
 }
 
 void Queue::wait_for_room(Lock lock) {

@@ -3,9 +3,9 @@
 #include <deque>
 #include <memory>
 #include <mutex>
-#include <vector>
 
 #include "linalg/places.h"
+#include "linalg/point.h"
 #include "linalg/run.h"
 
 namespace sluice::linalg {
@@ -14,9 +14,9 @@ namespace sluice::linalg {
 /// Thread safe.
 class Queue : Immovable {
  public:
-  using Tasks = std::vector<std::shared_ptr<Task>>;
-
   explicit Queue(Device& device) : issuer_(std::make_shared<Issuer>(device)), places_(device) {}
+
+  [[nodiscard]] Device& device() const { return issuer_->device(); }
 
   /// Precedes the first Call. It may load the libraries, and throws if that fails.
   void prepare_for_routines();
@@ -28,22 +28,18 @@ class Queue : Immovable {
   void add(const Copy& copy);
   void add(Function function);
 
-  /// Later calls follow the task. If it is blocked, libomp must know it by its address.
-  void follow(const std::shared_ptr<Task>& task);
-  /// Later calls follow the foreign work up to the mark.
-  void follow(Mark mark);
-  void follow(Queue& other);
+  /// Behind the earlier calls and their results. `stamp`, if any, is recorded there.
+  [[nodiscard]] Point end(const Stamp& stamp = nullptr);
+  /// For later calls.
+  void follow(const Point& point);
 
   /// Puts a task that has not started between the earlier calls and the later ones. Returns the
   /// `blockers` so far, which the task has to follow in libomp; it then stands for them.
   [[nodiscard]] Tasks insert(const std::shared_ptr<Task>& task);
 
-  /// The tasks before the earlier calls that wait for a host task. The two functions that follow
-  /// hang unless libomp gets to release those.
+  /// Those of the end.
   [[nodiscard]] Tasks blockers();
-  /// Blocks until the earlier calls are issued. At the marks, they and their results are complete.
-  MarkSet wait_until_issued();
-  /// Blocks until they are complete.
+  /// Blocks until the earlier calls are complete.
   void wait();
 
   /// Throws the first failure of a complete call that has not been thrown.
@@ -60,7 +56,6 @@ class Queue : Immovable {
   bool may_issue_here(const Step& step);
   void close_for_other_work();
   void close();
-  void add_to_tail(const Tasks& tasks, const Tasks& blockers);
 
   void wait_for_room(Lock lock);
 
@@ -70,8 +65,7 @@ class Queue : Immovable {
   const Provider* provider_ = nullptr;
   Places places_;
   std::uint64_t calls_ = 0;
-  Tasks tail_;  // Together they cover all that is earlier.
-  Tasks blockers_;
+  Point end_;
   std::deque<std::shared_ptr<Run>> unissued_;  // As far as is known. Only the last can be open.
   bool has_host_results_ = false;
   std::deque<std::pair<Form, std::size_t>> familiar_;  // With the size of the batch.

@@ -76,7 +76,7 @@ bool Run::is_open() const {
 }
 
 void Run::add(Step step, bool is_mergeable) {
-  if (!std::holds_alternative<std::monostate>(step.work)) ++next_call_;
+  if (step.is_call()) ++next_call_;
   has_function_ |= std::holds_alternative<Function>(step.work);
   steps_.push_back(std::move(step));
   last_mergeable_ = is_mergeable;

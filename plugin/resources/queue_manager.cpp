@@ -14,7 +14,7 @@ constexpr std::chrono::microseconds kDearestPoll{4};
 
 QueueManager::QueueManager(backend::Backend& backend, std::size_t limit)
     : backend_(backend),
-      events_([&backend] { return backend.create_event(); }),
+      events_([&backend] { return backend.create_event(backend::Timing::untimed); }),
       shared_(limit),
       users_(limit),
       exclusive_pool_([this] { return create_exclusive(); }) {}

@@ -6,13 +6,16 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "support/rank.h"
+
 namespace sluice {
 namespace {
 
 std::atomic<std::string (*)()> explain_device_failure{nullptr};  // Release and acquire.
 
 void print(const char* severity, std::string_view text) {
-  std::fprintf(stderr, "sluice: %s: %.*s\n", severity, static_cast<int>(text.size()), text.data());
+  std::fprintf(stderr, "%s%s: %.*s\n", rank::line_prefix(), severity, static_cast<int>(text.size()),
+               text.data());
 }
 
 }  // namespace

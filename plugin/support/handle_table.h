@@ -6,6 +6,7 @@
 
 #include "support/address.h"
 #include "support/eager_lock.h"
+#include "support/error.h"
 #include "support/lifetime.h"
 
 namespace sluice {
@@ -29,7 +30,14 @@ class HandleTable : Immovable {
     return found == by_handle_.end() ? nullptr : found->second;
   }
 
-  /// Likewise, and it is not live afterwards.
+  /// Likewise, but throws an Error whose cause is bad_argument. `name` is the argument's.
+  std::shared_ptr<T> require(const void* handle, const char* name) {
+    if (auto found = find(handle)) return found;
+    throw Error(Error::Cause::bad_argument, name,
+                handle == nullptr ? " is null" : " was never created, or is destroyed");
+  }
+
+  /// Like `find`, and it is not live afterwards.
   std::shared_ptr<T> remove(const void* handle) {
     const std::lock_guard lock(mutex_);
     auto removed = by_handle_.extract(handle);

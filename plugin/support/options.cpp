@@ -80,6 +80,8 @@ constexpr auto kTable = std::to_array<OptionSpec>({
      [](std::string_view value, Options& to) { to.batching = flag(value); }},
     {"SLUICE_COPY_THREADS", "up to 8", "threads that share the staging of large copies",
      [](std::string_view value, Options& to) { to.copy_threads = number(value, 0, 64); }},
+    {"SLUICE_DEVICE_BY_RANK", "0", "1: an MPI rank's default device is its local rank",
+     [](std::string_view value, Options& to) { to.device_by_rank = flag(value); }},
     {"SLUICE_GATES", "auto",
      "whether interop nowait returns before a host task: auto, always, never",
      [](std::string_view value, Options& to) {
@@ -103,14 +105,20 @@ constexpr auto kTable = std::to_array<OptionSpec>({
      [](std::string_view value, Options& to) {
        to.ordering = choice<Ordering>(value, {"fast", "strict"});
      }},
+    {"SLUICE_PEER_ACCESS", "1", "0: no device uses another's memory; copies go through the host",
+     [](std::string_view value, Options& to) { to.peer_access = flag(value); }},
     {"SLUICE_SCHEDULER", "auto", "who schedules target tasks: auto, sluice or libomp",
      [](std::string_view value, Options& to) {
        to.scheduler = choice<SchedulerChoice>(value, {"auto", "sluice", "libomp"});
      }},
     {"SLUICE_SHUFFLE", "none", "a seed: the host device delays its operations at random",
      [](std::string_view value, Options& to) { to.shuffle_seed = number(value, 0, kLargestSize); }},
+    {"SLUICE_SPLIT_GPU", "1", "present each GPU as so many devices, with a context each",
+     [](std::string_view value, Options& to) { to.split_gpu = number(value, 1, 16); }},
     {"SLUICE_STATS", "0", "1: print counters on stderr at exit",
      [](std::string_view value, Options& to) { to.stats = flag(value); }},
+    {"SLUICE_STATS_FILE", "none", "write the counters to this file, one for each MPI rank",
+     [](std::string_view value, Options& to) { to.stats_file = value; }, true},
     {"SLUICE_SUBMIT_THREADS", "up to 4", "threads that call the GPU driver in a flood of regions",
      [](std::string_view value, Options& to) { to.submit_threads = number(value, 0, 64); }},
     {"SLUICE_SYNC", "0", "1: run one operation at a time, to find the one that fails",
@@ -122,7 +130,9 @@ constexpr auto kTable = std::to_array<OptionSpec>({
      }},
     // libomp keeps this one for each task.
     {"OMP_DEFAULT_DEVICE", "0", "the device of constructs without a device clause",
-     [](std::string_view value, Options& /*to*/) { number(value, 0, kLargestInt); }},
+     [](std::string_view value, Options& to) {
+       to.default_device = number(value, 0, kLargestInt);
+     }},
     {"OMP_NUM_TEAMS", "none", "most teams in a GPU kernel without num_teams",
      [](std::string_view value, Options& to) { to.num_teams = limit(value); }},
     {"OMP_TARGET_OFFLOAD", "default", "default, mandatory or disabled",
@@ -150,11 +160,12 @@ constexpr auto kTable = std::to_array<OptionSpec>({
      [](std::string_view value, Options& to) { to.always_attach = flag(value); }},
 });
 
-std::string normalized(std::string_view value) {
+std::string normalized(std::string_view value, bool keeps_case = false) {
   constexpr std::string_view kSpaces = " \t\r\n";
   const std::size_t first = value.find_first_not_of(kSpaces);
   if (first == std::string_view::npos) return {};
   std::string text(value.substr(first, value.find_last_not_of(kSpaces) - first + 1));
+  if (keeps_case) return text;
   for (char& letter : text) {
     letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
   }
@@ -202,19 +213,20 @@ Options parse_options(const char* const* environment) {
       if (name.starts_with("SLUICE_")) warn_of_unknown(name);
       continue;
     }
-    const std::string value = normalized(variable.substr(equals + 1));
+    const std::string value = normalized(variable.substr(equals + 1), spec->keeps_case);
     try {
       if (!value.empty()) spec->parse(value, parsed);
     } catch (const Error& expected) {
       throw Error(variable, " is not valid: expected ", expected.what());
     }
   }
+  parsed.stats |= !parsed.stats_file.empty();
   return parsed;
 }
 
 const Options& options() {
-  static const Options parsed = parse_options(environ);
-  return parsed;
+  static const auto* const parsed = new Options(parse_options(environ));  // Exit handlers use it.
+  return *parsed;
 }
 
 }  // namespace sluice

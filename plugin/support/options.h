@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 
 namespace sluice {
@@ -46,6 +47,7 @@ struct Options {
   BackendChoice backend = BackendChoice::automatic;
   bool batching = true;
   std::optional<std::size_t> copy_threads;  // Unset: by the number of CPUs.
+  bool device_by_rank = false;
   Gates gates = Gates::automatic;
   std::optional<InjectedFault> fault;
   std::size_t max_pending = 4096;
@@ -53,13 +55,17 @@ struct Options {
   std::size_t memory_cache_mib = 2048;
   std::optional<std::size_t> memory_limit_mib;
   Ordering ordering = Ordering::fast;
+  bool peer_access = true;
   SchedulerChoice scheduler = SchedulerChoice::automatic;
   std::optional<std::size_t> shuffle_seed;
+  std::size_t split_gpu = 1;
   bool stats = false;
+  std::string stats_file;
   std::optional<std::size_t> submit_threads;  // Unset: by the number of CPUs.
   bool sync = false;
   UnifiedMemory unified_memory = UnifiedMemory::check;
 
+  std::optional<std::size_t> default_device;
   OffloadPolicy offload = OffloadPolicy::by_default;
   std::optional<std::size_t> num_teams;
   std::optional<std::size_t> teams_thread_limit;
@@ -79,6 +85,7 @@ struct OptionSpec {
   std::string_view meaning;
   /// Stores a trimmed, lower-case value, or throws what was expected instead.
   void (*parse)(std::string_view value, Options& options);
+  bool keeps_case = false;
 };
 
 std::span<const OptionSpec> option_table();

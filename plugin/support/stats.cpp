@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "support/options.h"
+#include "support/rank.h"
 #include "support/text.h"
 
 namespace sluice::stats {
@@ -36,6 +37,7 @@ constexpr auto kNames = std::to_array<std::string_view>({
     "transfers from device",
     "bytes to device",
     "bytes from device",
+    "bytes by peer access",
     "bytes staged",
 });
 static_assert(kNames.size() == static_cast<std::size_t>(Counter::bytes_staged) + 1);
@@ -67,7 +69,8 @@ InFlight::~InFlight() { in_flight.fetch_sub(1, std::memory_order_relaxed); }
 std::string report() {
   std::string text;
   for (std::size_t i = 0; i < kNames.size(); ++i) {
-    text += concat("sluice: ", kNames[i], ": ", counters[i].load(std::memory_order_relaxed), '\n');
+    text += concat(rank::line_prefix(), kNames[i], ": ",
+                   counters[i].load(std::memory_order_relaxed), '\n');
   }
   return text;
 }

@@ -34,6 +34,7 @@ enum class Counter {
   transfers_from_device,
   bytes_to_device,
   bytes_from_device,
+  bytes_by_peer_access,
   bytes_staged,
 };
 

@@ -57,6 +57,8 @@ if config.sanitizers:
     with_sluice = f"env LD_LIBRARY_PATH={library_path}"
     # Archer tells ThreadSanitizer of libomp's own synchronisation.
     config.environment["OMP_TOOL_LIBRARIES"] = str(config.llvm / "lib/libarcher.so")
+    # LeakSanitizer trips over a thread that is only starting at exit, as OpenBLAS's may be.
+    config.environment["OPENBLAS_NUM_THREADS"] = "1"
     shared = (
         f"allocator_may_return_null=1 external_symbolizer_path={config.llvm}/bin/llvm-symbolizer"
     )
@@ -91,6 +93,7 @@ config.substitutions += [
     ("%plain_image", f"clang-19 -O2 {plain_image}"),
     ("%link_sluice", f"-L{stand_in} -lsluice"),
     ("%link_cuda", f"-isystem {cuda}/include -L{cuda}/lib64 -Wl,-rpath,{cuda}/lib64 -lcudart"),
+    ("%several", "env SLUICE_SPLIT_GPU=3"),
     ("%run_long", f"timeout {60 + random_programs} {with_sluice}"),
     ("%run", f"{limit} {with_sluice}"),
     ("%by_library_path", f"env LD_LIBRARY_PATH={library_path} {limit}"),

@@ -18,7 +18,7 @@ class LoansTest : public testing::Test {
   }
 
   RationedBackend backend_;
-  EventPool events_{[this] { return backend_.create_event(); }};
+  EventPool events_{[this] { return backend_.create_event(backend::Timing::untimed); }};
   Queue queue_{backend_.create_queue(), events_};
   const Mark kernel_{.queue = &queue_, .count = 5};
   std::shared_ptr<Mapping> mapping_ = std::make_shared<Mapping>();

@@ -29,9 +29,9 @@ class RationedBackend final : public backend::ForwardingBackend {
     if (!take(queues_left)) throw Error("no more queues");
     return ForwardingBackend::create_queue();
   }
-  std::unique_ptr<backend::Event> create_event() override {
+  std::unique_ptr<backend::Event> create_event(backend::Timing timing) override {
     ++events_made;
-    return ForwardingBackend::create_event();
+    return ForwardingBackend::create_event(timing);
   }
   void* allocate(std::size_t bytes, backend::MemoryKind kind) override {
     return take(blocks_left) ? ForwardingBackend::allocate(bytes, kind) : nullptr;

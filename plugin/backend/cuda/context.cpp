@@ -18,7 +18,12 @@ bool Context::was_reset() const {
 }
 
 void Context::retain() {
-  check(driver().cuDevicePrimaryCtxRetain(&handle_, device_), "cuDevicePrimaryCtxRetain");
+  if (is_primary_) {
+    check(driver().cuDevicePrimaryCtxRetain(&handle_, device_), "cuDevicePrimaryCtxRetain");
+  } else {
+    check(driver().create_context(&handle_, 0, device_), "cuCtxCreate");
+    check(driver().cuCtxPopCurrent(nullptr), "cuCtxPopCurrent");
+  }
   check(driver().cuCtxGetId(handle_, &id_), "cuCtxGetId");
   set_limit(CU_LIMIT_STACK_SIZE, options().stack_bytes, "LIBOMPTARGET_STACK_SIZE");
   set_limit(CU_LIMIT_MALLOC_HEAP_SIZE, options().heap_bytes, "LIBOMPTARGET_HEAP_SIZE");
@@ -61,7 +66,7 @@ Context::Current::Current(Context& context) {
   if (driver().cuCtxGetCurrent(&outer_) != CUDA_SUCCESS || outer_ == wanted) return;
   driver().cuCtxSetCurrent(wanted);
   // To the CUDA runtime, no context and device 0 are the same, so that one may stay current.
-  restore_ = outer_ != nullptr || context.ordinal_ != 0;
+  restore_ = outer_ != nullptr || context.number_ != 0;
 }
 
 Context::Current::~Current() {

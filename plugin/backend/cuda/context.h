@@ -12,16 +12,26 @@ namespace sluice::backend::cuda {
 
 inline CUdeviceptr device_pointer(const void* pointer) { return address_of(pointer); }
 
-/// The primary context of a device, which the CUDA runtime and its libraries share. It is retained
-/// at the first use, since that takes time and memory, and never released.
+/// The primary context of a GPU, which the CUDA runtime and its libraries share, or a further one
+/// if the GPU is split. It is made at the first use, since that takes time and memory, and never
+/// ends.
 class Context : Immovable {
  public:
-  Context(CUdevice device, int ordinal) : device_(device), ordinal_(ordinal) {}
+  /// `number` counts the contexts of all GPUs.
+  Context(CUdevice device, int number, bool is_primary)
+      : device_(device), number_(number), is_primary_(is_primary) {}
 
   CUcontext handle();
+  /// Does not make it.
+  [[nodiscard]] bool is(CUcontext other) const {
+    return in_use_.load(std::memory_order_acquire) && handle_ == other;
+  }
+  [[nodiscard]] bool shares_gpu_with(const Context& other) const {
+    return device_ == other.device_;
+  }
   /// Whether cudaDeviceReset has destroyed it since its first use.
   [[nodiscard]] bool was_reset() const;
-  void check(CUresult result, const char* call) const { cuda::check(result, call, ordinal_); }
+  void check(CUresult result, const char* call) const { cuda::check(result, call, number_); }
   /// Interprets the result of a stream or event query. What finished kernels printed comes out.
   [[nodiscard]] bool is_finished(CUresult result, const char* call) const;
   /// Says that a kernel may call printf, which makes finished queries dearer from now on.
@@ -43,7 +53,8 @@ class Context : Immovable {
   void set_limit(CUlimit limit, std::optional<std::size_t> bytes, const char* option) const;
 
   const CUdevice device_;
-  const int ordinal_;
+  const int number_;
+  const bool is_primary_;
   std::once_flag retained_;
   CUcontext handle_ = nullptr;       // Written under retained_, as is the next.
   unsigned long long id_ = 0;        // A reset keeps the handle, but not this.

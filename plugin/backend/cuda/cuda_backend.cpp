@@ -1,4 +1,6 @@
+#include <algorithm>
 #include <array>
+#include <deque>
 #include <iomanip>
 
 #include "backend/cuda/context.h"
@@ -44,13 +46,17 @@ std::string unique_id_of(CUdevice device) {
   return text;
 }
 
-Description describe(CUdevice device, int ordinal) {
+Description describe(CUdevice device, int ordinal, std::size_t part) {
   std::array<char, 256> name{};
   check(driver().cuDeviceGetName(name.data(), name.size(), device), "cuDeviceGetName");
   Description gpu;
   gpu.name = name.data();
   gpu.architecture = concat("sm_", architecture_of(device));
   gpu.unique_id = unique_id_of(device);
+  if (options().split_gpu > 1) {
+    gpu.name += concat(" (part ", part + 1, " of ", options().split_gpu, ')');
+    gpu.unique_id += concat('/', part);
+  }
   gpu.elf_machine = EM_CUDA;
   check(driver().cuDeviceTotalMem(&gpu.memory_bytes, device), "cuDeviceTotalMem");
   gpu.max_queues = kResidentKernels;
@@ -73,12 +79,17 @@ Description describe(CUdevice device, int ordinal) {
   return gpu;
 }
 
+/// Of all devices, by number. The parts of a split GPU follow each other.
+using Contexts = std::deque<Context>;
+
 class CudaBackend final : public Backend {
  public:
-  CudaBackend(CUdevice device, int ordinal)
-      : description_(describe(device, ordinal)),
+  CudaBackend(CUdevice device, int ordinal, std::size_t part, std::shared_ptr<Contexts> all)
+      : description_(describe(device, ordinal, part)),
         architecture_(architecture_of(device)),
-        context_(device, ordinal),
+        all_contexts_(std::move(all)),
+        context_(all_contexts_->emplace_back(device, static_cast<int>(all_contexts_->size()),
+                                             part == 0)),
         gates_(context_, kHalfOfTheChannels) {}
 
   [[nodiscard]] const Description& description() const override { return description_; }
@@ -102,7 +113,9 @@ class CudaBackend final : public Backend {
 
   Operations* immediate() override { return nullptr; }
 
-  std::unique_ptr<Event> create_event() override { return std::make_unique<CudaEvent>(context_); }
+  std::unique_ptr<Event> create_event(Timing timing) override {
+    return std::make_unique<CudaEvent>(context_, timing);
+  }
 
   std::unique_ptr<LibraryHandle> create_handle(Library library) override {
     return create_library_handle(context_, library);
@@ -157,16 +170,21 @@ class CudaBackend final : public Backend {
     unsigned managed = 0;
     CUdeviceptr begin = 0;
     std::size_t bytes = 0;
-    std::array asked{CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_IS_MANAGED,
-                     CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, CU_POINTER_ATTRIBUTE_RANGE_SIZE};
-    std::array<void*, asked.size()> answers{&type, &managed, &begin, &bytes};
+    CUcontext owner = nullptr;
+    int ordinal = 0;
+    std::array asked{CU_POINTER_ATTRIBUTE_MEMORY_TYPE,      CU_POINTER_ATTRIBUTE_IS_MANAGED,
+                     CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, CU_POINTER_ATTRIBUTE_RANGE_SIZE,
+                     CU_POINTER_ATTRIBUTE_CONTEXT,          CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL};
+    std::array<void*, asked.size()> answers{
+        &type, &managed, &begin, &bytes, static_cast<void*>(&owner), &ordinal};
     const CUresult result = driver().cuPointerGetAttributes(
         asked.size(), asked.data(), answers.data(), device_pointer(pointer));
     if (result != CUDA_SUCCESS || type == 0) return std::nullopt;
     const MemoryKind place = type == CU_MEMORYTYPE_HOST ? MemoryKind::pinned : MemoryKind::device;
     const std::size_t offset = device_pointer(pointer) - begin;
     return KnownMemory{.kind = managed != 0 ? MemoryKind::shared : place,
-                       .bytes_left = offset < bytes ? bytes - offset : 0};
+                       .bytes_left = offset < bytes ? bytes - offset : 0,
+                       .device = number_of(owner, ordinal)};
   }
 
   bool try_pin(void* memory, std::size_t bytes) override {
@@ -187,6 +205,22 @@ class CudaBackend final : public Backend {
     return gates_.unless_gated(work);
   }
 
+  Reach reach(void* other_context) override {
+    auto* const other = static_cast<CUcontext>(other_context);
+    const Context::Current current(context_);
+    const CUresult result = driver().cuCtxEnablePeerAccess(other, 0);
+    if (result == CUDA_SUCCESS || result == CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED)
+      return Reach::kernels_too;
+    const auto is_other_part = [&](const Context& each) {
+      return each.is(other) && each.shares_gpu_with(context_);
+    };
+    return std::ranges::any_of(*all_contexts_, is_other_part) ? Reach::copies : Reach::nothing;
+  }
+
+  void make_current() override {
+    context_.check(driver().cuCtxSetCurrent(context_.handle()), "cuCtxSetCurrent");
+  }
+
   void while_current(const std::function<void()>& work) override {
     const Context::Current current(context_);
     work();
@@ -195,6 +229,15 @@ class CudaBackend final : public Backend {
   void* native_context() override { return context_.handle(); }
 
  private:
+  // Memory from the driver's own pools has no context, and counts as that of the primary one.
+  [[nodiscard]] std::size_t number_of(CUcontext owner, int ordinal) const {
+    const std::size_t first = static_cast<std::size_t>(std::max(ordinal, 0)) * options().split_gpu;
+    for (std::size_t number = first + 1; number < first + options().split_gpu; ++number) {
+      if (all_contexts_->at(number).is(owner)) return number;
+    }
+    return first;
+  }
+
   // About every 40th new stream makes the driver wait for all running kernels, or for ever if a
   // gate is closed. It keeps what it set up for destroyed streams, so that can be done up front.
   void reserve_streams() {
@@ -208,7 +251,8 @@ class CudaBackend final : public Backend {
 
   const Description description_;
   const unsigned architecture_;
-  Context context_;
+  const std::shared_ptr<Contexts> all_contexts_;
+  Context& context_;
   GateKeeper gates_;
   std::once_flag streams_reserved_;
 };
@@ -231,10 +275,13 @@ Backends cuda_devices() {
   check(driver().cuDeviceGetCount(&count), "cuDeviceGetCount");
   if (count == 0) throw Error("the CUDA driver reports no GPU");
   Backends devices;
+  const auto contexts = std::make_shared<cuda::Contexts>();
   for (int ordinal = 0; ordinal < count; ++ordinal) {
     CUdevice device = 0;
     check(driver().cuDeviceGet(&device, ordinal), "cuDeviceGet");
-    devices.push_back(std::make_unique<cuda::CudaBackend>(device, ordinal));
+    for (std::size_t part = 0; part < options().split_gpu; ++part) {
+      devices.push_back(std::make_unique<cuda::CudaBackend>(device, ordinal, part, contexts));
+    }
   }
   return devices;
 }

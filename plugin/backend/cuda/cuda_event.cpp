@@ -5,9 +5,11 @@
 
 namespace sluice::backend::cuda {
 
-CudaEvent::CudaEvent(Context& context) : context_(context) {
+CudaEvent::CudaEvent(Context& context, Timing timing) : context_(context), timing_(timing) {
   const Context::Current current(context_);
-  context_.check(driver().cuEventCreate(&event_, CU_EVENT_DISABLE_TIMING), "cuEventCreate");
+  context_.check(
+      driver().cuEventCreate(&event_, is_timed() ? CU_EVENT_DEFAULT : CU_EVENT_DISABLE_TIMING),
+      "cuEventCreate");
 }
 
 CudaEvent::~CudaEvent() { driver().cuEventDestroy(event_); }
@@ -20,6 +22,15 @@ bool CudaEvent::finished() {
   }
   const Context::Current current(context_);
   return context_.is_finished(driver().cuEventQuery(event_), "running a kernel or copy");
+}
+
+double CudaEvent::seconds_since(Event& other) {
+  const Context::Current current(context_);
+  float milliseconds = 0;
+  context_.check(
+      driver().elapsed_time(&milliseconds, static_cast<CudaEvent&>(other).event_, event_),
+      "cuEventElapsedTime");
+  return double{milliseconds} * 1e-3;
 }
 
 void CudaEvent::prepare_to_record() {

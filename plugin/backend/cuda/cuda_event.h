@@ -11,16 +11,18 @@ namespace sluice::backend::cuda {
 
 class CudaEvent final : public Event {
  public:
-  explicit CudaEvent(Context& context);
+  CudaEvent(Context& context, Timing timing);
   ~CudaEvent() override;
 
   bool finished() override;
   void synchronize() override;
+  double seconds_since(Event& other) override;
 
   /// Makes the deferred calls that use the present recording; they would bind to the next one.
   void prepare_to_record();
   void note_deferred_wait(Backlog::Ticket wait);
 
+  [[nodiscard]] bool is_timed() const { return timing_ == Timing::timed; }
   [[nodiscard]] CUevent handle() const { return event_; }
 
   /// The deferred call that records it. Written only when the event is recorded, which its owner
@@ -30,6 +32,7 @@ class CudaEvent final : public Event {
 
  private:
   Context& context_;
+  const Timing timing_;
   CUevent event_ = nullptr;
   std::mutex mutex_;
   std::vector<Backlog::Ticket> deferred_waits_;  // Guarded by mutex_.

@@ -83,6 +83,8 @@ class CudaQueue final : public Queue {
       }
     });
     if (enqueued) return;
+    if (event.is_timed())
+      gates_.run_alone(lane_, [&](Lane& detour) { detour.record(event.handle()); });
     lane_.synchronize();
     event.known_finished = true;
   }

@@ -15,6 +15,8 @@ std::variant<Driver, Error> load_driver() {
 #define SLUICE_QUOTE(name) #name
 #define SLUICE_BIND(name) library.bind(loaded.name, SLUICE_QUOTE(name));
     SLUICE_CUDA_FUNCTIONS(SLUICE_BIND)
+    library.bind(loaded.create_context, "cuCtxCreate_v2");
+    library.bind(loaded.elapsed_time, "cuEventElapsedTime");
     library.try_bind(loaded.parameter_info, "cuFuncGetParamInfo");
     return loaded;
   } catch (const Error& error) {

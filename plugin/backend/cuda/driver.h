@@ -4,8 +4,10 @@
 
 // cuda.h renames many of these to their current version, and the names below follow suit.
 #define SLUICE_CUDA_FUNCTIONS(X) \
+  X(cuCtxEnablePeerAccess)       \
   X(cuCtxGetCurrent)             \
   X(cuCtxGetId)                  \
+  X(cuCtxPopCurrent)             \
   X(cuCtxSetCurrent)             \
   X(cuCtxSetLimit)               \
   X(cuDeviceGet)                 \
@@ -56,6 +58,10 @@ struct Driver {
   decltype(&::name) name = nullptr;  // NOLINT(bugprone-macro-parentheses)
   SLUICE_CUDA_FUNCTIONS(SLUICE_DECLARE)
 #undef SLUICE_DECLARE
+
+  // Newer headers rename these two to versions that older drivers lack.
+  CUresult (*create_context)(CUcontext*, unsigned flags, CUdevice) = nullptr;
+  CUresult (*elapsed_time)(float* milliseconds, CUevent start, CUevent end) = nullptr;
 
   /// cuFuncGetParamInfo, which drivers before 12.4 lack.
   CUresult (*parameter_info)(CUfunction, size_t index, size_t* offset, size_t* bytes) = nullptr;

@@ -6,6 +6,7 @@
 #include "backend/cuda/flood.h"
 #include "support/backoff.h"
 #include "support/error.h"
+#include "support/options.h"
 
 namespace sluice::backend::cuda {
 namespace {
@@ -86,6 +87,18 @@ void launch(Lane& lane, const Function& kernel, const void* to, Address source, 
               std::as_bytes(std::span(words)));
 }
 
+/// The parts of a split GPU can copy each other's memory, but not with a kernel.
+bool is_out_of_reach(Context& context, const void* memory) {
+  if (options().split_gpu == 1) return false;
+  CUcontext owner = nullptr;
+  unsigned type = 0;
+  std::array asked{CU_POINTER_ATTRIBUTE_CONTEXT, CU_POINTER_ATTRIBUTE_MEMORY_TYPE};
+  std::array<void*, asked.size()> answers{static_cast<void*>(&owner), &type};
+  driver().cuPointerGetAttributes(asked.size(), asked.data(), answers.data(),
+                                  device_pointer(memory));
+  return type == CU_MEMORYTYPE_DEVICE && !context.is(owner);
+}
+
 }  // namespace
 
 void GateKeeper::enrol(Lane& lane) {
@@ -126,6 +139,10 @@ void GateKeeper::run_alone(Lane& own, const std::function<void(Lane& detour)>& e
 
 void GateKeeper::copy_alone(Lane& own, void* to, const void* from, const Shape& shape) {
   run_alone(own, [&](Lane& detour) {
+    if (is_out_of_reach(context_, from)) {
+      detour.copy(to, from, shape);
+      return;
+    }
     shape.for_each_row(to, from, [&](void* row_to, const void* row_from) {
       launch(detour, copy_kernel_, row_to, address_of(row_from), shape.bytes);
     });

@@ -40,9 +40,11 @@ Description describe(int ordinal) {
 /// What is not ordinary memory. Like GPUs, the host devices share one address space.
 class AddressSpace {
  public:
-  void add(const void* memory, std::size_t bytes, MemoryKind kind) {
+  void add(const void* memory, std::size_t bytes, MemoryKind kind, int device) {
     const std::lock_guard lock(mutex_);
-    ranges_.insert_or_assign(address_of(memory), KnownMemory{.kind = kind, .bytes_left = bytes});
+    ranges_.insert_or_assign(
+        address_of(memory),
+        KnownMemory{.kind = kind, .bytes_left = bytes, .device = static_cast<std::size_t>(device)});
   }
 
   void remove(const void* memory) {
@@ -57,7 +59,8 @@ class AddressSpace {
     const auto& [begin, range] = *std::prev(next);
     const std::size_t offset = address_of(pointer) - begin;
     if (offset >= range.bytes_left) return std::nullopt;
-    return KnownMemory{.kind = range.kind, .bytes_left = range.bytes_left - offset};
+    return KnownMemory{
+        .kind = range.kind, .bytes_left = range.bytes_left - offset, .device = range.device};
   }
 
  private:
@@ -81,7 +84,7 @@ class HostBackend final : public Backend {
 
   Operations* immediate() override { return Shuffle::asks_for_queue() ? nullptr : &immediate_; }
 
-  std::unique_ptr<Event> create_event() override { return create_host_event(); }
+  std::unique_ptr<Event> create_event(Timing timing) override { return create_host_event(timing); }
 
   std::unique_ptr<LibraryHandle> create_handle(Library /*library*/) override {
     throw Error("the host device has no cuBLAS or cuSOLVER");
@@ -90,7 +93,7 @@ class HostBackend final : public Backend {
   void* allocate(std::size_t bytes, MemoryKind kind) override {
     void* memory = nullptr;
     if (posix_memalign(&memory, kAlignment, bytes) != 0) return nullptr;
-    addresses_.add(memory, bytes, kind);
+    addresses_.add(memory, bytes, kind, description_.native_ordinal);
     return memory;
   }
 
@@ -106,7 +109,7 @@ class HostBackend final : public Backend {
   }
 
   bool try_pin(void* memory, std::size_t bytes) override {
-    addresses_.add(memory, bytes, MemoryKind::pinned);
+    addresses_.add(memory, bytes, MemoryKind::pinned, description_.native_ordinal);
     return true;
   }
 
@@ -120,6 +123,9 @@ class HostBackend final : public Backend {
     return true;
   }
 
+  Reach reach(void* /*other_context*/) override { return Reach::kernels_too; }
+
+  void make_current() override {}
   void while_current(const std::function<void()>& work) override { work(); }
 
   void* native_context() override { return nullptr; }

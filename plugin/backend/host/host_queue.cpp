@@ -1,6 +1,7 @@
 #include "backend/host/host_queue.h"
 
 #include <algorithm>
+#include <chrono>
 #include <thread>
 #include <vector>
 
@@ -14,11 +15,19 @@ namespace {
 std::size_t turns_before_sleep() { return 16 * std::min<std::size_t>(cpus_at_start(), 16); }
 
 struct HostEvent final : Event {
+  explicit HostEvent(Timing wanted) : timing(wanted) {}
+
   bool finished() override { return queue == nullptr || queue->has_finished(count); }
   void synchronize() override {
     if (queue != nullptr) queue->await(count);
   }
+  double seconds_since(Event& other) override {
+    return std::chrono::duration<double>(time - static_cast<HostEvent&>(other).time).count();
+  }
 
+  const Timing timing;
+  std::chrono::steady_clock::time_point
+      time;  // Written by the queue's thread, before it is finished.
   // Written only by `record`, which the event's owner does not overlap with any other use.
   HostQueue* queue = nullptr;
   std::uint64_t count = 0;
@@ -26,7 +35,9 @@ struct HostEvent final : Event {
 
 }  // namespace
 
-std::unique_ptr<Event> create_host_event() { return std::make_unique<HostEvent>(); }
+std::unique_ptr<Event> create_host_event(Timing timing) {
+  return std::make_unique<HostEvent>(timing);
+}
 
 HostQueue::~HostQueue() {
   await(submitted_);  // Nobody else has the queue now.
@@ -67,6 +78,8 @@ void HostQueue::call(std::function<void()> function) {
 
 void HostQueue::record(Event& event) {
   auto& recorded = static_cast<HostEvent&>(event);
+  if (recorded.timing == Timing::timed)
+    call([&recorded] { recorded.time = std::chrono::steady_clock::now(); });
   const std::lock_guard lock(mutex_);
   recorded.queue = this;
   recorded.count = submitted_;

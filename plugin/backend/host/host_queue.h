@@ -53,6 +53,6 @@ class HostQueue final : public Queue {
   Crew worker_;
 };
 
-std::unique_ptr<Event> create_host_event();
+std::unique_ptr<Event> create_host_event(Timing timing);
 
 }  // namespace sluice::backend::host

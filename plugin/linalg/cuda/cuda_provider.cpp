@@ -78,6 +78,11 @@ void getrf(VendorCalls& calls) {
       static_cast<std::size_t>(calls.workspace_length(calls.lib.getrf.size, matrix));
   calls.solver(calls.lib.getrf.run,
                {matrix, calls.take_elements(length), words.all().back(), calls.infos()});
+  // cuSOLVER takes a pivot of NaN for zero.
+  const auto [m, n] = calls.form.integers<2>();
+  calls.launch(SearchDiagonal{.matrices = calls.matrices(2, std::min(m, n)),
+                              .sought = SearchDiagonal::For::zero,
+                              .infos = calls.infos()});
 }
 
 void gels(VendorCalls& calls) {

@@ -15,7 +15,7 @@ struct Addresses {
   std::size_t stride = 0;
 };
 
-/// The square or tall matrices of a batch.
+/// The matrices of a batch, up to the end of their diagonals.
 struct Matrices {
   Addresses addresses;
   std::size_t count = 0;
@@ -32,7 +32,8 @@ struct ListAddresses {
   std::byte** lists = nullptr;
 };
 
-/// Where a matrix's info is zero, sets it to the place of the first such element on the diagonal.
+/// Sets a matrix's info to the place of the first such element on its diagonal. A search for zero
+/// replaces the info in any case; one for NaN leaves a failure as it is.
 struct SearchDiagonal {
   enum class For { zero, not_a_number };
 

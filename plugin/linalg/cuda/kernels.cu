@@ -31,7 +31,9 @@ __device__ void search(const SearchDiagonal& job) {
     for (unsigned distance = kWarp / 2; distance > 0; distance /= 2) {
       first = min(first, __shfl_down_sync(~0U, first, distance));
     }
-    if (lane == 0 && first != ~0U && job.infos[i] == 0) job.infos[i] = static_cast<int>(first) + 1;
+    if (lane == 0 && (job.sought == SearchDiagonal::For::zero || job.infos[i] == 0)) {
+      job.infos[i] = static_cast<int>(first + 1);  // With none, that wraps round to zero.
+    }
   }
 }
 

@@ -19,7 +19,10 @@ def verdict(row: Row) -> list[str]:
     measured, goal = ratio(row), row["at_most"]
     if measured is None or goal is None:
         return ["", ""]
-    return [f"{measured:.{2 if measured >= 0.1 else 4}f}" + (" **missed**" if measured > goal else ""), f"{goal:g}"]
+    return [
+        f"{measured:.{2 if measured >= 0.1 else 4}f}" + (" **missed**" if measured > goal else ""),
+        f"{goal:g}",
+    ]
 
 
 def suite_table(rows: list[Row]) -> list[str]:

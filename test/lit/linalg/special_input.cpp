@@ -108,7 +108,8 @@ void nan_in_solvers(int n) {
   queue.gesvdj<T>('N', n, n, da.at(6), da.ld, values.at(2), nullptr, 1, nullptr, 1, &infos[6]);
   EXPECT(sluice_queue_synchronize(queue.get()) == SLUICE_NUMERICAL_FAILURE);
   EXPECT(infos[0] == 3 && infos[1] == 3);
-  EXPECT(infos[2] == 0 && std::isnan(da.read(2).norm()));
+  EXPECT(infos[2] == 0);
+  EXPECT(std::isnan(da.read(2).norm()));
   EXPECT(infos[3] == 0 && std::isnan(b.read().norm()));
   for (int k = 0; k < 3; ++k) EXPECT(infos[4 + k] > 0 && std::isnan(values.read(k).norm()));
 }

@@ -1,0 +1,124 @@
+// The events of include/sluice/events.h.
+#include "abi/public_call.h"
+#include "abi/queue_handle.h"
+#include "abi/scheduling.h"
+
+using namespace sluice;       // NOLINT(google-build-using-namespace)
+using namespace sluice::abi;  // NOLINT(google-build-using-namespace)
+
+namespace {
+
+struct Recording {
+  const Device* device;
+  Stamp stamp;
+  linalg::Point point;
+
+  void wait() const {
+    wait_for_host_tasks(point.blockers);
+    or_fatal([this] { point.wait(); });
+  }
+};
+
+class Event {
+ public:
+  static auto& table() { return immortal<HandleTable<Event, 0x51c2'0000'0000>>(); }
+
+  static std::shared_ptr<const Recording> recording_of(sluice_event handle,
+                                                       const char* name = "event") {
+    process::require_usable();
+    const std::shared_ptr<Event> event = table().require(handle, name);
+    const std::lock_guard lock(event->mutex_);
+    if (!event->last_) throw Error(Error::Cause::bad_argument, name, " has never been recorded");
+    return event->last_;
+  }
+
+  /// `place(stamp)` records that, and returns where.
+  template <class Place>
+  void record(Device& device, const Place& place) {
+    const Stamp stamp = device.activity().new_stamp();
+    auto made = std::make_shared<const Recording>(Recording{&device, stamp, place(stamp)});
+    const std::lock_guard lock(mutex_);
+    last_.swap(made);
+  }
+
+ private:
+  std::mutex mutex_;
+  std::shared_ptr<const Recording> last_;  // Guarded by mutex_.
+};
+
+linalg::Point record_on(InteropObject& object, const Stamp& stamp) {
+  const std::shared_ptr<linalg::Queue> queue = object.queue();
+  if (!queue) return object.end_of_stream(stamp);
+  if (!object.stream_is_used()) return queue->end(stamp);
+  order_stream_after(*queue, object);
+  linalg::Point point = object.end_of_stream(stamp);
+  queue->follow(point);
+  return point;
+}
+
+}  // namespace
+
+sluice_status sluice_event_create(sluice_event* event) {
+  return public_call(__func__, [&] {
+    require_argument(event != nullptr, "event is null");
+    *event = static_cast<sluice_event>(Event::table().add(std::make_shared<Event>()));
+  });
+}
+
+sluice_status sluice_event_destroy(sluice_event event) {
+  return public_call(__func__, [&] {
+    if (event != nullptr && Event::table().require(event, "event")) Event::table().remove(event);
+  });
+}
+
+sluice_status sluice_event_record(sluice_event event, sluice_queue queue) {
+  return public_call(__func__, [&] {
+    const std::shared_ptr<linalg::Queue> calls = QueueHandle::find(queue)->queue;
+    Event::table().require(event, "event")->record(calls->device(), [&](const Stamp& stamp) {
+      return calls->end(stamp);
+    });
+  });
+}
+
+sluice_status sluice_event_record_on_interop(sluice_event event, void* interop) {
+  return public_call(__func__, [&] {
+    process::require_usable();
+    const std::shared_ptr<InteropObject> object = require_object(interop);
+    Event::table().require(event, "event")->record(object->device(), [&](const Stamp& stamp) {
+      return record_on(*object, stamp);
+    });
+  });
+}
+
+sluice_status sluice_event_query(sluice_event event, int* is_reached) {
+  return public_call(__func__, [&] {
+    require_argument(is_reached != nullptr, "is_reached is null");
+    const auto recording = Event::recording_of(event);
+    *is_reached = or_fatal([&] { return recording->point.reached(); }) ? 1 : 0;
+  });
+}
+
+sluice_status sluice_event_synchronize(sluice_event event) {
+  return public_call(__func__, [&] { Event::recording_of(event)->wait(); });
+}
+
+sluice_status sluice_queue_wait_event(sluice_queue queue, sluice_event event) {
+  return public_call(__func__, [&] {
+    QueueHandle::find(queue)->queue->follow(Event::recording_of(event)->point);
+  });
+}
+
+sluice_status sluice_event_elapsed(sluice_event start, sluice_event stop, double* seconds) {
+  return public_call(__func__, [&] {
+    require_argument(seconds != nullptr, "seconds is null");
+    const auto first = Event::recording_of(start, "start");
+    const auto last = Event::recording_of(stop, "stop");
+    if (first->device != last->device) {
+      throw Error(Error::Cause::bad_argument, "start was recorded on device ",
+                  first->device->number(), ", but stop on device ", last->device->number());
+    }
+    first->wait();
+    last->wait();
+    *seconds = (*last->stamp)->seconds_since(**first->stamp);
+  });
+}

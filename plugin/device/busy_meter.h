@@ -1,0 +1,64 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <map>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "resources/queue.h"
+
+namespace sluice {
+
+/// A timed event.
+using Stamp = std::shared_ptr<const EventPool::Lease>;
+
+/// The length of the union of intervals, which may come in any order.
+class Coverage {
+ public:
+  void add(double begin, double end);
+  /// Says that none will begin earlier, so that only the length of those before it need be kept.
+  void close_before(double time);
+  [[nodiscard]] double length() const;
+  [[nodiscard]] std::size_t open_intervals() const { return ends_.size(); }
+
+ private:
+  std::map<double, double> ends_;  // By beginning. They are apart from each other.
+  double closed_length_ = 0;
+};
+
+/// Adds up the time in which any of some spans of a device's work was running, in memory that does
+/// not grow with the finished ones. Not thread safe.
+class BusyMeter {
+ public:
+  using Clock = std::chrono::steady_clock;
+
+  struct Span {
+    Span(Stamp first, Stamp last) : begin(std::move(first)), end(std::move(last)) {}
+
+    const Stamp begin;
+    const Stamp end;
+    const Clock::time_point made = Clock::now();  // The device cannot begin it earlier.
+    std::atomic<bool> is_recorded{false};         // Its release store publishes both recordings.
+  };
+
+  /// Before the span is recorded.
+  void add(std::shared_ptr<const Span> span);
+  /// Blocks until all have finished.
+  double finish();
+
+ private:
+  void collect_finished();
+  void collect(const Span& span);
+
+  std::vector<std::shared_ptr<const Span>> pending_;
+  std::size_t next_collection_ = 0;
+  Coverage coverage_;
+  // Times count from the first span that was collected, which began before this moment.
+  std::optional<Clock::time_point> after_origin_;
+  Stamp anchor_;
+  double anchor_time_ = 0;
+};
+
+}  // namespace sluice
