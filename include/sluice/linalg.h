@@ -4,8 +4,8 @@
  * checks its arguments and returns; it does not wait for the device. All functions are thread safe.
  *
  * Arguments are LAPACK's, without the workspace and with the queue last. Matrices are stored by
- * columns, in memory that the device can reach. `info` and `result` may be any memory, and are
- * written when the call has finished. `info` may be null. */
+ * columns, in memory that the device can reach. `info` and `result` may also be any host memory,
+ * and are written when the call has finished. `info` may be null. */
 #ifndef SLUICE_LINALG_H
 #define SLUICE_LINALG_H
 

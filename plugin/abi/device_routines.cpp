@@ -33,6 +33,11 @@ SLUICE_EXPORT int omp_get_device_num() noexcept {
   return place ? place->device : __tgt_get_num_devices();
 }
 
+// Clang answers this one itself, but flang does not.
+SLUICE_EXPORT int omp_is_initial_device() noexcept {
+  return sluice::backend::host::ExecutingDevice::current() ? 0 : 1;
+}
+
 SLUICE_EXPORT const char* omp_get_uid_from_device(int device) noexcept {
   return or_fatal([&]() -> const char* {
     Runtime& runtime = Runtime::get();

@@ -47,6 +47,7 @@ Libomp bind_libomp() {
   library.bind(real.taskred_modifier_init, "__kmpc_taskred_modifier_init");
   library.bind(real.fork_call, "__kmpc_fork_call");
   library.bind(real.fork_teams, "__kmpc_fork_teams");
+  library.bind(real.push_num_threads, "__kmpc_push_num_threads");
   library.bind(real.serialized_parallel, "__kmpc_serialized_parallel");
   library.bind(real.end_serialized_parallel, "__kmpc_end_serialized_parallel");
   library.bind(real.barrier, "__kmpc_barrier");
@@ -66,6 +67,7 @@ Libomp bind_libomp() {
   library.bind(real.get_schedule, "omp_get_schedule");
   library.bind(real.get_num_threads, "omp_get_num_threads");
   library.bind(real.get_thread_limit, "omp_get_thread_limit");
+  library.bind(real.get_thread_num, "omp_get_thread_num");
   library.bind(real.in_explicit_task, "omp_in_explicit_task");
   library.bind(real.pause_resource, "omp_pause_resource");
   library.bind(real.set_default_allocator, "omp_set_default_allocator");

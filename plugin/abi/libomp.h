@@ -57,6 +57,7 @@ struct Libomp {
 
   void (*fork_call)(Location, std::int32_t, Microtask, ...);
   void (*fork_teams)(Location, std::int32_t, Microtask, ...);
+  void (*push_num_threads)(Location, std::int32_t, std::int32_t);
   void (*serialized_parallel)(Location, std::int32_t);
   void (*end_serialized_parallel)(Location, std::int32_t);
   void (*barrier)(Location, std::int32_t);
@@ -79,6 +80,7 @@ struct Libomp {
   void (*get_schedule)(int* kind, int* chunk);
   int (*get_num_threads)();
   int (*get_thread_limit)();
+  int (*get_thread_num)();
   int (*in_explicit_task)();
   int (*pause_resource)(int kind, int device);
   void (*set_default_allocator)(std::uintptr_t);

@@ -109,7 +109,9 @@ void TargetTask::decline() {
 }
 
 void TargetTask::isolate() {
-  if (!included_) included_.emplace(thread_);
+  if (included_) return;
+  included_.emplace(thread_);
+  libomp().set_default_device(default_device());  // flang's entries launch blocking regions.
 }
 
 Kind TargetTask::kind() const {

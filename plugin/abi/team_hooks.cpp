@@ -1,6 +1,8 @@
 // libomp's entry points for parallel regions and barriers. They are hooked because no libomp task
 // can stand for device work at a barrier: libomp waits there only for the detached children of
 // implicit tasks, not for those of explicit tasks that have ended.
+#include "abi/team_hooks.h"
+
 #include <cstdarg>
 #include <vector>
 

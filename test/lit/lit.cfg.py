@@ -101,6 +101,7 @@ config.substitutions += [
     ("%{tree}", str(config.tree)),
     ("%{source}", str(config.source)),
     ("%{cuda}", cuda),
+    ("%{libomp}", f"-L{config.llvm}/lib"),
     ("%{cmake}", config.cmake),
     ("%{random_programs}", str(random_programs)),
     ("%{fault_depth}", lit_config.params.get("fault_depth", "12")),
