@@ -37,14 +37,14 @@ sluice_status sluice_queue_wait_event(sluice_queue queue, sluice_event event);
 sluice_status sluice_event_elapsed(sluice_event start, sluice_event stop, double* seconds);
 
 /* Measures how long each device is busy: with at least one of the regions, copies and calls on
- * queues that any thread enqueues until the timer is stopped. */
+ * queues that reach it while the timer runs. Wait for earlier work before starting one. */
 /* NOLINTNEXTLINE(modernize-use-using) */
 typedef struct sluice_opaque_timer* sluice_timer;
 
 sluice_status sluice_timer_start(sluice_timer* timer);
 
-/* Waits for that work, and ends the timer. `seconds` gets a value for each device; `count`, its
- * length, must be at least their number. */
+/* Waits for that work and for all threads' pending calls, and ends the timer. It delivers no `info`
+ * or `result`. `seconds` gets a value for each device; `count` must be at least their number. */
 sluice_status sluice_timer_stop(sluice_timer timer, double* seconds, int count);
 
 #ifdef __cplusplus

@@ -49,11 +49,8 @@ class Event {
 linalg::Point record_on(InteropObject& object, const Stamp& stamp) {
   const std::shared_ptr<linalg::Queue> queue = object.queue();
   if (!queue) return object.end_of_stream(stamp);
-  if (!object.stream_is_used()) return queue->end(stamp);
-  order_stream_after(*queue, object);
-  linalg::Point point = object.end_of_stream(stamp);
-  queue->follow(point);
-  return point;
+  if (object.stream_is_used()) queue->follow(object.end_of_stream());
+  return queue->end(stamp);
 }
 
 }  // namespace
@@ -94,6 +91,7 @@ sluice_status sluice_event_query(sluice_event event, int* is_reached) {
   return public_call(__func__, [&] {
     require_argument(is_reached != nullptr, "is_reached is null");
     const auto recording = Event::recording_of(event);
+    yield_to_host_tasks(recording->point.blockers);
     *is_reached = or_fatal([&] { return recording->point.reached(); }) ? 1 : 0;
   });
 }

@@ -88,7 +88,9 @@ sluice_status sluice_queue_after_stream(sluice_queue queue) {
 sluice_status sluice_queue_before_stream(sluice_queue queue) {
   return public_call(__func__, [&] {
     const auto handle = QueueHandle::find(queue);
-    order_stream_after(*handle->queue, *object_of(*handle));
+    const auto object = object_of(*handle);
+    clear_the_way(*handle->queue);
+    object->order_after(handle->queue->end().wait_until_issued());
   });
 }
 

@@ -46,9 +46,12 @@ SLUICE_EXPORT int omp_target_associate_ptr(const void* host, const void* memory,
   return or_failure(__func__, kRoutineFailed, [&] {
     require_argument(host != nullptr && memory != nullptr, "a pointer is null");
     require_argument(bytes <= PTRDIFF_MAX, "the size is negative");
-    if (sluice::Device* const user = Runtime::get().device_or_host(device)) {
-      if (const auto known = user->backend().classify(memory))
-        user->require_reach(*known, [] { return "the device pointer"; });
+    sluice::Device* const user = Runtime::get().device_or_host(device);
+    const auto known = user != nullptr ? user->backend().classify(memory) : std::nullopt;
+    if (const sluice::Device* const owner = known ? user->unreachable_owner(*known) : nullptr) {
+      throw sluice::Error(sluice::Error::Cause::bad_argument,
+                          "the device pointer is memory of device ", owner->number(),
+                          ", which device ", device, " cannot reach");
     }
     data_of(device).associate(host, static_cast<const std::byte*>(memory) + offset, bytes);
     return 0;

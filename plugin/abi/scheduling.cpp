@@ -87,6 +87,10 @@ std::vector<Dependence> after(const linalg::Tasks& blockers) {
   return list;
 }
 
+bool any_blocked(const linalg::Tasks& tasks) {
+  return std::ranges::count(tasks, Task::Stage::blocked, &Task::stage) > 0;
+}
+
 /// For a routine, which unlike a construct is told neither its place nor its thread.
 Encounter here() { return {&kNoLocation, libomp().global_thread_num(&kNoLocation), {}}; }
 
@@ -174,25 +178,19 @@ void wait_for_gates(const Encounter& encounter, InteropObject& object) {
 }
 
 void wait_for_host_tasks(const linalg::Tasks& blockers) {
-  if (std::ranges::count(blockers, Task::Stage::blocked, &Task::stage) == 0) return;
-  const std::int32_t thread = here().thread;
-  wait_for_libomp_tasks(&kNoLocation, thread, after(blockers));
+  if (!any_blocked(blockers)) return;
+  wait_for_libomp_tasks(&kNoLocation, here().thread, after(blockers));
   // libomp has waited only for this task's children, but the others may need this thread too.
-  for (const auto& task : blockers) {
-    for (const Backoff backoff; task->stage() == Task::Stage::blocked; backoff.pause()) {
-      libomp().taskyield(&kNoLocation, thread, 0);
-    }
-  }
+  for (const Backoff backoff; any_blocked(blockers); backoff.pause()) yield_to_host_tasks(blockers);
+}
+
+void yield_to_host_tasks(const linalg::Tasks& blockers) {
+  if (any_blocked(blockers)) libomp().taskyield(&kNoLocation, here().thread, 0);
 }
 
 void clear_the_way(linalg::Queue& queue) {
   require_argument(!queue.is_on_this_thread(), "a function cannot wait for its own queue");
   wait_for_host_tasks(queue.blockers());
-}
-
-void order_stream_after(linalg::Queue& queue, InteropObject& object) {
-  clear_the_way(queue);
-  object.order_after(queue.end().wait_until_issued());
 }
 
 void use_stream(InteropObject& object) {

@@ -44,11 +44,11 @@ void wait_for_gates(const Encounter& encounter, InteropObject& object);
 /// Blocks until the blockers of a linalg::Point are released.
 void wait_for_host_tasks(const linalg::Tasks& blockers);
 
+/// For a thread that polls instead: it may be the only one that can run what is in their way.
+void yield_to_host_tasks(const linalg::Tasks& blockers);
+
 /// Precedes each wait of the program for a queue.
 void clear_the_way(linalg::Queue& queue);
-
-/// Later work on the object's stream follows the calls of its queue. Blocks until they are issued.
-void order_stream_after(linalg::Queue& queue, InteropObject& object);
 
 /// Precedes putting foreign work on the object's stream. The first time, this waits for the
 /// constructs that were deferred until then.

@@ -28,8 +28,8 @@ class Coverage {
   double closed_length_ = 0;
 };
 
-/// Adds up the time in which any of some spans of a device's work was running, in memory that does
-/// not grow with the finished ones. Not thread safe.
+/// Adds up the time in which any of some spans of a device's work was running, and forgets those
+/// that ended before the oldest unfinished one. Not thread safe.
 class BusyMeter {
  public:
   using Clock = std::chrono::steady_clock;

@@ -67,18 +67,34 @@ Device& Device::owner_of(const backend::KnownMemory& memory) {
   return memory.device < peers_.size() ? *peers_[memory.device].device : *this;
 }
 
+// Setting up peer access may wait for both devices, and a copy can do without.
+bool Device::can_copy_from(Device& other) {
+  if (&other == this) return true;
+  const auto is_gated = [](const Device& device) { return !device.backend_->unless_gated([] {}); };
+  if (!peer(other).is_known.load(std::memory_order_acquire) && (is_gated(*this) || is_gated(other)))
+    return false;
+  return reach(other) != backend::Reach::nothing;
+}
+
+Device* Device::unreachable_owner(const backend::KnownMemory& memory) {
+  Device& owner = memory.kind == MemoryKind::device ? owner_of(memory) : *this;
+  return &owner == this || reach(owner) == backend::Reach::kernels_too ? nullptr : &owner;
+}
+
+void Device::warn_if_unreachable(const backend::KnownMemory& memory, const Site& region) {
+  const Device* const owner = unreachable_owner(memory);
+  if (owner == nullptr || peer(*owner).has_warned.test_and_set(std::memory_order_relaxed)) return;
+  warn(concat(region.describe(), ": a pointer leads to memory of device ", owner->number_,
+              ", which device ", number_, " cannot reach"));
+}
+
 backend::Reach Device::reach(Device& other) {
-  if (&other == this) return backend::Reach::kernels_too;
-  if (!options().peer_access) return backend::Reach::nothing;
-  Peer& peer = peers_.at(static_cast<std::size_t>(other.number_));
-  if (!peer.is_known.load(std::memory_order_acquire)) {
-    void* const context = other.backend_->native_context();
-    backend_->unless_gated([&] {
-      peer.reach.store(backend_->reach(context), std::memory_order_release);
-      peer.is_known.store(true, std::memory_order_release);
-    });
+  Peer& known = peer(other);
+  if (options().peer_access && !known.is_known.load(std::memory_order_acquire)) {
+    known.reach.store(backend_->reach(other.backend_->native_context()), std::memory_order_release);
+    known.is_known.store(true, std::memory_order_release);
   }
-  return peer.reach.load(std::memory_order_acquire);
+  return known.reach.load(std::memory_order_acquire);
 }
 
 std::optional<Buffer> Device::try_allocate(std::size_t bytes, MemoryKind kind) {

@@ -36,17 +36,12 @@ class Device : Immovable {
   void set_all_devices(const std::vector<Device*>& all);
   /// The device that this device memory belongs to.
   [[nodiscard]] Device& owner_of(const backend::KnownMemory& memory);
-  /// The first question may take long.
-  [[nodiscard]] backend::Reach reach(Device& other);
-  /// Throws an Error whose cause is bad_argument if that is another device's, and out of reach.
-  template <class Describe>
-  void require_reach(const backend::KnownMemory& memory, const Describe& describe) {
-    if (memory.kind != backend::MemoryKind::device ||
-        reach(owner_of(memory)) == backend::Reach::kernels_too)
-      return;
-    throw Error(Error::Cause::bad_argument, describe(), " is memory of device ",
-                owner_of(memory).number(), ", which device ", number_, " cannot reach");
-  }
+  /// Whether a copy from there needs no help from the host. The first question may take long.
+  [[nodiscard]] bool can_copy_from(Device& other);
+  /// Lets kernels use the memory if it is another device's. If they cannot, returns whose it is.
+  [[nodiscard]] Device* unreachable_owner(const backend::KnownMemory& memory);
+  /// For a pointer that a kernel gets, but need not use. It warns once for each other device.
+  void warn_if_unreachable(const backend::KnownMemory& memory, const Site& region);
 
   StreamManager& streams() { return streams_; }
   HandlePool& handles(backend::Library library) {
@@ -95,8 +90,11 @@ class Device : Immovable {
     // Release and acquire publish the driver's set-up.
     std::atomic<bool> is_known{false};
     std::atomic<backend::Reach> reach{backend::Reach::nothing};
+    std::atomic_flag has_warned;  // Relaxed: it only elects the thread that does.
   };
 
+  Peer& peer(const Device& other) { return peers_.at(static_cast<std::size_t>(other.number_)); }
+  backend::Reach reach(Device& other);
   [[nodiscard]] bool holds_much_host_memory(backend::MemoryKind kind);
 
   const std::unique_ptr<backend::Backend> backend_;

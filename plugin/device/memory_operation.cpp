@@ -98,8 +98,7 @@ MemoryOperation MemoryOperation::copy(Place to, Place from, Section section) {
   to = with_owner(to);
   from = with_owner(from);
   Device* device = to.device != nullptr ? to.device : from.device;
-  if (from.device != nullptr && device->reach(*from.device) == backend::Reach::nothing)
-    device = nullptr;
+  if (from.device != nullptr && !device->can_copy_from(*from.device)) device = nullptr;
   return {to, from, std::move(section), device};
 }
 

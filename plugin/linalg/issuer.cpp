@@ -73,10 +73,11 @@ Task::Outcome Issuer::finish(std::uint64_t last_call) {
   pinned_.leave_to_stream();
   stream().keep(shared_from_this());
   in_flight_.push_back({.end = stream().tail(), .last_call = last_call});
-  for (retire(); last_call - finished_calls_ > most_pending_calls() && in_flight_.size() > 1;
-       retire()) {
+  const auto pending = [&] {
+    return std::max<std::size_t>(last_call - finished_calls_, in_flight_.size());
+  };
+  for (retire(); pending() > most_pending_calls() && in_flight_.size() > 1; retire())
     in_flight_.front().end.wait();
-  }
   Task::Outcome outcome;
   outcome.mark = stream().tail();
   outcome.writes_host = !last_host_write_.known_reached();

@@ -41,10 +41,12 @@ void Queue::add(Function function) {
 }
 
 Point Queue::end(const Stamp& stamp) {
-  const std::lock_guard lock(mutex_);
+  Lock lock(mutex_);
   if (stamp) append({.work = stamp, .number = calls_ + 1});
   close_for_other_work();
-  return end_;
+  Point point = end_;
+  if (stamp) wait_for_room(std::move(lock));
+  return point;
 }
 
 void Queue::follow(const Point& point) {
@@ -123,10 +125,11 @@ void Queue::close() {
 
 void Queue::wait_for_room(Lock lock) {
   const std::shared_ptr<Run> oldest = unissued_.front();
-  if (calls_ - oldest->first_call() < most_pending_calls() ||
-      oldest->stage() != Task::Stage::released || on_runtime_thread()) {
+  const std::size_t pending =
+      std::max<std::size_t>(calls_ + 1 - oldest->first_call(), unissued_.size());
+  if (pending <= most_pending_calls() || oldest->stage() != Task::Stage::released ||
+      on_runtime_thread())
     return;
-  }
   lock.unlock();
   stats::add(stats::Counter::waits_for_room);
   oldest->wait_until_enqueued();

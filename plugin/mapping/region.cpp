@@ -72,14 +72,13 @@ Address private_pointer(const MapItem& item, Scratch& scratch) {
 }
 
 /// Whether the kernel gets a pointer through which it could change what the host reads.
-/// Throws if it gets one that it cannot use at all.
-bool exposes_host_memory(const MapItem& item, Device& device) {
+bool exposes_host_memory(const MapItem& item, Device& device, const Site& site) {
   if (item.mapping) return false;
   if (item.has(MapFlag::is_private) && !item.has(MapFlag::attach)) return false;
   const Address pointer = item.has(MapFlag::literal) ? item.base : item.host_base();
   if (pointer == 0) return false;
   if (const auto known = device.backend().classify(pointer_to(pointer))) {
-    device.require_reach(*known, [&] { return concat("the pointer ", pointer_to(pointer)); });
+    device.warn_if_unreachable(*known, site);
     return known->kind != backend::MemoryKind::device;
   }
   // is_device_ptr looks like an explicit firstprivate, so a literal may be no address at all.
@@ -100,8 +99,8 @@ void require_reachable(std::span<const MapItem> items, Device& device) {
 }
 
 Address argument_for(const MapItem& item, std::span<const MapItem> items, Scratch& scratch,
-                     Submission& submission) {
-  if (exposes_host_memory(item, submission.device())) submission.note_host_write();
+                     const Site& site, Submission& submission) {
+  if (exposes_host_memory(item, submission.device(), site)) submission.note_host_write();
   if (item.has(MapFlag::literal)) return item.base;
   if (!item.has(MapFlag::is_private)) return item.device_base();
   return item.has(MapFlag::attach) ? private_pointer(item, scratch)
@@ -125,7 +124,7 @@ void enqueue_region(const Kernel& kernel, const LaunchRequest& request, std::spa
   }
   for (const MapItem& item : items) {
     if (item.argument == 0) continue;
-    arguments[item.argument] = pointer_to(argument_for(item, items, scratch, submission));
+    arguments[item.argument] = pointer_to(argument_for(item, items, scratch, site, submission));
   }
   scratch.send(submission);
   submission.launch(kernel, request, arguments,

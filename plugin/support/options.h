@@ -43,7 +43,7 @@ struct InjectedFault {
   bool lasting = false;    // The later ones fail too.
 };
 
-struct Options {
+struct Options {  // NOLINT(clang-analyzer-optin.performance.Padding): there is only one.
   BackendChoice backend = BackendChoice::automatic;
   bool batching = true;
   std::optional<std::size_t> copy_threads;  // Unset: by the number of CPUs.

@@ -76,13 +76,20 @@ void getrf(VendorCalls& calls) {
   const auto matrix = words.all().first(4);
   const auto length =
       static_cast<std::size_t>(calls.workspace_length(calls.lib.getrf.size, matrix));
-  calls.solver(calls.lib.getrf.run,
-               {matrix, calls.take_elements(length), words.all().back(), calls.infos()});
-  // cuSOLVER takes a pivot of NaN for zero.
-  const auto [m, n] = calls.form.integers<2>();
-  calls.launch(SearchDiagonal{.matrices = calls.matrices(2, std::min(m, n)),
-                              .sought = SearchDiagonal::For::zero,
-                              .infos = calls.infos()});
+  const auto [m, n, a_index, lda] = calls.form.integers<4>();
+  // cuSOLVER can lose a NaN, and return finite factors.
+  CarryNan carry{.matrix = calls.batch.first.operands[0],
+                 .rows = static_cast<std::size_t>(m),
+                 .columns = static_cast<std::size_t>(n),
+                 .leading = static_cast<std::size_t>(lda),
+                 .is_single = calls.form.is_single(),
+                 .first_column = reinterpret_cast<unsigned*>(calls.take_bytes(sizeof(unsigned)))};
+  std::byte* const workspace = calls.take_elements(length);
+  calls.queue().fill(carry.first_column, std::byte{0xff}, sizeof(unsigned));
+  calls.launch(carry);
+  calls.solver(calls.lib.getrf.run, {matrix, workspace, words.all().back(), calls.infos()});
+  carry.restores = true;
+  calls.launch(carry);
 }
 
 void gels(VendorCalls& calls) {

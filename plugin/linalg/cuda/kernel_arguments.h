@@ -32,8 +32,7 @@ struct ListAddresses {
   std::byte** lists = nullptr;
 };
 
-/// Sets a matrix's info to the place of the first such element on its diagonal. A search for zero
-/// replaces the info in any case; one for NaN leaves a failure as it is.
+/// Where a matrix's info is zero, sets it to the place of the first such element on the diagonal.
 struct SearchDiagonal {
   enum class For { zero, not_a_number };
 
@@ -48,6 +47,18 @@ struct MoveTriangle {
   bool is_upper = false;
   bool restores = false;
   std::byte* stash = nullptr;  // With room for whole matrices.
+};
+
+/// Notes the first column that has a NaN; or puts one back there, on the diagonal or as near as can
+/// be.
+struct CarryNan {
+  std::byte* matrix = nullptr;
+  std::size_t rows = 0;
+  std::size_t columns = 0;
+  std::size_t leading = 0;
+  bool is_single = false;
+  bool restores = false;
+  unsigned* first_column = nullptr;  // All ones to begin with.
 };
 
 /// Copies each info, or zero if there are none, to the record and to its own place. Either may be

@@ -36,6 +36,7 @@ Kernels::Kernels() {
   list_addresses_ = find("sluice_list_addresses");
   search_diagonal_ = find("sluice_search_diagonal");
   move_triangle_ = find("sluice_move_triangle");
+  carry_nan_ = find("sluice_carry_nan");
   report_infos_ = find("sluice_report_infos");
 }
 
@@ -50,6 +51,10 @@ void Kernels::launch(backend::Operations& queue, const SearchDiagonal& job) cons
 void Kernels::launch(backend::Operations& queue, const MoveTriangle& job) const {
   launch_for(job.matrices.count * job.matrices.columns * job.matrices.columns, queue,
              move_triangle_, job);
+}
+
+void Kernels::launch(backend::Operations& queue, const CarryNan& job) const {
+  launch_for(job.restores ? 1 : job.rows * job.columns, queue, carry_nan_, job);
 }
 
 void Kernels::launch(backend::Operations& queue, const ReportInfos& job) const {

@@ -31,9 +31,7 @@ __device__ void search(const SearchDiagonal& job) {
     for (unsigned distance = kWarp / 2; distance > 0; distance /= 2) {
       first = min(first, __shfl_down_sync(~0U, first, distance));
     }
-    if (lane == 0 && (job.sought == SearchDiagonal::For::zero || job.infos[i] == 0)) {
-      job.infos[i] = static_cast<int>(first + 1);  // With none, that wraps round to zero.
-    }
+    if (lane == 0 && first != ~0U && job.infos[i] == 0) job.infos[i] = static_cast<int>(first) + 1;
   }
 }
 
@@ -49,6 +47,21 @@ __device__ void move(const MoveTriangle& job) {
         address_at(matrices.addresses, i / side / side))[row + column * matrices.leading];
     T& kept = reinterpret_cast<T*>(job.stash)[i];
     job.restores ? element = kept : kept = element;
+  }
+}
+
+template <class T>
+__device__ void carry(const CarryNan& job) {
+  T* const a = reinterpret_cast<T*>(job.matrix);
+  if (job.restores) {
+    const std::size_t column = *job.first_column;
+    if (column < job.columns) a[min(column, job.rows - 1) + column * job.leading] = NAN;
+    return;
+  }
+  for (std::size_t i = thread_index(); i < job.rows * job.columns; i += thread_count()) {
+    const std::size_t column = i / job.rows;
+    if (isnan(a[i % job.rows + column * job.leading]))
+      atomicMin(job.first_column, static_cast<unsigned>(column));
   }
 }
 
@@ -68,6 +81,10 @@ extern "C" __global__ void sluice_search_diagonal(const SearchDiagonal job) {
 
 extern "C" __global__ void sluice_move_triangle(const MoveTriangle job) {
   job.matrices.is_single ? move<float>(job) : move<double>(job);
+}
+
+extern "C" __global__ void sluice_carry_nan(const CarryNan job) {
+  job.is_single ? carry<float>(job) : carry<double>(job);
 }
 
 extern "C" __global__ void sluice_report_infos(const ReportInfos job) {

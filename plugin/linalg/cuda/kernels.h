@@ -13,12 +13,14 @@ class Kernels {
   void launch(backend::Operations& queue, const ListAddresses& job) const;
   void launch(backend::Operations& queue, const SearchDiagonal& job) const;
   void launch(backend::Operations& queue, const MoveTriangle& job) const;
+  void launch(backend::Operations& queue, const CarryNan& job) const;
   void launch(backend::Operations& queue, const ReportInfos& job) const;
 
  private:
   backend::Function list_addresses_;
   backend::Function search_diagonal_;
   backend::Function move_triangle_;
+  backend::Function carry_nan_;
   backend::Function report_infos_;
 };
 

@@ -62,9 +62,10 @@ static void on_a_queue(sluice_event event) {
   EXPECT(!sluice_queue_destroy(queue) && !sluice_free(x));
 }
 
-enum Use { kStream, kQueue, kBoth, kBehindHostTask, kUses };
+enum Use { kStream, kQueue, kBoth, kUses };
 
-static void on_an_object(sluice_event start, sluice_event stop, enum Use use) {
+static void on_an_object(sluice_event start, sluice_event stop, enum Use use,
+                         int behind_host_task) {
   omp_interop_t object = omp_interop_none;
   omp_event_handle_t ready = (omp_event_handle_t)0;
   const int tag = 0, has_queue = use == kQueue || use == kBoth;
@@ -75,7 +76,7 @@ static void on_an_object(sluice_event start, sluice_event stop, enum Use use) {
   if (use == kBoth) EXPECT(!sluice_enqueue_host_function(object, do_nothing, NULL));
   EXPECT(!sluice_event_record_on_interop(start, object));
 #pragma omp interop use(object) nowait depend(out : tag)
-  if (use == kBehindHostTask) {
+  if (behind_host_task) {
 #pragma omp task detach(ready) depend(inout : tag)
     {
     }
@@ -84,7 +85,7 @@ static void on_an_object(sluice_event start, sluice_event stop, enum Use use) {
 #pragma omp interop use(object) nowait depend(in : tag)
   if (has_queue) EXPECT(!sluice_enqueue_blocking_function(object, nap, NULL));
   EXPECT(!sluice_event_record_on_interop(stop, object));
-  if (use == kBehindHostTask) {
+  if (behind_host_task) {
     EXPECT(!is_reached(stop));
     omp_fulfill_event(ready);
   }
@@ -92,6 +93,20 @@ static void on_an_object(sluice_event start, sluice_event stop, enum Use use) {
   EXPECT(seconds >= kWork && seconds <= omp_get_wtime() - before);
 #pragma omp interop destroy(object)
 #pragma omp taskwait
+}
+
+static void poll_behind_own_task(void) {
+  omp_interop_t object = omp_interop_none;
+  sluice_event event = NULL;
+  int done = 0;
+#pragma omp interop init(targetsync : object) device(1)
+#pragma omp task depend(out : done) shared(done)
+  done = 1;
+#pragma omp interop use(object) nowait depend(in : done)
+  EXPECT(!sluice_event_create(&event) && !sluice_event_record_on_interop(event, object));
+  while (!is_reached(event)) usleep(100);
+  EXPECT(done && !sluice_event_destroy(event));
+#pragma omp interop destroy(object)
 }
 
 static void timers(void) {
@@ -133,7 +148,11 @@ int main(void) {
   // CHECK-NEXT: sluice_event_synchronize: event has never been recorded
   refused(sluice_event_synchronize(stop));
   on_a_queue(start);
-  for (enum Use use = kStream; use < kUses; ++use) on_an_object(start, stop, use);
+  for (enum Use use = kStream; use < kUses; ++use) {
+    for (int behind = 0; behind < 2; ++behind) on_an_object(start, stop, use, behind);
+  }
+#pragma omp parallel num_threads(2)
+  poll_behind_own_task();
   EXPECT(!sluice_event_destroy(start) && !sluice_event_destroy(stop) &&
          !sluice_event_destroy(NULL));
   // CHECK-NEXT: sluice_event_destroy: event was never created, or is destroyed

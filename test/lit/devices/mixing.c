@@ -5,10 +5,11 @@
 // BUILD: %cc %s -o %t %link_sluice
 // RUN: %several %run %t | FileCheck %s
 // RUN: %several SLUICE_PEER_ACCESS=0 %run %t | FileCheck %s
-// RUN: %several SLUICE_PEER_ACCESS=0 not %run %t region 2>&1 | FileCheck %s --check-prefix=REGION
-// RUN: %if cuda %{ env SLUICE_SPLIT_GPU=2 CUDA_VISIBLE_DEVICES=0 not %run %t region 2>&1 | FileCheck %s --check-prefix=REGION %}
+// RUN: %several SLUICE_PEER_ACCESS=0 %run %t region 2>&1 | FileCheck %s --check-prefix=REGION
+// RUN: %if cuda %{ env SLUICE_SPLIT_GPU=2 CUDA_VISIBLE_DEVICES=0 %run %t region 2>&1 | FileCheck %s --check-prefix=REGION %}
 // REGION: sluice: warning: omp_target_associate_ptr failed: the device pointer is memory of device 1, which device 0 cannot reach
-// REGION: sluice: error: target{{.*}}: the pointer 0x{{.*}} is memory of device 1, which device 0 cannot reach
+// REGION-NEXT: sluice: warning: target{{.*}}: a pointer leads to memory of device 1, which device 0 cannot reach
+// REGION-NOT: sluice
 #include <sluice/events.h>
 
 #include "test.h"
@@ -77,8 +78,10 @@ int main(int argc, char** argv) {
   if (argc > 1) {
     double* const foreign = memory[1];
     EXPECT(omp_target_associate_ptr(&argc, foreign, sizeof argc, 0, 0) != 0);
+    for (int round = 0; round < 2; ++round) {
 #pragma omp target device(0) is_device_ptr(foreign)
-    *foreign = 1;
+      if (round > argc) *foreign = 1;
+    }
     return 0;
   }
   for (int d = 0; d < 2; ++d) EXPECT(!sluice_queue_create(d, &queues[d]));

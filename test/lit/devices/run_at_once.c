@@ -20,7 +20,7 @@ static void meet(int devices, int* begun, int* met, int round) {
 int main(void) {
   const int devices = omp_get_num_devices();
   EXPECT(devices > 1 && devices <= kMost);
-  int* const flags = llvm_omp_target_alloc_host(2 * kMost * sizeof(int), 0);
+  int* const flags = llvm_omp_target_alloc_host(sizeof(int) * 2 * kMost, 0);
   for (int k = 0; k < 2 * kMost; ++k) flags[k] = 0;
   meet(devices, flags, flags + kMost, 0);  // Starts the devices.
   meet(devices, flags, flags + kMost, 1);

@@ -21,7 +21,7 @@
 //
 // RUN: %if !sanitizer %{ env SLUICE_MAX_PENDING=64 %run %t flat %}
 #include <malloc.h>
-#include <sluice/linalg.h>
+#include <sluice/events.h>
 #include <string.h>
 #include <sys/wait.h>
 
@@ -71,6 +71,11 @@ static void stay_flat(sluice_queue queue, double* memory) {
       EXPECT(!sluice_dpotrf('L', 1, memory + k, 1, infos + k, queue));
   }
   EXPECT(heap_bytes() < early + (512 << 10));
+  sluice_event event = NULL;
+  EXPECT(!sluice_event_create(&event) && !sluice_call(run_slowly, NULL, queue));
+  for (int k = 0; k < 5000; ++k)
+    EXPECT(!sluice_event_record(event, queue) && heap_bytes() < early + (1 << 20));
+  EXPECT(!sluice_event_destroy(event));
   EXPECT(!sluice_queue_synchronize(queue));
 }
 

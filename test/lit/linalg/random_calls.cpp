@@ -78,7 +78,7 @@ void make_calls(unsigned seed, Queue& shared) {
 
 int main(int /*argc*/, char** argv) try {
   Queue shared(0);
-  std::vector<std::jthread> threads;
+  std::deque<std::jthread> threads;
   for (unsigned k = 0; k < 4; ++k)
     threads.emplace_back(make_calls, 4 * std::stoul(argv[1]) + k, std::ref(shared));
 } catch (const std::exception& error) {

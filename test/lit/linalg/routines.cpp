@@ -25,6 +25,11 @@ bool is_nan_outside(const Matrix& a, char uplo) {
          a.rows;
 }
 
+std::vector<Matrix> triangles(std::vector<Matrix> matrices, char uplo) {
+  for (Matrix& each : matrices) each = each.triangle(uplo, kNaN);
+  return matrices;
+}
+
 template <class T>
 void gemm(Queue& queue, int m, int n) {
   const int k = m + 2;
@@ -230,8 +235,7 @@ void eigen(Queue& queue, int n, int count, int gap, const Solve& solve) {
       const Matrix half = noise(n, n);
       return half + half.op();
     });
-    std::vector<Matrix> halves;
-    for (const Matrix& whole : a) halves.push_back(whole.triangle(uplo, kNaN));
+    const std::vector<Matrix> halves = triangles(a, uplo);
     const std::vector<Matrix> empty(count, Matrix(n, 1));
     const OnDevice<T> vectors(halves, gap), values(empty, gap), spent(halves, gap),
         only_values(empty, gap);
@@ -300,8 +304,7 @@ void batches(Queue& queue, int m, int n) {
 
   for (const char uplo : "LU"sv) {
     const auto a = several(kCount, [&] { return positive_definite(n); });
-    std::vector<Matrix> halves;
-    for (const Matrix& whole : a) halves.push_back(whole.triangle(uplo, kNaN));
+    const std::vector<Matrix> halves = triangles(a, uplo);
     const OnDevice<T> da(halves);
     const OnDevice<int> infos(Matrix(kCount, 1, 9));
     queue.potrf_strided_batched(uplo, n, da.at(), da.ld, da.stride, infos.at(), kCount);

@@ -15,16 +15,17 @@ using sluice::Queue;
 namespace {
 
 constexpr int kQueues = 4, kOrder = 400;
-constexpr std::size_t kBytesEach = 2 << 20;
+constexpr std::size_t kElementsEach = 1 << 18;
 
 }  // namespace
 
 int main() try {
   Queue first(0);
-  auto* const memory = static_cast<double*>(omp_target_alloc(kQueues * kBytesEach, 0));
-  std::fill_n(memory, kQueues * kBytesEach / sizeof(double), 0);
+  auto* const memory =
+      static_cast<double*>(omp_target_alloc(kQueues * kElementsEach * sizeof(double), 0));
+  std::fill_n(memory, kQueues * kElementsEach, 0);
   const auto solve = [&](Queue& queue, int place, int order, int* info = nullptr) {
-    double* const a = memory + place * kBytesEach / sizeof(double);
+    double* const a = memory + place * kElementsEach;
     queue.syevd('V', 'L', order, a + order, order, a, info);
   };
   {

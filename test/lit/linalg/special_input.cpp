@@ -99,7 +99,7 @@ void nan_in_solvers(int n) {
   const OnDevice<T> da(std::vector(7, a)), values(std::vector(3, Matrix(n, 1))), b(noise(n, 1));
   const OnDevice<int> pivots(Matrix(n, 1));
   std::vector<int> infos(7, -9);
-  queue.potrf('L', n, da.at(0), da.ld, &infos[0]);
+  queue.potrf('L', n, da.at(0), da.ld, infos.data());
   queue.potrf('U', n, da.at(1), da.ld, &infos[1]);
   queue.getrf(n, n, da.at(2), da.ld, pivots.at(), &infos[2]);
   queue.gels('N', n, n, 1, da.at(3), da.ld, b.at(), b.ld, &infos[3]);
@@ -109,7 +109,9 @@ void nan_in_solvers(int n) {
   EXPECT(sluice_queue_synchronize(queue.get()) == SLUICE_NUMERICAL_FAILURE);
   EXPECT(infos[0] == 3 && infos[1] == 3);
   EXPECT(infos[2] == 0);
-  EXPECT(std::isnan(da.read(2).norm()));
+  EXPECT(std::isnan(da.read(2).triangle('U').norm()));
+  const Matrix swaps = pivots.read();
+  for (const double row : swaps.values) EXPECT(row >= 1 && row <= n);
   EXPECT(infos[3] == 0 && std::isnan(b.read().norm()));
   for (int k = 0; k < 3; ++k) EXPECT(infos[4 + k] > 0 && std::isnan(values.read(k).norm()));
 }
