@@ -4,6 +4,7 @@ project(Sluice VERSION 0.1.0 LANGUAGES C CXX
 
 option(SLUICE_WITH_CUDA "Build the CUDA back end if the toolkit is found" ON)
 option(SLUICE_WERROR "Treat warnings as errors" OFF)
+option(SLUICE_PRECOMPILE "Build faster, in a folder that clang-tidy cannot use" OFF)
 option(SLUICE_BUILD_EXAMPLES "Build the demo" OFF)
 option(SLUICE_BUILD_TESTS "Build the tests, the benchmarks and the demo" OFF)
 

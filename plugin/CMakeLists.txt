@@ -51,6 +51,14 @@ target_link_directories(sluice INTERFACE
 
 set_target_properties(sluice_core sluice PROPERTIES INTERPROCEDURAL_OPTIMIZATION ${SLUICE_HAS_LTO})
 
+if(SLUICE_PRECOMPILE)
+  set(headers algorithm atomic chrono condition_variable deque functional map memory mutex sstream
+      thread unordered_map vector)
+  list(TRANSFORM headers REPLACE ".+" "$<$<COMPILE_LANGUAGE:CXX>:<\\0$<ANGLE-R>>")
+  target_precompile_headers(sluice_core PRIVATE ${headers})
+  target_precompile_headers(sluice PRIVATE ${headers})
+endif()
+
 file(MAKE_DIRECTORY ${SLUICE_STAND_IN_DIR})
 foreach(name libsluice.so libomptarget.so libomptarget.so.19.1 libomptarget.so.22.1)
   file(CREATE_LINK ../libsluice.so ${SLUICE_STAND_IN_DIR}/${name} SYMBOLIC)
