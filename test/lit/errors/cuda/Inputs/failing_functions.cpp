@@ -6,3 +6,8 @@
   __attribute__((weak)) CUresult failing_##name() __asm__(QUOTE(name)); \
   CUresult failing_##name() { return CUDA_ERROR_DEVICE_UNAVAILABLE; }
 SLUICE_CUDA_FUNCTIONS(DEFINE)
+
+// Sluice asks for these two in older versions than cuda.h gives them.
+#undef cuEventElapsedTime
+DEFINE(cuCtxCreate_v2)
+DEFINE(cuEventElapsedTime)
