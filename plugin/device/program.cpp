@@ -54,7 +54,9 @@ bool calls_host(const ElfImage& image, const std::string& file) {
     built_for += concat(built_for.empty() ? "" : " and ", image.architecture());
   }
   throw Error(program.file, " was built for ", built_for.empty() ? "no device" : built_for,
-              ", but ", device.name, " needs ", device.architecture);
+              ", but ", device.name, " needs ", device.architecture, "; build with ",
+              device.is_host ? "-fopenmp-targets=x86_64-pc-linux-gnu"
+                             : concat("--offload-arch=", device.architecture));
 }
 
 }  // namespace

@@ -6,6 +6,10 @@ namespace sluice::backend {
 
 void start_cuda() noexcept {}
 
-Backends cuda_devices() { throw Error("Sluice was built without the CUDA toolkit"); }
+Backends cuda_devices() {
+  throw Error(
+      "Sluice was built without the CUDA toolkit; to use a GPU, install version 12 or later and "
+      "build Sluice again with -DSLUICE_WITH_CUDA=ON");
+}
 
 }  // namespace sluice::backend

@@ -273,7 +273,7 @@ Backends cuda_devices() {
   check(driver().cuInit(0), "cuInit");
   int count = 0;
   check(driver().cuDeviceGetCount(&count), "cuDeviceGetCount");
-  if (count == 0) throw Error("the CUDA driver reports no GPU");
+  if (count == 0) throw Error("the CUDA driver reports no GPU; ", cuda::remedy_for_no_gpu());
   Backends devices;
   const auto contexts = std::make_shared<cuda::Contexts>();
   for (int ordinal = 0; ordinal < count; ++ordinal) {

@@ -2,6 +2,8 @@
 
 #include <cuda.h>
 
+#include <string>
+
 // cuda.h renames many of these to their current version, and the names below follow suit.
 #define SLUICE_CUDA_FUNCTIONS(X) \
   X(cuCtxEnablePeerAccess)       \
@@ -69,6 +71,9 @@ struct Driver {
 
 /// Loads libcuda at the first call. Throws if it is missing or too old.
 const Driver& driver();
+
+/// What the user can do when the driver finds no GPU.
+std::string remedy_for_no_gpu();
 
 /// Throws unless `result` is success, naming the call and, if it is not negative, the device.
 void check(CUresult result, const char* call, int ordinal = -1);
