@@ -1,13 +1,17 @@
 #pragma once
 
 #include <ostream>
+#include <string>
 
 namespace sluice::cli {
 
-/// Replaces this process by the null-terminated `command`, with Sluice preloaded.
-/// Returns a shell's exit status if the program cannot be started.
-int run(char* const* command);
+/// Replaces this process by the null-terminated `command`, with Sluice preloaded, and traced to
+/// `trace_file` unless that is empty. Returns a shell's exit status if it cannot be started.
+int run(char* const* command, const std::string& trace_file);
 
-void print_info(std::ostream& out);
+void print_machine_info(std::ostream& out);
+
+/// Returns whether the regions of the program or library would run on a device.
+[[nodiscard]] bool print_program_info(std::ostream& out, const std::string& name);
 
 }  // namespace sluice::cli

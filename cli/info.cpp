@@ -1,22 +1,44 @@
+#include <dlfcn.h>
+#include <link.h>
+
+#include <array>
 #include <cstdlib>
 #include <iomanip>
+#include <set>
 
 #include "backend/discovery.h"
 #include "cli/commands.h"
+#include "cli/embedded_images.h"
+#include "cli/program_file.h"
+#include "device/selection.h"
 #include "support/error.h"
 #include "support/options.h"
 
 namespace sluice::cli {
 namespace {
 
-void print_devices(std::ostream& out, const char* title, backend::Backends (*discover)()) {
+using backend::Backends;
+
+Backends print_devices(std::ostream& out, const char* title, Backends (*discover)()) {
   out << '\n' << title << '\n';
+  Backends devices;
   try {
-    int number = 0;
-    for (const auto& device : discover())
-      out << "  " << number++ << ": " << device->description().summary() << '\n';
+    devices = discover();
   } catch (const Error& error) {
     out << "  none: " << error.what() << '\n';
+  }
+  int number = 0;
+  for (const auto& device : devices)
+    out << "  " << number++ << ": " << device->description().summary() << '\n';
+  return devices;
+}
+
+/// Shows which file the loader chose, as a stub or an old copy may come before the real driver.
+void print_loaded_driver(std::ostream& out) {
+  void* const handle = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
+  link_map* library = nullptr;
+  if (handle != nullptr && dlinfo(handle, RTLD_DI_LINKMAP, static_cast<void*>(&library)) == 0) {
+    out << "  driver: " << library->l_name << '\n';
   }
 }
 
@@ -33,15 +55,91 @@ void print_options(std::ostream& out) {
   }
 }
 
+std::vector<EmbeddedImage> images_in(const ProgramFile& file) {
+  try {
+    return embedded_images(file.bytes());
+  } catch (const Error& error) {
+    throw error.in(file.path());
+  }
+}
+
+std::string architecture_of(const EmbeddedImage& image) {
+  try {
+    return backend::ElfImage(image.bytes).architecture();
+  } catch (const Error&) {
+    return backend::bitcode_machine(image.bytes) ? "LLVM bitcode" : "damaged";
+  }
+}
+
+void print_fit(std::ostream& out, const Program& program, const Backends& devices) {
+  std::set<std::string> verdicts;  // Devices of one model share theirs.
+  for (const auto& device : devices) {
+    try {
+      verdicts.insert(concat("fits: ", device->description().name, " runs the ",
+                             program.image_for(*device).architecture(), " image"));
+    } catch (const Error& error) {
+      verdicts.insert(concat("does not fit: ", error.what()));
+    }
+  }
+  for (const std::string& verdict : verdicts) out << "  " << verdict << '\n';
+}
+
+/// Returns whether the runtime would choose any device.
+bool print_selection(std::ostream& out, const Program& program) {
+  try {
+    const auto [devices, complaint] = select_devices(std::array{&program});
+    if (!devices.empty()) {
+      out << "It would use " << devices.size()
+          << (devices.front()->description().is_host ? " host" : " CUDA")
+          << (devices.size() == 1 ? " device.\n" : " devices.\n");
+      return true;
+    }
+    if (options().offload == OffloadPolicy::mandatory) {
+      throw Error("OMP_TARGET_OFFLOAD is mandatory, but ", complaint);
+    }
+    out << "It would use no device, and run its regions on the host: "
+        << (complaint.empty() ? "OMP_TARGET_OFFLOAD is disabled" : complaint) << '\n';
+  } catch (const Error& error) {
+    out << "It would stop: " << error.what() << '\n';
+  }
+  return false;
+}
+
 }  // namespace
 
-void print_info(std::ostream& out) {
+void print_machine_info(std::ostream& out) {
   options();  // A value that would stop a program stops this too, with the same message.
   out << "Sluice " SLUICE_VERSION_TEXT "\n";
   print_devices(out, "CUDA devices, for programs with an image that fits", backend::cuda_devices);
+  print_loaded_driver(out);
   print_devices(out, "Host devices, otherwise, for programs with an x86_64 image",
                 backend::host_devices);
   print_options(out);
+}
+
+bool print_program_info(std::ostream& out, const std::string& name) {
+  options();
+  const ProgramFile file(name);
+  const std::vector<EmbeddedImage> images = images_in(file);
+  if (images.empty()) {
+    out << file.path() << " has no OpenMP offload images. If its regions are in a shared library, "
+        << "name that;\notherwise build it with clang's --offload-arch or -fopenmp-targets.\n";
+    return false;
+  }
+
+  Program program;
+  program.file = file.path();
+  out << "Offload images in " << file.path() << '\n';
+  for (const EmbeddedImage& image : images) {
+    out << "  " << image.target << ", " << architecture_of(image) << ", " << image.bytes.size()
+        << " bytes\n";
+    program.images.push_back(image.bytes);
+  }
+  print_fit(out, program, print_devices(out, "CUDA devices", backend::cuda_devices));
+  print_loaded_driver(out);
+  print_fit(out, program, print_devices(out, "Host devices", backend::host_devices));
+  out << '\n';
+  return print_selection(out, program);
 }
 
 }  // namespace sluice::cli

@@ -1,56 +1,177 @@
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <algorithm>
+#include <array>
+#include <functional>
 #include <iostream>
+#include <memory>
 #include <span>
 #include <string_view>
 
 #include "cli/commands.h"
 #include "support/error.h"
 
+namespace sluice::cli {
 namespace {
 
 constexpr int kUsageError = 2;
+constexpr int kNoDevice = 3;
 
-constexpr std::string_view kUsage = R"(Usage: sluice COMMAND
+using Words = std::span<char* const>;
 
-  run [--] PROGRAM [ARGUMENT...]   run an OpenMP program on Sluice instead of libomptarget
-  info                             list the devices, their limits and the options
-  --version                        print the version
-  --help                           print this text
-)";
+struct Command {
+  const CLI::App* parser;
+  std::function<int()> execute;  // Returns the exit status.
+};
 
-int usage_error(std::string_view problem) {
-  std::cerr << "sluice: error: " << problem << "\n\n" << kUsage;
-  return kUsageError;
+class UsageFormatter final : public CLI::Formatter {
+ public:
+  explicit UsageFormatter(std::string usage) : usage_(std::move(usage)) {
+    label("Positionals", "Arguments");
+    column_width(20);
+  }
+
+  std::string make_usage(const CLI::App* /*app*/, std::string /*name*/) const override {
+    return concat("\nUsage: ", usage_, '\n');
+  }
+
+ private:
+  std::string usage_;
+};
+
+void describe(CLI::App& parser, const char* usage, const char* details) {
+  parser.formatter(std::make_shared<UsageFormatter>(usage))->footer(details);
 }
 
-int run(std::span<char*> arguments) {
-  if (!arguments.empty() && std::string_view(arguments[0]) == "--") {
-    arguments = arguments.subspan(1);
-  } else if (!arguments.empty() && arguments[0][0] == '-') {
-    return usage_error(sluice::concat("run has no option ", arguments[0]));
-  }
-  if (arguments.empty()) return usage_error("run needs a program");
-  return sluice::cli::run(arguments.data());
+std::string refuse_empty(const std::string& value) {
+  return value.empty() ? "the name is empty" : "";
 }
 
-int dispatch(std::span<char*> arguments) {
-  if (arguments.empty()) return usage_error("a command is needed");
-  const std::string_view command = arguments[0];
-  if (command == "run") return run(arguments.subspan(1));
-  if (command != "info" && command != "--version" && command != "--help" && command != "-h") {
-    return usage_error(sluice::concat("there is no command '", command, '\''));
+/// `program` is the program and its arguments, which the parser does not see.
+Command add_run(CLI::App& app, const Words& program) {
+  CLI::App& parser =
+      *app.add_subcommand("run", "Run an OpenMP program on Sluice instead of libomptarget");
+  describe(
+      parser, "sluice run [--trace FILE] [--] PROGRAM [ARGUMENT...]",
+      R"(PROGRAM is looked for in PATH unless it has a '/'. All that follows it is the program's own.
+It and its children take Sluice's options from the environment; `sluice info` lists them.
+
+Exit status: the program's, or
+  1    Sluice's installation cannot be used
+  2    the command line is wrong
+  126  the program cannot be executed
+  127  the program was not found)");
+  const auto trace_file = std::make_shared<std::string>();
+  parser.add_option("--trace", *trace_file, "Write a trace of the run to FILE (sets SLUICE_TRACE)")
+      ->type_name("FILE")
+      ->check(refuse_empty);
+  return {&parser, [&program, trace_file] {
+            if (program.empty()) throw CLI::ValidationError("run needs a program");
+            return run(program.data(), *trace_file);
+          }};
+}
+
+Command add_info(CLI::App& app) {
+  CLI::App& parser = *app.add_subcommand(
+      "info", "List the devices and options, or say which devices a program would use");
+  describe(
+      parser, "sluice info [PROGRAM]",
+      R"(Without PROGRAM, it lists the devices, or why there are none, and the environment variables that
+are Sluice's options. With it, it lists the offload images and the devices that they fit.
+
+Exit status:
+  0  success
+  1  PROGRAM cannot be read, or an option in the environment has a wrong value
+  2  the command line is wrong
+  3  the regions of PROGRAM would not run on any device)");
+  const auto program = std::make_shared<std::string>();
+  parser.add_option("PROGRAM", *program, "An executable or shared library; it is not run")
+      ->type_name("")
+      ->check(refuse_empty);
+  return {&parser, [program] {
+            if (!program->empty()) return print_program_info(std::cout, *program) ? 0 : kNoDevice;
+            print_machine_info(std::cout);
+            return 0;
+          }};
+}
+
+/// Takes the program of `sluice run` and its arguments off the end of `words`. CLI11 would go on
+/// to interpret some of them, such as "--" and "[a,b]".
+Words take_program(Words& words, const CLI::App& run_parser) {
+  if (words.size() < 2 || words[1] != run_parser.get_name()) return {};
+  const auto is_separator = [&](std::size_t at) { return std::string_view(words[at]) == "--"; };
+  std::size_t end = 2;
+  while (end < words.size() && words[end][0] == '-' && !is_separator(end)) {
+    const CLI::Option* const option = run_parser.get_option_no_throw(words[end]);
+    const bool takes_value = option != nullptr && option->get_items_expected() > 0;
+    end = std::min(words.size(), end + (takes_value ? 2 : 1));
   }
-  if (arguments.size() > 1) return usage_error(sluice::concat(command, " takes no arguments"));
-  if (command == "info") {
-    sluice::cli::print_info(std::cout);
-  } else {
-    std::cout << (command == "--version" ? "sluice " SLUICE_VERSION_TEXT "\n" : kUsage);
+  const Words program = words.subspan(end < words.size() && is_separator(end) ? end + 1 : end);
+  words = words.first(end);
+  return program;
+}
+
+void refuse_unknown_words(const CLI::App& parser) {
+  for (const CLI::App* const command : parser.get_subcommands()) refuse_unknown_words(*command);
+  for (const std::string& word : parser.remaining()) {
+    if (word == "--") continue;
+    if (word.starts_with('-')) {
+      throw CLI::ValidationError(concat(parser.get_name(), " has no option ", word));
+    }
+    throw CLI::ValidationError(parser.get_parent() == nullptr
+                                   ? concat("there is no command '", word, '\'')
+                                   : concat("unexpected argument '", word, '\''));
   }
-  return 0;
+}
+
+int parse_and_execute(CLI::App& app, Words words, std::span<const Command> commands) {
+  try {
+    app.parse(static_cast<int>(words.size()), words.data());
+  } catch (const CLI::Success&) {
+    refuse_unknown_words(app);
+    std::cout << app.help();
+    return 0;
+  }
+  refuse_unknown_words(app);
+  if (app.count("--version") > 0) {
+    std::cout << "sluice " SLUICE_VERSION_TEXT "\n";
+    return 0;
+  }
+  for (const Command& command : commands) {
+    if (command.parser->parsed()) return command.execute();
+  }
+  throw CLI::ValidationError("a command is needed");
+}
+
+int dispatch(Words words) {
+  CLI::App app("Sluice is an OpenMP offload runtime that stands in for LLVM's libomptarget.",
+               "sluice");
+  describe(
+      app, "sluice COMMAND [ARGUMENT...]",
+      R"(`sluice COMMAND --help` describes a command. The runtime takes its options from environment
+variables, such as SLUICE_STATS=1; `sluice info` lists them.
+
+Exit status: 0 for success, 1 for an error, 2 for a wrong command line; some commands have more.)");
+  app.set_help_flag("-h,--help", "Print this text");
+  app.add_flag("--version")->description("Print the version");
+  app.group("Commands")->require_subcommand(0, 1)->allow_extras();
+
+  Words program;
+  const std::array commands{add_run(app, program), add_info(app)};
+  program = take_program(words, *app.get_subcommand("run"));
+  try {
+    return parse_and_execute(app, words, commands);
+  } catch (const CLI::ParseError& error) {
+    std::cerr << "sluice: error: " << error.what() << "\n\n" << app.help();
+    return kUsageError;
+  }
 }
 
 }  // namespace
+}  // namespace sluice::cli
 
 int main(int argc, char** argv) {
   return sluice::or_fatal(
-      [&] { return dispatch(std::span(argv, static_cast<std::size_t>(argc)).subspan(1)); });
+      [&] { return sluice::cli::dispatch({argv, static_cast<std::size_t>(argc)}); });
 }

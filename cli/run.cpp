@@ -23,7 +23,7 @@ void prepend(const char* variable, const std::string& entry) {
 
 }  // namespace
 
-int run(char* const* command) {
+int run(char* const* command, const std::string& trace_file) {
   namespace fs = std::filesystem;
   const fs::path folder =
       (fs::read_symlink("/proc/self/exe").parent_path() / SLUICE_STAND_IN_FROM_BIN)
@@ -37,6 +37,9 @@ int run(char* const* command) {
   prepend("LD_LIBRARY_PATH", folder);
   // The loader splits this list at spaces too, but finds a bare name through the path above.
   prepend("LD_PRELOAD", library.find(' ') == std::string::npos ? library : "libsluice.so");
+
+  // The program may change its folder before the trace is written.
+  if (!trace_file.empty()) setenv("SLUICE_TRACE", fs::absolute(trace_file).c_str(), 1);
 
   execvp(command[0], command);
   const int cause = errno;

@@ -1,39 +1,15 @@
 #include "backend/elf_image.h"
 
-#include <cstring>
-
+#include "backend/image_bytes.h"
 #include "support/error.h"
 
 namespace sluice::backend {
 namespace {
 
-using Bytes = ElfImage::Bytes;
+using namespace image_bytes;
 
 // ptxas 13 moved the architecture from bits 0-7 of the flags to bits 8-15, under a new OS ABI.
 constexpr unsigned char kCudaOsAbiSince13 = 0x41;
-
-Bytes slice(Bytes bytes, std::size_t offset, std::size_t size) {
-  if (offset > bytes.size() || size > bytes.size() - offset) {
-    throw Error("the device image is damaged: it refers to bytes beyond its end");
-  }
-  return bytes.subspan(offset, size);
-}
-
-template <class Record>
-Record read(Bytes bytes, std::size_t offset) {
-  Record record;
-  std::memcpy(&record, slice(bytes, offset, sizeof record).data(), sizeof record);
-  return record;
-}
-
-std::string_view as_text(Bytes bytes) {
-  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
-}
-
-std::string_view string_at(Bytes strings, std::size_t offset) {
-  const std::string_view rest = as_text(strings).substr(slice(strings, 0, offset).size());
-  return rest.substr(0, rest.find('\0'));
-}
 
 }  // namespace
 
@@ -132,6 +108,17 @@ bool ElfImage::refers_to(std::string_view symbol) const {
     }
   }
   return false;
+}
+
+Bytes ElfImage::section_named(std::string_view name) const {
+  for (std::size_t index = 0; index < header_.e_shnum; ++index) {
+    const Elf64_Shdr part = section(index);
+    if (part.sh_type == SHT_NOBITS) continue;
+    if (string_at(contents(section(header_.e_shstrndx)), part.sh_name) == name) {
+      return contents(part);
+    }
+  }
+  return {};
 }
 
 Elf64_Shdr ElfImage::section(std::size_t index) const {

@@ -31,6 +31,8 @@ class ElfImage {
   [[nodiscard]] Symbols variables() const;
   /// Whether code or data in the image holds that symbol's address.
   [[nodiscard]] bool refers_to(std::string_view symbol) const;
+  /// Empty if the file holds no bytes under that name.
+  [[nodiscard]] Bytes section_named(std::string_view name) const;
 
  private:
   [[nodiscard]] Elf64_Shdr section(std::size_t index) const;

@@ -1,10 +1,13 @@
 // A CUDA driver that has one sm_80 GPU and can only describe it. With FAKE_NO_GPU, it has none.
+// With FAKE_INIT_RESULT, it fails to start with that result.
 #include <cuda.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 // NOLINTBEGIN(readability-identifier-naming): the names are cuda.h's.
 CUresult cuInit(unsigned Flags) {
+  const char* result = getenv("FAKE_INIT_RESULT");
+  if (result) return (CUresult)strtol(result, NULL, 10);
   return getenv("FAKE_NO_GPU") ? CUDA_ERROR_NO_DEVICE : CUDA_SUCCESS;
 }
 
