@@ -5,6 +5,7 @@ project(Sluice VERSION 0.1.0 LANGUAGES C CXX
 option(SLUICE_WITH_CUDA "Build the CUDA back end if the toolkit is found" ON)
 option(SLUICE_WERROR "Treat warnings as errors" OFF)
 option(SLUICE_PRECOMPILE "Build faster, in a folder that clang-tidy cannot use" OFF)
+option(SLUICE_BUILD_COMMAND "Build the sluice command" ${PROJECT_IS_TOP_LEVEL})
 option(SLUICE_BUILD_EXAMPLES "Build the demo" OFF)
 option(SLUICE_BUILD_TESTS "Build the tests, the benchmarks and the demo" OFF)
 
@@ -16,7 +17,9 @@ endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+endif()
 
 # The build tree has the layout of an installed one, so `sluice run` works from both.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
@@ -60,8 +63,13 @@ else()
 endif()
 
 add_subdirectory(plugin)
-add_subdirectory(cli)
+if(SLUICE_BUILD_COMMAND)
+  add_subdirectory(cli)
+endif()
 include(cmake/Install.cmake)
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/Packages.cmake)
+endif()
 
 if(SLUICE_BUILD_EXAMPLES OR SLUICE_BUILD_TESTS)
   include(cmake/OffloadPrograms.cmake)

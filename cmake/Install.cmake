@@ -1,10 +1,13 @@
-# The installed tree is relocatable, and always uses bin/, include/ and lib/.
+# The installed tree is relocatable, and always uses bin/, include/, lib/ and share/.
 include(CMakePackageConfigHelpers)
 
 install(TARGETS sluice EXPORT SluiceTargets LIBRARY DESTINATION lib)
-install(TARGETS sluice_cli RUNTIME DESTINATION bin)
+if(SLUICE_BUILD_COMMAND)
+  install(TARGETS sluice_cli RUNTIME DESTINATION bin)
+endif()
 install(DIRECTORY ${SLUICE_STAND_IN_DIR} DESTINATION lib)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/sluice DESTINATION include)
+install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION share/doc/sluice-offload)
 
 install(EXPORT SluiceTargets NAMESPACE Sluice:: FILE SluiceConfig.cmake
         DESTINATION lib/cmake/Sluice)

@@ -48,6 +48,10 @@ target_include_directories(sluice INTERFACE
 # Clang always links -lomptarget; this makes that name lead to Sluice.
 target_link_directories(sluice INTERFACE
                         $<BUILD_INTERFACE:${SLUICE_STAND_IN_DIR}> $<INSTALL_INTERFACE:lib/sluice>)
+# The fast path needs Sluice ahead of libomp. Options precede all libraries on a link line, and so
+# also the objects that would make --as-needed keep it.
+target_link_options(sluice INTERFACE
+                    LINKER:--push-state,--no-as-needed,$<TARGET_FILE:Sluice::Sluice>,--pop-state)
 
 set_target_properties(sluice_core sluice PROPERTIES INTERPROCEDURAL_OPTIMIZATION ${SLUICE_HAS_LTO})
 
