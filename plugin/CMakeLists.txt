@@ -6,8 +6,8 @@ add_compile_options(-fno-plt)
 
 # Everything below the ABI, which the command and the unit tests link too.
 file(GLOB core_sources CONFIGURE_DEPENDS
-     support/*.cpp backend/*.cpp backend/host/*.cpp resources/*.cpp device/*.cpp mapping/*.cpp
-     tasks/*.cpp linalg/*.cpp linalg/host/*.cpp interop/*.cpp)
+     support/*.cpp backend/*.cpp backend/host/*.cpp resources/*.cpp trace/*.cpp device/*.cpp
+     mapping/*.cpp tasks/*.cpp linalg/*.cpp linalg/host/*.cpp interop/*.cpp)
 file(GLOB cuda_sources CONFIGURE_DEPENDS backend/cuda/*.cpp linalg/cuda/*.cpp)
 list(FILTER cuda_sources EXCLUDE REGEX "absent.cpp$")
 

@@ -8,9 +8,14 @@
 #include "abi/target_task.h"
 #include "mapping/region.h"
 #include "support/info.h"
+#include "trace/nvtx.h"
+#include "trace/ompt.h"
+#include "trace/scopes.h"
 
 namespace sluice::abi {
 namespace {
+
+using Kind = ompt::Construct::Kind;
 
 constexpr int kRunOnHost = 1;
 
@@ -19,8 +24,7 @@ class Construct : Immovable {
  public:
   Construct(const char* name, const ConstructCall& call)
       : call_(call),
-        site_{.construct = name,
-              .location = call.location == nullptr ? nullptr : call.location->text},
+        site_(site_of(name, call.location)),
         task_(call.nowait ? TargetTask::claim_running() : nullptr) {}
 
   /// Calls `work(Target&)` unless the construct is for the host. Returns whether it took a device.
@@ -42,8 +46,11 @@ class Construct : Immovable {
   Site& site() { return site_; }
 
   template <class Work>
-  void submit(const MapItems& items, const Work& work) const {
+  void submit(Kind kind, const MapItems& items, const Work& work) const {
     report(items);
+    const trace::Construct traced(site_, task_ != nullptr ? task_->node() : nullptr, call_.nowait);
+    const nvtx::Range range([this] { return site_.describe(); });
+    const ompt::Construct observed(kind, call_.nowait, target_->device().number(), call_.caller);
     if (task_ != nullptr) {
       work(task_->begin(target_->device()));
       return;
@@ -89,6 +96,11 @@ const char* name_of(DataAction action, bool nowait) {
   return nowait ? "target exit data" : "target data or target exit data";
 }
 
+Kind kind_of(DataAction action) {
+  if (action == DataAction::update) return Kind::update;
+  return action == DataAction::enter ? Kind::enter_data : Kind::exit_data;
+}
+
 void allow_on_host(Target& target, const void* region, const MapItems& items) {
   const Error reason = target.why_missing(region);
   if (reason.cause() == Error::Cause::unserved_feature) throw Error(reason);
@@ -107,7 +119,9 @@ void move_data(DataAction action, const ConstructCall& call) noexcept {
     stats::add(stats::Counter::data_constructs);
     MapItems items;
     call.list.append_to(items);
-    construct.submit(items, [&](Submission& submission) {
+    construct.submit(kind_of(action), items, [&](Submission& submission) {
+      if (trace::Construct* const traced = trace::Construct::current())
+        target.data().trace_reach(items, construct.site(), *traced);
       switch (action) {
         case DataAction::enter:
           target.data().enter_data(items, construct.site(), submission);
@@ -145,7 +159,7 @@ int run_region(const ConstructCall& call, const void* region, LaunchRequest requ
     }
     KernelWords words;
     call.list.append_to(words);
-    construct.submit(items, [&](Submission& submission) {
+    construct.submit(Kind::region, items, [&](Submission& submission) {
       if (Runtime::get().memory().any_shared()) submission.note_host_write();
       enqueue_region(*kernel, request, items, words, construct.site(), target.data(), submission);
     });

@@ -2,6 +2,7 @@
 #include "abi/public_call.h"
 #include "abi/queue_handle.h"
 #include "abi/scheduling.h"
+#include "trace/scopes.h"
 
 using namespace sluice;       // NOLINT(google-build-using-namespace)
 using namespace sluice::abi;  // NOLINT(google-build-using-namespace)
@@ -14,6 +15,7 @@ struct Recording {
   linalg::Point point;
 
   void wait() const {
+    const trace::Wait traced({"queue"});
     wait_for_host_tasks(point.blockers);
     or_fatal([this] { point.wait(); });
   }

@@ -10,6 +10,7 @@
 #include "backend/host/host_module.h"
 #include "support/options.h"
 #include "support/text.h"
+#include "trace/trace.h"
 
 namespace sluice::abi::fast_path {
 namespace {
@@ -66,8 +67,15 @@ void leave(const std::string& reason) {
   if (slow.exchange(true, std::memory_order_relaxed)) return;
   first.text = reason;
   lock.unlock();
+  tell_trace();
   // The tasks and joins that Sluice does not see would not wait for what it has scheduled so far.
   if (process::may_wait_at_exit()) Runtime::get().drain();
+}
+
+void tell_trace() {
+  auto& first = immortal<SlowReason>();
+  const std::lock_guard lock(first.mutex);
+  if (!in_use()) trace::note_slow_path(first.text);
 }
 
 std::string describe() {

@@ -17,4 +17,7 @@ void leave(const std::string& reason);
 /// "fast", or "slow" and why.
 [[nodiscard]] std::string describe();
 
+/// If the slow path is in use. For a trace that has just begun.
+void tell_trace();
+
 }  // namespace sluice::abi::fast_path

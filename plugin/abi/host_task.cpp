@@ -6,12 +6,15 @@
 #include "abi/libomp_task.h"
 #include "abi/unseen_order.h"
 #include "backend/host/executing_device.h"
+#include "trace/scopes.h"
 
 namespace sluice::abi::host_task {
 namespace {
 
 using backend::host::ExecutingDevice;
 using backend::host::KernelPlace;
+
+constexpr const char* kName = "host task";  // In the trace.
 
 /// Lies just before the task's shared variables.
 struct alignas(void*) Header {
@@ -36,6 +39,8 @@ std::int32_t run(std::int32_t thread, KmpTask* task) {
   wait_for_device_predecessors(header);
   if (header.context.identity.task == nullptr)
     header.context.identity = TaskIdentity::current(thread);
+  const trace::TaskScope traced(trace::TaskScope::Phase::running, {kName},
+                                header.node != nullptr ? (*header.node)->node() : nullptr);
   const ExecutingDevice executing(header.place);
   TaskContext* const outer = TaskContext::make_innermost(&header.context);
   const std::int32_t result = header.entry(thread, task);
@@ -104,6 +109,7 @@ void prepare(Location location, std::int32_t thread, KmpTask* task, Dependences 
   TaskContext* const parent = TaskContext::current(thread);
   if (parent == nullptr || dependences.empty()) return;
   auto node = std::make_shared<Task>();
+  const trace::TaskScope traced(trace::TaskScope::Phase::creation, site_of(kName, location), node->node());
   if (is_wrapped(task) && (header_of(task).flags & kDetachableTask) != 0) node->set_needs_event();
   parent->ensure_scope().dependences.add(node, dependences);
   if (is_wrapped(task)) {

@@ -2,6 +2,8 @@
 
 #include "abi/exported.h"
 #include "abi/runtime.h"
+#include "trace/foreign_work.h"
+#include "trace/scopes.h"
 
 namespace sluice::abi::interop {
 namespace {
@@ -15,23 +17,32 @@ std::shared_ptr<InteropObject> object_of(const void* handle, const char* clause)
   return object;
 }
 
+void wait_for(const Encounter& encounter, InteropObject& object) {
+  const Site site = encounter.site("interop");
+  const std::shared_ptr<trace::Node> node = trace::Node::if_traced();
+  const trace::Wait traced(site, node);
+  if (object.traced() != nullptr && node) object.traced()->arrive(site, node);
+  wait_for_predecessors(encounter);
+  wait_for_gates(encounter, object);
+  if (const std::shared_ptr<linalg::Queue> queue = object.queue()) {
+    clear_the_way(*queue);
+    queue->wait();
+  }
+  const InteropObject::Callbacks callbacks = object.take_completion_callbacks();
+  object.order_after({}, node).wait();
+  for (const auto& callback : callbacks) callback();
+}
+
 void synchronize(const Encounter& encounter, const std::shared_ptr<InteropObject>& object,
                  bool nowait) {
   if (nowait && object) {
     schedule_interop(encounter, object);
   } else if (nowait) {
-    schedule(encounter, std::make_shared<EmptyTask>());
+    schedule(encounter, "interop", std::make_shared<EmptyTask>());
+  } else if (object) {
+    wait_for(encounter, *object);
   } else {
     wait_for_predecessors(encounter);
-    if (!object) return;
-    wait_for_gates(encounter, *object);
-    if (const std::shared_ptr<linalg::Queue> queue = object->queue()) {
-      clear_the_way(*queue);
-      queue->wait();
-    }
-    const InteropObject::Callbacks callbacks = object->take_completion_callbacks();
-    object->order_after({}).wait();
-    for (const auto& callback : callbacks) callback();
   }
 }
 
@@ -43,9 +54,10 @@ void* init(const Encounter& encounter, std::int64_t device, bool nowait) {
   Runtime& runtime = Runtime::get();
   Target* const target =
       runtime.target_for_construct(device, libomp().get_default_device(), runtime.generation());
+  const Site site = encounter.site("interop");
   void* const handle =
       target == nullptr ? nullptr
-                        : InteropObject::create(std::make_shared<LibraryStream>(target->device()));
+                        : InteropObject::create(std::make_shared<LibraryStream>(target->device()), &site);
   // A new stream has no work of its own to wait for.
   if (!encounter.dependences.empty()) synchronize(encounter, InteropObject::find(handle), nowait);
   return handle;
@@ -66,7 +78,7 @@ void destroy(const Encounter& encounter, const void* handle, bool nowait) {
     if (!callbacks.empty()) {
       const auto task = std::make_shared<CallbackTask>(std::move(callbacks));
       task->follow(last_use);
-      schedule({encounter.location, encounter.thread, std::array{on_gates_of(*object)}}, task);
+      schedule({encounter.location, encounter.thread, std::array{on_gates_of(*object)}}, "interop", task);
     }
   } else {
     synchronize(encounter, object, nowait);

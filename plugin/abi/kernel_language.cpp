@@ -4,6 +4,8 @@
 
 #include "abi/exported.h"
 #include "abi/runtime.h"
+#include "trace/nvtx.h"
+#include "trace/scopes.h"
 
 using sluice::Submission;
 
@@ -63,13 +65,16 @@ SLUICE_EXPORT unsigned llvmLaunchKernel(const void* stub, Dim3 grid, Dim3 block,
     // Clang passes a struct, and the driver refuses the padding at its end.
     const auto bytes =
         std::min<std::size_t>(arguments->bytes, kernel->function.most_argument_bytes);
+    const sluice::Site site{.construct = "kernel", .kernel = kernel->name};
+    const sluice::trace::Construct traced(site, nullptr, false);
+    const sluice::nvtx::Range range([&] { return site.describe(); });
     Submission submission(target.device(), Submission::Mode::blocking);
     submission.launch_packed(*kernel,
                              {.teams = {grid.x, grid.y, grid.z},
                               .threads = {block.x, block.y, block.z},
                               .shared_bytes = static_cast<std::uint32_t>(shared_bytes)},
                              {arguments->data, bytes},
-                             {.construct = "kernel", .kernel = kernel->name});
+                             site);
     submission.finish();
   });
   return 0;

@@ -76,6 +76,7 @@ Libomp bind_libomp() {
   library.bind(real.set_max_active_levels, "omp_set_max_active_levels");
   library.bind(real.set_num_threads, "omp_set_num_threads");
   library.bind(real.set_schedule, "omp_set_schedule");
+  library.try_bind(real.connect_to_tool, "ompt_libomp_connect");
   real.code_begin = module->begin;
   real.code_end = module->end;
   return real;

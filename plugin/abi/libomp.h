@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "tasks/dependence_table.h"
+#include "support/origin.h"
 
 namespace sluice::abi {
 
@@ -32,6 +33,10 @@ inline constexpr std::int32_t kDetachableTask = 0x40;
 
 using Microtask = void (*)(std::int32_t* thread, std::int32_t* thread_in_team, ...);
 using Location = const SourceLocation*;
+
+inline Site site_of(const char* construct, Location location) {
+  return {.construct = construct, .location = location == nullptr ? nullptr : location->text};
+}
 
 /// libomp's own definitions of the functions that Sluice hooks, and of the others that it calls.
 struct Libomp {
@@ -89,6 +94,8 @@ struct Libomp {
   void (*set_max_active_levels)(int);
   void (*set_num_threads)(int);
   void (*set_schedule)(int kind, int chunk);
+
+  void (*connect_to_tool)(void*);  // Null if libomp was built without OMPT.
 
   Address code_begin;
   Address code_end;

@@ -3,6 +3,7 @@
 #include "abi/queue_handle.h"
 #include "abi/runtime.h"
 #include "abi/scheduling.h"
+#include "trace/scopes.h"
 
 using sluice::InteropObject;
 using sluice::linalg::Queue;
@@ -29,6 +30,7 @@ sluice_status synchronize(const char* function, sluice_queue handle, bool destro
   std::shared_ptr<Queue> queue;
   const sluice_status status = public_call(function, [&] {
     queue = QueueHandle::find(handle)->queue;
+    const sluice::trace::Wait traced({"queue"});
     clear_the_way(*queue);
     if (destroys) QueueHandle::table().remove(handle);
     // As at a join: the program must not go on to read what a kernel has failed to write.

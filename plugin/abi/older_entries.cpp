@@ -47,7 +47,7 @@ SLUICE_EXPORT int __tgt_target_kernel_nowait(Location location, std::int64_t dev
                                              std::int32_t teams, std::int32_t thread_limit,
                                              const void* region,
                                              const KernelArguments* arguments) noexcept {
-  return run_region({location, device, in_target_task(), arguments->list()}, region,
+  return run_region({location, device, in_target_task(), arguments->list(), __builtin_return_address(0)}, region,
                     arguments->request(teams, thread_limit));
 }
 
@@ -56,7 +56,7 @@ SLUICE_EXPORT int __tgt_target_kernel_nowait(Location location, std::int64_t dev
       const std::int64_t *types
 #define SLUICE_CALL(location, nowait, names, mappers)                                \
   {                                                                                  \
-    location, device, nowait, { count, bases, begins, sizes, types, names, mappers } \
+    location, device, nowait, { count, bases, begins, sizes, types, names, mappers }, __builtin_return_address(0) \
   }
 
 // `form` is empty or `_nowait`. Without `_mapper` they have no location, names or mappers.

@@ -13,6 +13,7 @@
 #include "support/options.h"
 #include "support/rank.h"
 #include "support/thread.h"
+#include "trace/trace.h"
 
 namespace sluice::abi::process {
 namespace {
@@ -28,8 +29,7 @@ bool try_write(const std::filesystem::path& path, const std::string& text) {
   return false;
 }
 
-// A destructor of the library, so that it follows the program's own.
-__attribute__((destructor)) void print_stats() {
+void print_stats() {
   if (in_forked_child()) return;
   or_fatal([] {
     Runtime& runtime = Runtime::get();
@@ -44,6 +44,12 @@ __attribute__((destructor)) void print_stats() {
   });
 }
 
+// A destructor of the library, so that it follows the program's own.
+__attribute__((destructor)) void write_last_words() {
+  or_fatal(trace::finish);
+  print_stats();
+}
+
 }  // namespace
 
 void watch_fork_and_exit() {
@@ -53,6 +59,7 @@ void watch_fork_and_exit() {
   std::atexit([] {
     exiting.store(true, std::memory_order_relaxed);
     if (may_wait_at_exit()) or_fatal([] { Runtime::get().rest(); });
+    trace::stop_polling();
   });
 }
 

@@ -14,6 +14,9 @@
 #include "device/selection.h"
 #include "support/options.h"
 #include "support/rank.h"
+#include "trace/nvtx.h"
+#include "trace/ompt.h"
+#include "trace/trace.h"
 
 namespace sluice::abi {
 namespace {
@@ -64,6 +67,7 @@ void Runtime::remove_program(const Descriptor& descriptor) {
     removed = std::move(found->program);
     registered_.erase(found);
   }
+  const bool is_last = !removed && ++removed_at_exit_ == registered_.size();
   lock.unlock();
   choosing.unlock();
 
@@ -74,6 +78,7 @@ void Runtime::remove_program(const Descriptor& descriptor) {
   });
   // Every module that offloads comes here before libomp, on which it depends, shuts down.
   if (!removed) rest();
+  if (is_last && ompt::has_tool()) for_each_target([](Target& target) { target.finalize_for_tool(); });
 }
 
 bool Runtime::is_older_than_clang_22(const void* address) {
@@ -109,6 +114,9 @@ Target& Runtime::target(std::int64_t number, std::uint64_t generation) {
   }
   std::uint64_t loaded = found.generation.load(std::memory_order_acquire);
   if (loaded >= generation) return target;
+  // Not when the devices are chosen: libomp asks for them while it starts a tool.
+  libomp().global_thread_num(&kNoLocation);
+  ompt::connect(libomp().connect_to_tool, device_count());
   const auto load = [&] { target.load([this] { return programs(); }); };
   if (target.device().backend().description().is_host) {
     under_loader_lock(load);
@@ -175,6 +183,7 @@ void Runtime::drain() {
   host_kernel::wait_for_main_thread();
   DeviceTask::wait_for_held_tasks();
   for_each_target([](Target& target) { target.device().drain(); });
+  trace::collect();
 }
 
 void Runtime::rest() {
@@ -199,6 +208,7 @@ Runtime::Slot& Runtime::slot(std::int64_t number) {
 }
 
 bool Runtime::choose_devices(bool even_without_images) {
+  nvtx::attach();
   const std::lock_guard choosing(choice_mutex_);
   if (chosen_.load(std::memory_order_relaxed)) return true;
   const std::vector<const Program*> known = programs();
@@ -208,6 +218,8 @@ bool Runtime::choose_devices(bool even_without_images) {
 
   auto [devices, complaint] = select_devices(known);
   const int count = static_cast<int>(devices.size());
+  trace::start();
+  fast_path::tell_trace();
   slots_ = std::vector<Slot>(devices.size());
   for (std::size_t i = 0; i < devices.size(); ++i) {
     slots_[i].target = std::make_unique<Target>(backend::with_injected_fault(std::move(devices[i])),

@@ -128,6 +128,7 @@ class Runtime : Immovable {
   std::mutex mutex_;  // Guards all that follows; generation_ is also read without it.
   std::vector<Registered> registered_;
   std::atomic<std::uint64_t> generation_{0};
+  std::size_t removed_at_exit_ = 0;  // They stay in registered_.
   bool unified_memory_required_ = false;
   std::set<std::string> warnings_;
 };

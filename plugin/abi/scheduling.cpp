@@ -10,9 +10,13 @@
 #include "abi/task_context.h"
 #include "support/backoff.h"
 #include "support/options.h"
+#include "trace/foreign_work.h"
+#include "trace/scopes.h"
 
 namespace sluice::abi {
 namespace {
+
+constexpr auto kCreation = trace::TaskScope::Phase::creation;
 
 enum class Owner {
   sluice,
@@ -96,7 +100,8 @@ Encounter here() { return {&kNoLocation, libomp().global_thread_num(&kNoLocation
 
 }  // namespace
 
-void schedule(const Encounter& encounter, const std::shared_ptr<DeviceTask>& task) {
+void schedule(const Encounter& encounter, const char* name, const std::shared_ptr<DeviceTask>& task) {
+  const trace::TaskScope traced(kCreation, encounter.site(name), task->node());
   const auto run_to_completion = [task] {
     task->release();
     task->wait_until_complete();
@@ -123,6 +128,9 @@ void schedule(const Encounter& encounter, const std::shared_ptr<DeviceTask>& tas
 std::shared_ptr<Task> schedule_interop(const Encounter& encounter,
                                        const std::shared_ptr<InteropObject>& object) {
   const auto task = std::make_shared<InteropTask>(object);
+  const trace::TaskScope traced(kCreation, encounter.site("interop"), task->node());
+  if (object->traced() != nullptr && task->node())
+    object->traced()->arrive(encounter.site("interop"), task->node());
   const Owner owner = adopt(encounter, task);
   const std::shared_ptr<linalg::Queue> queue = object->queue();
   const bool is_deferred = owner == Owner::sluice && queue && !object->stream_is_used();
@@ -161,6 +169,7 @@ std::shared_ptr<Task> schedule_interop(const Encounter& encounter,
 void wait_for_predecessors(const Encounter& encounter) {
   if (encounter.dependences.empty()) return;
   Task waiter;
+  const trace::Wait traced(encounter.site("depend"), waiter.node());
   const TaskContext* const context = TaskContext::current(encounter.thread);
   if (context != nullptr && context->scope != nullptr) {
     context->scope->dependences.find_predecessors(waiter, encounter.dependences);
@@ -195,6 +204,7 @@ void clear_the_way(linalg::Queue& queue) {
 
 void use_stream(InteropObject& object) {
   if (object.set_stream_used()) wait_for_gates(here(), object);
+  if (object.traced() != nullptr) object.traced()->begin_use();
 }
 
 void hand_out(InteropObject& object) {

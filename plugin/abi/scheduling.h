@@ -15,6 +15,8 @@ struct Encounter {
   Location location;
   std::int32_t thread;
   Dependences dependences;
+
+  [[nodiscard]] Site site(const char* construct) const { return site_of(construct, location); }
 };
 
 inline Dependences dependences_of(std::int32_t count, const Dependence* list) {
@@ -22,7 +24,8 @@ inline Dependences dependences_of(std::int32_t count, const Dependence* list) {
 }
 
 /// Starts a deferred task. Never waits for a host task, unless the current task is final.
-void schedule(const Encounter& encounter, const std::shared_ptr<DeviceTask>& task);
+/// `name` is the task's in the trace.
+void schedule(const Encounter& encounter, const char* name, const std::shared_ptr<DeviceTask>& task);
 
 /// Likewise, but the task has its place on the object's stream when this returns. That can mean
 /// waiting for a held task, and for host tasks too where a gate is not to be had or not safe.

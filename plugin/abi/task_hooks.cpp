@@ -4,6 +4,7 @@
 #include "abi/scheduling.h"
 #include "abi/target_task.h"
 #include "abi/task_context.h"
+#include "trace/scopes.h"
 
 using sluice::Dependence;
 using sluice::or_fatal;
@@ -40,7 +41,7 @@ SLUICE_EXPORT KmpTask* __kmpc_omp_target_task_alloc(Location /*location*/, std::
 SLUICE_EXPORT std::int32_t __kmpc_omp_task(Location location, std::int32_t thread,
                                            KmpTask* task) noexcept {
   if (TargetTask::is_target_task(task)) {
-    or_fatal([&] { schedule({location, thread, {}}, std::make_shared<TargetTask>(task)); });
+    or_fatal([&] { schedule({location, thread, {}}, "target task", std::make_shared<TargetTask>(task)); });
     return 0;
   }
   host_task::prepare(task);
@@ -54,7 +55,7 @@ SLUICE_EXPORT std::int32_t __kmpc_omp_task_with_deps(Location location, std::int
   const sluice::Dependences dependences = dependences_of(count, list);
   if (TargetTask::is_target_task(task)) {
     or_fatal(
-        [&] { schedule({location, thread, dependences}, std::make_shared<TargetTask>(task)); });
+        [&] { schedule({location, thread, dependences}, "target task", std::make_shared<TargetTask>(task)); });
     return 0;
   }
   or_fatal([&] { host_task::prepare(location, thread, task, dependences); });
@@ -98,10 +99,12 @@ SLUICE_EXPORT void __kmpc_taskloop_5(Location location, std::int32_t thread, Kmp
 // In every join libomp goes first: it runs the host tasks, which releases the device tasks behind
 // them. What is left then needs no help, and the thread can sleep.
 SLUICE_EXPORT std::int32_t __kmpc_omp_taskwait(Location location, std::int32_t thread) noexcept {
+  sluice::trace::Wait traced(site_of("taskwait", location));
   const std::int32_t result = libomp().taskwait(location, thread);
   or_fatal([&] {
     const TaskContext* const context = TaskContext::current(thread);
     Scope* const scope = context == nullptr ? nullptr : context->scope;
+    if (scope == nullptr || !scope->children) traced.discard();
     if (scope == nullptr) return;
     if (scope->children) scope->children->wait();
     scope->children.reset();
@@ -118,7 +121,7 @@ SLUICE_EXPORT void __kmpc_omp_taskwait_deps_51(Location location, std::int32_t t
   const Encounter encounter{location, thread, dependences_of(count, list)};
   or_fatal([&] {
     if (nowait != 0) {
-      schedule(encounter, std::make_shared<sluice::EmptyTask>());
+      schedule(encounter, "taskwait", std::make_shared<sluice::EmptyTask>());
     } else {
       wait_for_predecessors(encounter);
     }
@@ -143,12 +146,15 @@ SLUICE_EXPORT void __kmpc_taskgroup(Location location, std::int32_t thread) noex
 }
 
 SLUICE_EXPORT void __kmpc_end_taskgroup(Location location, std::int32_t thread) noexcept {
+  sluice::trace::Wait traced(site_of("taskgroup", location));
   libomp().end_taskgroup(location, thread);
   or_fatal([&] {
     TaskContext* const context = TaskContext::current(thread);
-    if (context == nullptr || context->scope == nullptr) return;
+    const bool is_seen =
+        context != nullptr && context->scope != nullptr && !context->scope->taskgroups.empty();
+    if (!is_seen || context->scope->taskgroups.back()->join.is_idle()) traced.discard();
+    if (!is_seen) return;
     auto& groups = context->scope->taskgroups;
-    if (groups.empty()) return;
     groups.back()->join.wait();
     context->inherited.reduction = groups.back()->within_reduction;
     groups.pop_back();

@@ -3,6 +3,7 @@
 // implicit tasks, not for those of explicit tasks that have ended.
 #include "abi/team_hooks.h"
 
+#include <algorithm>
 #include <cstdarg>
 #include <vector>
 
@@ -15,6 +16,7 @@
 #include "backend/host/executing_device.h"
 #include "support/small_vector.h"
 #include "support/word_call.h"
+#include "trace/scopes.h"
 
 using sluice::Join;
 using sluice::or_fatal;
@@ -38,7 +40,9 @@ struct SerializedRegion : TaskContext {
   TeamJoins joins;
 };
 
-void wait_for_team(TeamJoins& joins) {
+void wait_for_team(Location location, TeamJoins& joins) {
+  if (std::ranges::all_of(joins, &Join::is_idle)) return;
+  const sluice::trace::Wait traced(site_of("barrier", location));
   or_fatal([&] {
     for (Join& join : joins) join.wait();
   });
@@ -83,12 +87,12 @@ void fork_region(decltype(Libomp::fork_call) fork, Location location, std::int32
        reinterpret_cast<Microtask>(reinterpret_cast<sluice::AnyFunction>(run_implicit_task)),
        &region);
   unseen_order::after(&region.joins);
-  wait_for_team(region.joins);
+  wait_for_team(location, region.joins);
 }
 
 /// Runs libomp's barrier, then waits for the device work that the team created before it.
 template <class Barrier>
-void at_barrier(std::int32_t thread, const Barrier& barrier) noexcept {
+void at_barrier(Location location, std::int32_t thread, const Barrier& barrier) noexcept {
   TaskContext* const context = or_fatal([&] { return TaskContext::current(thread); });
   or_fatal([&] { prepare_for_barrier(thread); });
   // libomp builds some barriers from others.
@@ -96,10 +100,13 @@ void at_barrier(std::int32_t thread, const Barrier& barrier) noexcept {
     barrier();
     return;
   }
+  sluice::trace::Wait traced(site_of("barrier", location));
   context->in_barrier = true;
   barrier();
   context->in_barrier = false;
-  or_fatal([&] { (*context->team)[context->barriers_passed++ % 2].wait(); });
+  Join& join = (*context->team)[context->barriers_passed++ % 2];
+  if (join.is_idle()) traced.discard();
+  or_fatal([&] { join.wait(); });
   if (context->scope != nullptr) context->scope->dependences.clear();
 }
 
@@ -142,22 +149,22 @@ SLUICE_EXPORT void __kmpc_end_serialized_parallel(Location location, std::int32_
   if (!ours) return;
   const std::unique_ptr<SerializedRegion> region(static_cast<SerializedRegion*>(context));
   TaskContext::make_innermost(region->outer);
-  wait_for_team(region->joins);
+  wait_for_team(location, region->joins);
   region->end_scope();
 }
 
 SLUICE_EXPORT void __kmpc_barrier(Location location, std::int32_t thread) noexcept {
-  at_barrier(thread, [&] { libomp().barrier(location, thread); });
+  at_barrier(location, thread, [&] { libomp().barrier(location, thread); });
 }
 
 SLUICE_EXPORT std::int32_t __kmpc_cancel_barrier(Location location, std::int32_t thread) noexcept {
   std::int32_t cancelled = 0;
-  at_barrier(thread, [&] { cancelled = libomp().cancel_barrier(location, thread); });
+  at_barrier(location, thread, [&] { cancelled = libomp().cancel_barrier(location, thread); });
   return cancelled;
 }
 
 SLUICE_EXPORT void __kmpc_copyprivate(Location location, std::int32_t thread, std::size_t bytes,
                                       void* data, void (*copy)(void*, void*),
                                       std::int32_t is_source) noexcept {
-  at_barrier(thread, [&] { libomp().copyprivate(location, thread, bytes, data, copy, is_source); });
+  at_barrier(location, thread, [&] { libomp().copyprivate(location, thread, bytes, data, copy, is_source); });
 }

@@ -6,13 +6,15 @@
 #include <vector>
 
 #include "device/busy_meter.h"
+#include "support/origin.h"
+#include "trace/trace.h"
 
 namespace sluice {
 
-/// Times the work of one device while any meter wants that. Thread safe.
+/// Times the work of one device while a meter or the trace wants that. Thread safe.
 class Activity : Immovable {
  public:
-  explicit Activity(backend::Backend& backend);
+  Activity(backend::Backend& backend, int device);
 
   /// Not yet recorded. It must live until it has finished.
   [[nodiscard]] Stamp new_stamp() {
@@ -20,6 +22,10 @@ class Activity : Immovable {
   }
 
   [[nodiscard]] bool is_metered() const { return is_metered_.load(std::memory_order_relaxed); }
+
+  /// For an interop object's queue. Null while no trace is being written.
+  [[nodiscard]] std::shared_ptr<trace::ForeignWork> trace_foreign_work(backend::Queue& queue,
+                                                                       const Site& init);
 
   /// Calls `work`, which puts operations on the queue.
   template <class Work>
@@ -40,8 +46,9 @@ class Activity : Immovable {
   void time_metered(backend::Queue& queue, const std::function<void()>& work);
 
   EventPool events_;
+  trace::Timeline* const timeline_;
   // Stored under mutex_. Relaxed: the program orders a meter with the work that it is to see.
-  std::atomic<bool> is_metered_{false};
+  std::atomic<bool> is_metered_;
   std::mutex mutex_;  // Guards the list and the meters in it.
   std::vector<std::shared_ptr<BusyMeter>> meters_;
 };

@@ -63,18 +63,9 @@ void BusyMeter::collect_finished() {
 }
 
 void BusyMeter::collect(const Span& span) {
-  if (!anchor_) {
-    anchor_ = span.begin;
-    after_origin_ = Clock::now();
-  }
-  const double since_anchor = (*span.begin)->seconds_since(**anchor_);
-  const double begin = anchor_time_ + since_anchor;
+  if (!after_origin_) after_origin_ = Clock::now();
+  const double begin = clock_.seconds(span.begin);
   coverage_.add(begin, begin + (*span.end)->seconds_since(**span.begin));
-  // A GPU gives a difference with only seven digits.
-  if (since_anchor > 1) {
-    anchor_ = span.begin;
-    anchor_time_ = begin;
-  }
 }
 
 }  // namespace sluice

@@ -7,12 +7,9 @@
 #include <optional>
 #include <vector>
 
-#include "resources/queue.h"
+#include "resources/stamp.h"
 
 namespace sluice {
-
-/// A timed event.
-using Stamp = std::shared_ptr<const EventPool::Lease>;
 
 /// The length of the union of intervals, which may come in any order.
 class Coverage {
@@ -57,8 +54,7 @@ class BusyMeter {
   Coverage coverage_;
   // Times count from the first span that was collected, which began before this moment.
   std::optional<Clock::time_point> after_origin_;
-  Stamp anchor_;
-  double anchor_time_ = 0;
+  StampClock clock_;
 };
 
 }  // namespace sluice

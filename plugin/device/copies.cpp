@@ -4,6 +4,7 @@
 
 #include "device/relay.h"
 #include "device/shared_copy.h"
+#include "device/observed_copy.h"
 
 namespace sluice {
 namespace {
@@ -110,6 +111,7 @@ void copy_all(Submission& submission, Direction direction, std::span<const Trans
     const auto group =
         transfers.first(way == Way::at_once ? group_size(submission, direction, transfers) : 1);
     const Ends ends(direction, first, first.host, first.host_pitch);
+    const ObservedCopy observed(submission, direction, group, way != Way::direct);
     if (way == Way::direct) {
       copy(submission, ends);
     } else if (way == Way::at_once) {

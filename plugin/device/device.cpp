@@ -40,7 +40,7 @@ Device::Device(std::unique_ptr<backend::Backend> backend, int number, void (*wai
     : backend_(std::move(backend)),
       number_(number),
       wait_for_held_tasks_(wait_for_held_tasks),
-      activity_(*backend_),
+      activity_(*backend_, number),
       memory_{memory_pool(*backend_, MemoryKind::device),
               memory_pool(*backend_, MemoryKind::pinned),
               memory_pool(*backend_, MemoryKind::shared)},

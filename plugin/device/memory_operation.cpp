@@ -6,6 +6,8 @@
 
 #include "device/copies.h"
 #include "support/info.h"
+#include "trace/ompt.h"
+#include "trace/scopes.h"
 
 namespace sluice {
 namespace {
@@ -33,6 +35,26 @@ Transfer between(Place host, std::size_t host_pitch, Place device, std::size_t d
           .device_pitch = device_pitch};
 }
 
+void trace_reach(Place place, std::size_t pitch, const Shape& shape) {
+  if (trace::Construct* const traced = trace::Construct::current())
+    traced->reaches(address_of(place.address), ((shape.rows - 1) * pitch) + shape.bytes);
+}
+
+trace::Operation::Label label_on_device(const char* name, const char* direction,
+                                        const Shape& shape) {
+  trace::Operation::Label label{.name = name};
+  label.arguments.text("direction", direction);
+  label.totals.number("bytes", shape.total_bytes());
+  return label;
+}
+
+void enqueue_fill(Submission& submission, Place to, std::byte value, const Shape& shape) {
+  trace_reach(to, 0, shape);
+  const trace::Operation traced("transfer", [&] { return label_on_device("fill", "fill", shape); });
+  submission.enqueue(
+      [&](backend::Operations& queue) { queue.fill(to.address, value, shape.bytes); });
+}
+
 void enqueue_copy(Submission& submission, Place to, Place from, const Shape& shape) {
   info::report(info::Topic::transfers, submission.device().number(), [&] {
     return concat(
@@ -40,6 +62,8 @@ void enqueue_copy(Submission& submission, Place to, Place from, const Shape& sha
         " address ", static_cast<void*>(from.address), " to ",
         to.device == nullptr ? "host" : "device", " address ", static_cast<void*>(to.address));
   });
+  trace_reach(to, shape.to_pitch, shape);
+  trace_reach(from, shape.from_pitch, shape);
   if (to.device == nullptr) {
     download(submission, between(to, shape.to_pitch, from, shape.from_pitch, shape));
   } else if (from.device == nullptr) {
@@ -47,6 +71,13 @@ void enqueue_copy(Submission& submission, Place to, Place from, const Shape& sha
   } else {
     if (to.device != from.device)
       stats::add(stats::Counter::bytes_by_peer_access, shape.total_bytes());
+    using Kind = ompt::DataOperation::Kind;
+    const ompt::DataOperation observed(
+        submission.blocking() ? Kind::to_device : Kind::to_device_deferred,
+        {from.address, from.device->number()}, {to.address, to.device->number()},
+        shape.total_bytes());
+    const trace::Operation traced(
+        "transfer", [&] { return label_on_device("device to device", "device", shape); });
     submission.enqueue(
         [&](backend::Operations& queue) { queue.copy(to.address, from.address, shape); });
   }
@@ -116,12 +147,9 @@ void MemoryOperation::enqueue(Submission& submission) const {
   section_.for_each_rectangle([&](std::size_t to, std::size_t from, const Shape& shape) {
     if (const Place* const source = std::get_if<Place>(&source_)) {
       enqueue_copy(submission, to_ + to, *source + from, shape);
-      return;
+    } else {
+      enqueue_fill(submission, to_, std::get<std::byte>(source_), shape);
     }
-    submission.enqueue(
-        [place = to_, value = std::get<std::byte>(source_), shape](backend::Operations& queue) {
-          queue.fill(place.address, value, shape.bytes);
-        });
   });
 }
 

@@ -1,18 +1,22 @@
 #include "device/program_memory.h"
 
+#include "trace/ompt.h"
+
 namespace sluice {
 
 using backend::MemoryKind;
 
 void* ProgramMemory::allocate(Device& device, std::size_t bytes, MemoryKind kind) {
+  ompt::DataOperation observed(ompt::DataOperation::Kind::allocate, {}, {nullptr, device.number()}, bytes);
   std::optional<Buffer> buffer = device.try_allocate(bytes, kind);
   const auto patiently = [&] {
     device.with_all_memory([&] { buffer.emplace(device.allocate(bytes, kind)); });
   };
   if ((!buffer && !has_memory_for(patiently)) || !buffer) return nullptr;
   void* const memory = buffer->data();
+  observed.allocated(memory);
   const std::lock_guard lock(allocations_mutex_);
-  if (!allocations_.try_emplace(memory, Allocation{std::move(*buffer), kind}).second) {
+  if (!allocations_.try_emplace(memory, Allocation{std::move(*buffer), kind, device.number(), bytes}).second) {
     throw Error("memory at ", memory,
                 " came from OpenMP but was freed by something else, such as cudaFree");
   }
@@ -24,10 +28,11 @@ bool ProgramMemory::try_free(void* memory) {
   std::unique_lock lock(allocations_mutex_);
   const auto allocation = allocations_.extract(memory);
   lock.unlock();
-  if (allocation && allocation.mapped().kind == MemoryKind::shared) {
-    shared_.fetch_sub(1, std::memory_order_relaxed);
-  }
-  return !allocation.empty();
+  if (!allocation) return false;
+  const Allocation& freed = allocation.mapped();
+  if (freed.kind == MemoryKind::shared) shared_.fetch_sub(1, std::memory_order_relaxed);
+  ompt::DataOperation::raise(ompt::DataOperation::Kind::free, {memory, freed.device}, {}, freed.bytes);
+  return true;
 }
 
 void ProgramMemory::pin(Device& device, void* memory, std::size_t bytes) {

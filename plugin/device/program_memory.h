@@ -32,6 +32,8 @@ class ProgramMemory : Immovable {
   struct Allocation {
     Buffer buffer;
     backend::MemoryKind kind;
+    int device;
+    std::size_t bytes;
   };
   struct Pin {
     Address begin;

@@ -5,6 +5,9 @@
 #include "device/copies.h"
 #include "support/address.h"
 #include "support/info.h"
+#include "trace/log.h"
+#include "trace/ompt.h"
+#include "trace/scopes.h"
 
 namespace sluice {
 namespace {
@@ -32,6 +35,12 @@ std::string describe(const backend::Geometry& geometry) {
                 " threads and ", geometry.shared_bytes, " bytes of dynamic shared memory");
 }
 
+trace::Operation::Label label_of_region(const Site& site) {
+  const auto [file, function, line] = site.place();
+  return {.name = line > 0 ? function + ':' + std::to_string(line) : function,
+          .arguments = trace::place_of(site)};
+}
+
 }  // namespace
 
 Submission::Submission(Device& device, Mode mode, std::shared_ptr<Stream> stream)
@@ -43,7 +52,10 @@ Submission::Submission(Device& device, Mode mode, std::shared_ptr<Stream> stream
                                                                     : QueueManager::Search::quick)),
       immediate_(blocking() && !options().sync && !device.activity().is_metered()
                      ? device.backend().immediate()
-                     : nullptr) {}
+                     : nullptr) {
+  if (trace::Construct* const traced = trace::Construct::current())
+    traced->runs_on(device.number(), stream_->shares_queue());
+}
 
 void Submission::wait_for_host_writer(Mark writer) {
   stream_->wait_for(writer);
@@ -73,6 +85,8 @@ void Submission::launch_packed(const Kernel& kernel, LaunchRequest request,
   const auto work = [&](backend::Operations& queue) {
     queue.launch(kernel.function, geometry, arguments);
   };
+  const ompt::Launch submitted(request.teams[0]);
+  const trace::Operation traced("kernel", [&] { return label_of_region(site); });
   request.may_run_on_caller ? enqueue(work) : put_on_stream(work, &site);
   stats::add(stats::Counter::regions);
   if (options().stats) stream_->keep(std::make_shared<stats::InFlight>());

@@ -32,6 +32,10 @@ struct Transfer {
   /// padding between them, so that one copy may serve both.
   bool adjoins_previous = false;
 
+  // For the trace: the variable, and whether its mapping begins or ends with this copy.
+  const char* name = nullptr;
+  bool is_mapped = false;
+
   [[nodiscard]] std::size_t total_bytes() const { return rows * bytes; }
   /// From the first host byte to the last, gaps included.
   [[nodiscard]] std::size_t host_extent() const { return ((rows - 1) * host_pitch) + bytes; }

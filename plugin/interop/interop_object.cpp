@@ -1,6 +1,7 @@
 #include "interop/interop_object.h"
 
 #include "support/handle_table.h"
+#include "trace/foreign_work.h"
 
 namespace sluice {
 namespace {
@@ -9,8 +10,15 @@ auto& live_objects() { return immortal<HandleTable<InteropObject, 0x51c0'0000'00
 
 }  // namespace
 
-void* InteropObject::create(std::shared_ptr<LibraryStream> stream) {
-  return live_objects().add(std::make_shared<InteropObject>(std::move(stream)));
+InteropObject::InteropObject(std::shared_ptr<LibraryStream> stream, const Site* init)
+    : library_stream_(std::move(stream)),
+      traced_(init != nullptr
+                  ? device().activity().trace_foreign_work(library_stream_->native(), *init)
+                  : nullptr),
+      stream_(*library_stream_->stream()) {}
+
+void* InteropObject::create(std::shared_ptr<LibraryStream> stream, const Site* init) {
+  return live_objects().add(std::make_shared<InteropObject>(std::move(stream), init));
 }
 
 std::shared_ptr<InteropObject> InteropObject::find(const void* handle) {
@@ -61,9 +69,10 @@ InteropObject::Callbacks InteropObject::take_completion_callbacks() {
   return std::exchange(completion_callbacks_, {});
 }
 
-Mark InteropObject::order_after(const MarkSet& predecessors) {
+Mark InteropObject::order_after(const MarkSet& predecessors, const Node& construct) {
   const std::lock_guard lock(mutex_);
   for (const Mark mark : predecessors) stream_.wait_for(mark);
+  if (traced_ && construct) traced_->take_effect(construct);
   stream_.fence();
   return stream_.tail();
 }
@@ -74,6 +83,7 @@ std::optional<Mark> InteropObject::try_close_gate(const std::shared_ptr<Task>& o
   stream_.submit([&](backend::Queue& queue) { closed = queue.try_close_gate(); });
   if (!closed) return std::nullopt;
   gate_opener_ = opener;
+  if (traced_ && opener->node()) traced_->take_effect(opener->node());
   stream_.fence();
   return stream_.tail();
 }

@@ -19,11 +19,13 @@ class InteropObject : Immovable {
  public:
   using Callbacks = std::vector<std::function<void()>>;
 
-  explicit InteropObject(std::shared_ptr<LibraryStream> stream)
-      : library_stream_(std::move(stream)), stream_(*library_stream_->stream()) {}
+  using Node = std::shared_ptr<trace::Node>;
+
+  /// The trace follows the stream only if it has the `init` construct.
+  InteropObject(std::shared_ptr<LibraryStream> stream, const Site* init);
 
   /// Gives a new object to the program. The result is its omp_interop_t.
-  static void* create(std::shared_ptr<LibraryStream> stream);
+  static void* create(std::shared_ptr<LibraryStream> stream, const Site* init = nullptr);
   /// Null if `handle` is not a live object.
   static std::shared_ptr<InteropObject> find(const void* handle);
   /// Takes the object from the program. Unfinished work keeps it alive.
@@ -40,6 +42,9 @@ class InteropObject : Immovable {
   [[nodiscard]] bool stream_is_used() const { return stream_used_.load(std::memory_order_relaxed); }
   /// Returns whether a construct that was deferred may still lack its place on the stream.
   [[nodiscard]] bool set_stream_used();
+
+  /// Null unless the trace follows the stream.
+  [[nodiscard]] trace::ForeignWork* traced() const { return traced_.get(); }
 
   void* library_handle(backend::Library library) { return library_stream_->handle(library); }
 
@@ -59,7 +64,7 @@ class InteropObject : Immovable {
   [[nodiscard]] Callbacks take_completion_callbacks();
 
   /// Puts what follows behind `predecessors`. Returns a mark behind them and all foreign work.
-  Mark order_after(const MarkSet& predecessors);
+  Mark order_after(const MarkSet& predecessors, const Node& construct = nullptr);
 
   /// Like `order_after`, but what follows waits for `open_gate`, which `opener` will call.
   /// Empty if the device has no gate to spare.
@@ -74,6 +79,7 @@ class InteropObject : Immovable {
 
  private:
   const std::shared_ptr<LibraryStream> library_stream_;
+  const std::shared_ptr<trace::ForeignWork> traced_;
   // Relaxed: the program orders the uses of one object.
   std::atomic<bool> handed_out_{false};
   std::atomic<bool> stream_used_{false};

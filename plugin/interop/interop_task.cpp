@@ -26,7 +26,7 @@ Task::Outcome InteropTask::run(Kind /*kind*/) {
       marks.add(before.mark);
       if (before.writes_host && !before.mark.reached()) outcome.writes_host = true;
     }
-    outcome.mark = object_->order_after(marks);
+    outcome.mark = object_->order_after(marks, node());
     if (options().sync) outcome.mark.wait();
     // Passed on, so that regions and library calls in turn occupy two streams and no more.
     outcome.device = &object_->device();

@@ -5,6 +5,8 @@
 #include "device/memory_operation.h"
 #include "linalg/routines.h"
 #include "support/options.h"
+#include "trace/nvtx.h"
+#include "trace/scopes.h"
 
 namespace sluice::linalg {
 namespace {
@@ -105,7 +107,7 @@ void Issuer::issue_batch(Batch& batch, std::uint64_t number) {
       receipt.record = pinned_.take(receipt.batch.size() * form.result_bytes());
       receipt.memory = pinned_.block();
     }
-    on_device([&] { pass_to_provider(receipt); });
+    on_device(form.name, receipt.batch.size(), [&] { pass_to_provider(receipt); });
   } catch (const Error&) {
     spoil_results(receipt);
     file();
@@ -173,13 +175,17 @@ void Issuer::call(const Function& function) {
   workspace_.leave_to_stream();  // The function may take for ever.
   if (device_.backend().description().is_host) stream().tail().wait();
   const Issuer* const outer = std::exchange(issuer_of_function, this);
-  on_device([&] { function(stream_); });
+  on_device("queued function", 1, [&] { function(stream_); });
   issuer_of_function = outer;
   stream_->restore_handles();
   may_write_host_ = true;
 }
 
-void Issuer::on_device(const std::function<void()>& work) {
+void Issuer::on_device(const char* name, std::size_t calls, const std::function<void()>& work) {
+  const nvtx::Range range([name] { return name; });
+  const trace::Operation traced("library", [&] {
+    return trace::Operation::Label{name, trace::Members().number("calls", calls)};
+  });
   device_.activity().time(stream_->native(), [&] { device_.backend().while_current(work); });
 }
 

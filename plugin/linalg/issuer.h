@@ -41,7 +41,7 @@ class Issuer : Immovable, public std::enable_shared_from_this<Issuer> {
   void spoil_results(const Ledger::Receipt& receipt);
   void issue_copy(const Copy& copy);
   void call(const Function& function);
-  void on_device(const std::function<void()>& work);
+  void on_device(const char* name, std::size_t calls, const std::function<void()>& work);
   void deliver_results(std::uint64_t last_call);
   void fence();
   void retire();

@@ -4,6 +4,7 @@
 
 #include "support/options.h"
 #include "support/thread.h"
+#include "trace/scopes.h"
 
 namespace sluice::linalg {
 
@@ -87,7 +88,10 @@ void Queue::append(Step step, bool is_mergeable) {
     unissued_.pop_front();
   const bool here = !is_mergeable && may_issue_here(step);
   const auto run = std::make_shared<Run>(issuer_, std::move(step), is_mergeable);
-  for (const auto& earlier : std::exchange(end_.tasks, {run})) run->follow(earlier);
+  {
+    const trace::TaskScope traced(trace::TaskScope::Phase::creation, {Run::kName}, run->node());
+    for (const auto& earlier : std::exchange(end_.tasks, {run})) run->follow(earlier);
+  }
   unissued_.push_back(run);
   // There is no way back for a task that others may already follow.
   or_fatal([&] { here ? run->run_at_once() : run->release_behind_predecessors(); });

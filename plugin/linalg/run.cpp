@@ -4,6 +4,7 @@
 
 #include "support/backoff.h"
 #include "support/eager_lock.h"
+#include "trace/scopes.h"
 
 namespace sluice::linalg {
 namespace {
@@ -65,6 +66,11 @@ Task::Outcome Run::run(Kind /*kind*/) {
   lock.unlock();
 
   const std::shared_ptr<Issuer> issuer = std::move(issuer_);
+  trace::Construct traced({kName}, node(), true);
+  if (&traced == trace::Construct::current()) {
+    traced.runs_on(issuer->device().number(), false);
+    traced.reaches_hidden_data();
+  }
   for (const auto& predecessor : predecessors()) issuer->follow(predecessor->outcome());
   for (Step& step : steps) issuer->issue(step);
   return issuer->finish(last_call);

@@ -14,6 +14,8 @@ namespace sluice::linalg {
 /// grows by as much as the program is ahead of the libraries. Thread safe.
 class Run final : public DeviceTask {
  public:
+  static constexpr const char* kName = "library calls";  // In the trace.
+
   Run(std::shared_ptr<Issuer> issuer, Step first, bool is_mergeable);
 
   // These return false, and leave the argument alone, if the run takes no more.

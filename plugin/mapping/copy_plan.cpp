@@ -15,7 +15,7 @@ void CopyPlan::use(Mapping& mapping) {
   }
 }
 
-void CopyPlan::copy(const std::shared_ptr<Mapping>& mapping, Address begin, std::size_t bytes) {
+void CopyPlan::copy(const std::shared_ptr<Mapping>& mapping, Address begin, std::size_t bytes, bool is_mapped) {
   const Address first = std::max(begin, mapping->begin);
   const Address end = std::min(begin + bytes, mapping->end);
   if (first >= end) return;
@@ -29,7 +29,7 @@ void CopyPlan::copy(const std::shared_ptr<Mapping>& mapping, Address begin, std:
       return;
     }
   }
-  ranges_.push_back({.mapping = mapping, .begin = first, .end = end});
+  ranges_.push_back({.mapping = mapping, .begin = first, .end = end, .is_mapped = is_mapped});
 }
 
 void CopyPlan::copy_rows(const std::shared_ptr<Mapping>& mapping, const MapItem& item) {
@@ -126,7 +126,9 @@ Transfer CopyPlan::transfer_for(const Range& range) const {
                     .attached = {},
                     .rows = range.rows,
                     .host_pitch = range.pitch,
-                    .device_pitch = range.pitch};
+                    .device_pitch = range.pitch,
+ .name = range.mapping->name,
+ .is_mapped = range.is_mapped};
   auto& attachments = range.mapping->attachments;
   for (auto at = attachments.lower_bound(range.begin);
        at != attachments.end() && at->first + kPointerBytes <= range.end; ++at) {

@@ -19,8 +19,9 @@ class CopyPlan {
   /// The construct will touch this mapping's contents, so it waits until they are there.
   void use(Mapping& mapping);
 
-  /// Copies the part of the range that lies in the mapping.
-  void copy(const std::shared_ptr<Mapping>& mapping, Address begin, std::size_t bytes);
+  /// Copies the part of the range that lies in the mapping. `is_mapped` is Transfer's.
+  void copy(const std::shared_ptr<Mapping>& mapping, Address begin, std::size_t bytes,
+            bool is_mapped = false);
 
   /// Copies a strided item that lies wholly in a mapping without attached pointers.
   void copy_rows(const std::shared_ptr<Mapping>& mapping, const MapItem& item);
@@ -54,6 +55,7 @@ class CopyPlan {
     Address end;  // Of the first row.
     std::size_t rows = 1;
     std::size_t pitch = 0;
+    bool is_mapped = false;
 
     [[nodiscard]] Address device_begin() const { return mapping->translate(begin); }
     [[nodiscard]] bool adjoins(const Range& previous) const;

@@ -6,11 +6,14 @@
 #include "mapping/unified_memory.h"
 #include "support/info.h"
 #include "support/options.h"
+#include "mapping/reach.h"
+#include "trace/ompt.h"
 
 namespace sluice {
 namespace {
 
 using info::Topic;
+using Observed = ompt::DataOperation;
 
 /// True the first time that this construct asks.
 bool first_time(std::uint64_t& last_construct, std::uint64_t construct) {
@@ -31,6 +34,11 @@ bool is_covered(const MapItem& item, const Mapping& mapping) {
 
 const char* hint_for(const MapItem& item) {
   return item.name == nullptr ? "; compile with -g to see names and lines" : "";
+}
+
+void tell_tool_of_release(const Mapping& mapping, const Device& device) {
+  Observed::raise(Observed::Kind::free, {pointer_to(mapping.device_begin), device.number()}, {},
+                  mapping.bytes());
 }
 
 std::shared_ptr<Mapping> permanent_mapping(const void* host, const void* device, std::size_t bytes,
@@ -129,13 +137,16 @@ void DataEnvironment::add_variable(const LoadedProgram::Variable& variable) {
   const auto mapping =
       permanent_mapping(variable.host, variable.device, variable.bytes, "declare target");
   mapping->name = variable.name;
+  ++variables_;
   insert(mapping);
 }
 
 void DataEnvironment::remove_variable(const LoadedProgram::Variable& variable) {
   const Lock lock = lock_table();
   const auto mapping = table_.find_containing(address_of(variable.host), 0);
-  if (mapping && mapping->device_begin == address_of(variable.device)) erase(*mapping);
+  if (!mapping || mapping->device_begin != address_of(variable.device)) return;
+  --variables_;
+  erase(*mapping);
 }
 
 void DataEnvironment::associate(const void* host, const void* device, std::size_t bytes) {
@@ -152,6 +163,7 @@ void DataEnvironment::associate(const void* host, const void* device, std::size_
   const auto mapping = permanent_mapping(host, device, bytes, "omp_target_associate_ptr");
   mapping->associated = true;
   insert(mapping);
+  Observed::raise(Observed::Kind::associate, {host}, {device, device_.number()}, bytes);
 }
 
 void DataEnvironment::disassociate(const void* host) {
@@ -166,6 +178,8 @@ void DataEnvironment::disassociate(const void* host) {
                 device_.number());
   }
   erase(*mapping);
+  Observed::raise(Observed::Kind::disassociate, {host},
+                  {pointer_to(mapping->device_begin), device_.number()}, mapping->bytes());
 }
 
 void DataEnvironment::keep_origins() {
@@ -175,6 +189,14 @@ void DataEnvironment::keep_origins() {
       *text = keep_for_good(*text);
     }
   });
+}
+
+void DataEnvironment::trace_reach(std::span<const MapItem> items, const Site& site,
+                                  trace::Construct& construct) {
+  const std::lock_guard lock(mutex_);
+  if (site.kernel != nullptr && (variables_ > 0 || shares_host_memory()))
+    construct.reaches_hidden_data();
+  for (const MapItem& item : items) note_reach(item, site, table_, device_.backend(), construct);
 }
 
 void DataEnvironment::print_table() {
@@ -270,7 +292,10 @@ void DataEnvironment::undo_entry(std::span<MapItem> items) {
   }
   for (MapItem& item : items) {
     for (auto* mapping : {&item.mapping, &item.pointer_mapping}) {
-      if (*mapping && (*mapping)->present && (*mapping)->unreferenced()) erase(**mapping);
+      if (*mapping && (*mapping)->present && (*mapping)->unreferenced()) {
+        erase(**mapping);
+        tell_tool_of_release(**mapping, device_);
+      }
       mapping->reset();
     }
   }
@@ -302,6 +327,7 @@ bool DataEnvironment::stays_on_host(const MapItem& item) const {
 
 std::shared_ptr<Mapping> DataEnvironment::create(const MapItem& item, const Entering& entering,
                                                  bool is_struct) {
+  Observed observed(Observed::Kind::allocate, {pointer_to(item.begin)}, {nullptr, device_.number()}, item.bytes);
   auto mapping = std::make_shared<Mapping>();
   mapping->base = item.host_base();
   mapping->begin = item.begin;
@@ -312,6 +338,7 @@ std::shared_ptr<Mapping> DataEnvironment::create(const MapItem& item, const Ente
   mapping->memory = is_packed ? entering.block : allocate(padding + item.bytes, &item, entering);
   mapping->device_begin =
       address_of(mapping->memory->data()) + (is_packed ? *item.place_in_block : padding);
+  observed.allocated(pointer_to(mapping->device_begin));
   mapping->name = item.name;
   mapping->site = entering.site;
   mapping->created_by = construct_;
@@ -370,7 +397,7 @@ void DataEnvironment::enter_object(MapItem& item, const Entering& entering, bool
   if (!item.has(MapFlag::to) || item.bytes == 0) return;
   const bool is_new = mapping.created_by == construct_;
   if (is_new) plan.fills(mapping);
-  if (is_new || item.has(MapFlag::always)) plan.copy(item.mapping, item.begin, item.bytes);
+  if (is_new || item.has(MapFlag::always)) plan.copy(item.mapping, item.begin, item.bytes, is_new);
 }
 
 void DataEnvironment::enter_pointer(MapItem& item, const Entering& entering, CopyPlan& plan) {
@@ -451,12 +478,14 @@ void DataEnvironment::leave(std::span<MapItem> items, Submission& submission, Lo
     // A mapping that another construct has deleted meanwhile is not copied back.
     if (!item.is_counted() || !item.mapping || !item.mapping->present) continue;
     if (item.has(MapFlag::from) && (item.mapping->unreferenced() || item.has(MapFlag::always))) {
-      plan.copy(item.mapping, item.begin, item.bytes);
+      plan.copy(item.mapping, item.begin, item.bytes, item.mapping->unreferenced());
     }
   }
+  std::vector<std::shared_ptr<Mapping>> for_tool;  // It learns of their end after their copies.
   for (const MapItem& item : items) {
     for (const auto* mapping : {&item.mapping, &item.pointer_mapping}) {
       if (!*mapping || !(*mapping)->unreferenced()) continue;
+      if ((*mapping)->present && ompt::has_tool()) for_tool.push_back(*mapping);
       if ((*mapping)->present) erase(**mapping);
       if (first_time((*mapping)->released_by, construct_)) plan.release(*mapping);
     }
@@ -466,6 +495,7 @@ void DataEnvironment::leave(std::span<MapItem> items, Submission& submission, Lo
   for (MapItem& item : items) item.mapping = item.pointer_mapping = nullptr;
   lock.unlock();
   plan.run(submission);
+  for (const auto& mapping : for_tool) tell_tool_of_release(*mapping, device_);
 }
 
 }  // namespace sluice

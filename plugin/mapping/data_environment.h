@@ -10,6 +10,7 @@
 #include "mapping/loans.h"
 #include "mapping/map_item.h"
 #include "mapping/present_table.h"
+#include "trace/scopes.h"
 
 namespace sluice {
 
@@ -62,6 +63,9 @@ class DataEnvironment : Immovable {
   /// To be called before a module is unloaded: mappings can outlive the one that made them.
   void keep_origins();
 
+  /// Tells the construct what its items let it touch. Those of a region must have been entered.
+  void trace_reach(std::span<const MapItem> items, const Site& site, trace::Construct& construct);
+
   void print_table();
 
  private:
@@ -109,6 +113,7 @@ class DataEnvironment : Immovable {
   Loans loans_;
   std::mutex mutex_;  // Guards all that follows, and the mappings.
   PresentTable table_;
+  std::size_t variables_ = 0;  // Of those that are `declare target`.
   std::uint64_t construct_ = 0;  // Numbers the one that holds the lock.
 };
 

@@ -53,6 +53,7 @@ struct Mapping {
   MarkSet kernels;                    // The last release waits for these two.
   Milestones copies;
 
+  [[nodiscard]] std::size_t bytes() const { return end - begin; }
   [[nodiscard]] Address translate(Address host) const { return device_begin + (host - begin); }
   [[nodiscard]] bool contains(Address first, std::size_t bytes) const {
     return begin <= first && first < end && bytes <= end - first;

@@ -117,6 +117,8 @@ void enqueue_region(const Kernel& kernel, const LaunchRequest& request, std::spa
   for (const MapItem& item : items) all_private_bytes += backend::aligned(private_bytes(item));
   const DataEnvironment::Entry entry =
       data.enter_region(items, site, submission, all_private_bytes + launch_bytes);
+  if (trace::Construct* const traced = trace::Construct::current())
+    data.trace_reach(items, site, *traced);
   Scratch scratch(entry.scratch.get(), all_private_bytes, submission);
   if (data.shares_host_memory()) {
     if (submission.device().refuses_host_memory()) require_reachable(items, submission.device());

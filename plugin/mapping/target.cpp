@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "support/options.h"
+#include "trace/ompt.h"
 
 namespace sluice {
 
@@ -15,6 +16,10 @@ Target::Target(std::unique_ptr<backend::Backend> backend, int number, int device
 void Target::load(const std::function<std::vector<const Program*>()>& programs) {
   const std::lock_guard loading(load_mutex_);
   if (!std::exchange(streams_reserved_, true)) device_.reserve_streams(options().initial_streams);
+  if (ompt::has_tool() && !std::exchange(is_known_to_tool_, true)) {
+    ompt::initialize_device(device_.number(), device_.backend().description().architecture.c_str(),
+                            &device_);
+  }
   for (const Program* program : programs()) {
     const auto [entry, is_new] = loads_.try_emplace(program);
     if (!is_new) continue;
@@ -25,6 +30,7 @@ void Target::load(const std::function<std::vector<const Program*>()>& programs) 
       load.failure = error;
       continue;
     }
+    if (ompt::has_tool()) tell_tool_of(*program, load);
     if (program->requires_unified_memory) data_.share_host_memory();
     if (program->requires_unified_memory && device_.refuses_host_memory()) {
       warn(concat(program->file, " requires unified_shared_memory, but device ", device_.number(),
@@ -48,6 +54,7 @@ void Target::unload(const Program& program) {
   data_.keep_origins();
   const auto entry = loads_.extract(&program);
   if (entry.empty() || !entry.mapped().loaded) return;
+  if (entry.mapped().is_known_to_tool) ompt::unload(device_.number(), &program);
   const LoadedProgram& loaded = *entry.mapped().loaded;
   for (const auto& variable : loaded.variables()) data_.remove_variable(variable);
   const std::lock_guard lock(kernels_mutex_);
@@ -57,6 +64,20 @@ void Target::unload(const Program& program) {
     while (at->second.function.handle != kernel.function.handle) ++at;
     kernels_.erase(at);
   }
+}
+
+void Target::finalize_for_tool() {
+  const std::lock_guard loading(load_mutex_);
+  for (auto& [program, load] : loads_) {
+    if (std::exchange(load.is_known_to_tool, false)) ompt::unload(device_.number(), program);
+  }
+  if (std::exchange(is_known_to_tool_, false)) ompt::finalize_device(device_.number());
+}
+
+void Target::tell_tool_of(const Program& program, Load& load) {
+  const std::span<const std::byte> image = program.image_for(device_.backend()).bytes();
+  ompt::load(device_.number(), program.file.c_str(), image.data(), image.size(), &program);
+  load.is_known_to_tool = true;
 }
 
 std::optional<Kernel> Target::find_kernel(const void* region) {

@@ -30,6 +30,8 @@ class Target : Immovable {
   // For these two, none of the program's work may be in flight.
   void run_destructors(const Program& program);
   void unload(const Program& program);
+  /// Tells an OMPT tool that the device and its programs are gone, if it was told of them.
+  void finalize_for_tool();
 
   /// Empty if the region's program could not be loaded.
   [[nodiscard]] std::optional<Kernel> find_kernel(const void* region);
@@ -39,7 +41,10 @@ class Target : Immovable {
   struct Load {
     std::unique_ptr<LoadedProgram> loaded;
     std::optional<Error> failure;
+    bool is_known_to_tool = false;
   };
+
+  void tell_tool_of(const Program& program, Load& load);
 
   Device device_;
   DataEnvironment data_;
@@ -48,6 +53,7 @@ class Target : Immovable {
   std::mutex load_mutex_;
   std::map<const Program*, Load> loads_;  // Guarded by load_mutex_.
   bool streams_reserved_ = false;         // Likewise.
+  bool is_known_to_tool_ = false;         // Likewise.
   std::shared_mutex kernels_mutex_;
   std::unordered_multimap<const void*, Kernel> kernels_;  // Guarded by kernels_mutex_.
 };

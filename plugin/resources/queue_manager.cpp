@@ -30,6 +30,7 @@ QueueManager::Use QueueManager::acquire(Search search) {
   const std::size_t index = claim ? *claim : claim_busy(search);
   Use use;
   use.queue_ = shared_[index].get();
+  use.is_shared_ = !claim;
   use.users_.reset(&users_[index]);
   return use;
 }

@@ -27,6 +27,8 @@ class QueueManager : Immovable {
    public:
     Use() = default;
     [[nodiscard]] Queue& queue() const { return *queue_; }
+    /// Whether all queues were busy when it was taken.
+    [[nodiscard]] bool is_shared() const { return is_shared_; }
 
    private:
     friend QueueManager;
@@ -35,6 +37,7 @@ class QueueManager : Immovable {
     };
 
     Queue* queue_ = nullptr;
+    bool is_shared_ = false;
     std::unique_ptr<Users, Leave> users_;   // Of a shared queue.
     ResourcePool<Queue>::Lease exclusive_;  // The one user of any other is its lease.
   };

@@ -34,6 +34,7 @@ class Stream : Immovable {
   /// Reached when all that this stream has submitted, or waited for, has finished.
   [[nodiscard]] Mark tail() const { return tail_; }
   [[nodiscard]] Queue& queue() const { return use_.queue(); }
+  [[nodiscard]] bool shares_queue() const { return use_.is_shared(); }
 
  private:
   friend class StreamManager;

@@ -12,6 +12,7 @@ namespace sluice {
 namespace {
 
 std::atomic<std::string (*)()> explain_device_failure{nullptr};  // Release and acquire.
+std::atomic<void (*)()> save_before_death{nullptr};  // Likewise.
 
 void print(const char* severity, std::string_view text) {
   std::fprintf(stderr, "%s%s: %.*s\n", rank::line_prefix(), severity, static_cast<int>(text.size()),
@@ -30,6 +31,7 @@ void fatal(std::string_view text) noexcept {
   std::fflush(stdout);
   print("error", text);
   std::fflush(nullptr);
+  prepare_for_death();
   // Exit handlers would wait for work that can no longer finish.
   std::_Exit(EXIT_FAILURE);
 }
@@ -38,6 +40,12 @@ void fatal(const Error& error) noexcept {
   const auto explain = explain_device_failure.load(std::memory_order_acquire);
   if (error.cause() != Error::Cause::device_failure || explain == nullptr) fatal(error.what());
   fatal(error.what() + explain());
+}
+
+void before_death_call(void (*save)()) { save_before_death.store(save, std::memory_order_release); }
+
+void prepare_for_death() noexcept {
+  if (const auto save = save_before_death.load(std::memory_order_acquire)) save();
 }
 
 void explain_device_failures_with(std::string (*explain)()) {

@@ -50,6 +50,12 @@ void warn(std::string_view text) noexcept;
 /// while anything can fail.
 void explain_device_failures_with(std::string (*explain)());
 
+/// Sets what saves data when the process is about to end without its exit handlers. It must be safe
+/// in a signal handler.
+void before_death_call(void (*save)());
+/// Calls that.
+void prepare_for_death() noexcept;
+
 /// Runs `work`, and returns false if that ends for lack of memory.
 template <class Work>
 [[nodiscard]] bool has_memory_for(const Work& work) {

@@ -123,6 +123,8 @@ constexpr auto kTable = std::to_array<OptionSpec>({
      [](std::string_view value, Options& to) { to.submit_threads = number(value, 0, 64); }},
     {"SLUICE_SYNC", "0", "1: run one operation at a time, to find the one that fails",
      [](std::string_view value, Options& to) { to.sync = flag(value); }},
+    {"SLUICE_TRACE", "none", "write a timeline to this file, one for each MPI rank",
+     [](std::string_view value, Options& to) { to.trace_file = value; }, true},
     {"SLUICE_UNIFIED_MEMORY", "check",
      "trust: launch regions even with host memory that the GPU cannot reach",
      [](std::string_view value, Options& to) {

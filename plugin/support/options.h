@@ -63,6 +63,7 @@ struct Options {  // NOLINT(clang-analyzer-optin.performance.Padding): there is 
   std::string stats_file;
   std::optional<std::size_t> submit_threads;  // Unset: by the number of CPUs.
   bool sync = false;
+  std::string trace_file;
   UnifiedMemory unified_memory = UnifiedMemory::check;
 
   std::optional<std::size_t> default_device;

@@ -2,6 +2,7 @@
 
 #include <cxxabi.h>
 
+#include <charconv>
 #include <cstdlib>
 #include <memory>
 #include <mutex>
@@ -34,18 +35,24 @@ std::string demangled(const std::string& symbol) {
   return text ? text.get() : symbol;
 }
 
+unsigned leading_number(std::string_view text) {
+  unsigned number = 0;
+  std::from_chars(text.begin(), text.end(), number);
+  return number;
+}
+
 /// From "__omp_offloading_<device>_<file>_<function>_l<line>[_<count>]".
-std::string describe_kernel(std::string_view name) {
+SourcePlace place_of_kernel(std::string_view name) {
   constexpr std::string_view kPrefix = "__omp_offloading_";
   const std::size_t file = name.find('_', kPrefix.size());
   const std::size_t function = name.find('_', file + 1) + 1;
   const std::size_t line = name.rfind("_l");
   if (!name.starts_with(kPrefix) || line == std::string_view::npos || line < function) {
-    return concat(" in ", demangled(std::string(name)));
+    return {.file = {}, .function = demangled(std::string(name))};
   }
-  const std::string_view digits = name.substr(line + 2);
-  return concat(" in ", demangled(std::string(name.substr(function, line - function))), " at line ",
-                digits.substr(0, digits.find('_')));
+  return {.file = {},
+          .function = demangled(std::string(name.substr(function, line - function))),
+          .line = leading_number(name.substr(line + 2))};
 }
 
 struct KeptTexts {
@@ -55,19 +62,30 @@ struct KeptTexts {
 
 }  // namespace
 
-std::string Site::describe() const {
+SourcePlace Site::place() const {
   if (const std::string_view file = field(location, 0); !file.empty()) {
-    return concat(construct, " at ", file, ':', field(location, 2));
+    return {file, std::string(field(location, 1)), leading_number(field(location, 2))};
   }
-  return kernel == nullptr ? construct : construct + describe_kernel(kernel);
+  return kernel == nullptr ? SourcePlace{} : place_of_kernel(kernel);
+}
+
+std::string Site::describe() const {
+  const auto [file, function, line] = place();
+  if (!file.empty()) return concat(construct, " at ", file, ':', line);
+  if (kernel == nullptr) return construct;
+  return concat(construct, " in ", function, line > 0 ? concat(" at line ", line) : "");
+}
+
+std::string expression_in(const char* name) {
+  return name != nullptr && *name != ';' ? demangled(name) : std::string(field(name, 0));
 }
 
 std::string describe_memory(const char* name, const void* begin, std::size_t bytes) {
   std::string extent = concat(bytes, " bytes at ", begin);
-  if (name != nullptr && *name != ';') return concat('\'', demangled(name), "' (", extent, ')');
-  if (field(name, 0).empty()) return extent;
-  return concat('\'', field(name, 0), "' (", extent, ", declared at ", field(name, 1), ':',
-                field(name, 2), ')');
+  const std::string expression = expression_in(name);
+  if (expression.empty()) return extent;
+  if (*name == ';') extent += concat(", declared at ", field(name, 1), ':', field(name, 2));
+  return concat('\'', expression, "' (", extent, ')');
 }
 
 const char* keep_for_good(const char* text) {

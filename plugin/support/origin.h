@@ -1,10 +1,18 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 // Where things come from in the source, for messages. The texts lie in the memory of the module
 // that they describe, and are null or say "unknown" unless it was compiled with -g.
 namespace sluice {
+
+/// What is not known is empty, or 0.
+struct SourcePlace {
+  std::string_view file;
+  std::string function;
+  unsigned line = 0;
+};
 
 /// A construct, or a routine that maps memory.
 struct Site {
@@ -12,13 +20,16 @@ struct Site {
   const char* location = nullptr;  // ";file;function;line;column;;"
   const char* kernel = nullptr;    // Its name holds a function and a line even without -g.
 
+  [[nodiscard]] SourcePlace place() const;
   /// "target data at solver.c:12".
   [[nodiscard]] std::string describe() const;
   bool operator==(const Site&) const = default;
 };
 
+/// "v[0:4]", or empty. `name` is ";expression;file;line;column;;" or a symbol.
+std::string expression_in(const char* name);
+
 /// "'v[0:4]' (16 bytes at 0x1000, declared at solver.c:7)", or as much of that as is known.
-/// `name` is ";expression;file;line;column;;" or a symbol.
 std::string describe_memory(const char* name, const void* begin, std::size_t bytes);
 
 /// A copy that outlives its module. Equal texts share one.

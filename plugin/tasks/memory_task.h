@@ -4,13 +4,15 @@
 
 #include "device/memory_operation.h"
 #include "tasks/submitting_task.h"
+#include "trace/nvtx.h"
+#include "trace/scopes.h"
 
 namespace sluice {
 
 /// What the `_async` memory routines create.
 class MemoryTask final : public SubmittingTask {
  public:
-  explicit MemoryTask(MemoryOperation operation) : operation_(std::move(operation)) {}
+  MemoryTask(const char* routine, MemoryOperation operation) : routine_(routine), operation_(std::move(operation)) {}
 
  private:
   [[nodiscard]] Kind kind() const override {
@@ -18,6 +20,8 @@ class MemoryTask final : public SubmittingTask {
   }
 
   Outcome run(Kind /*kind*/) override {
+    const trace::Construct traced({routine_}, node(), true);
+    const nvtx::Range range([this] { return routine_; });
     if (Device* const device = operation_.device()) {
       operation_.enqueue(begin(*device));
     } else {
@@ -26,6 +30,7 @@ class MemoryTask final : public SubmittingTask {
     return finish();
   }
 
+  const char* const routine_;
   const MemoryOperation operation_;
 };
 

@@ -8,7 +8,9 @@
 namespace sluice {
 
 void Task::follow(const std::shared_ptr<Task>& predecessor) {
-  if (predecessor.get() == this || predecessor->known_complete()) return;
+  if (predecessor.get() == this) return;
+  if (node_ && predecessor->node_) node_->follow(*predecessor->node_);
+  if (predecessor->known_complete()) return;
   if (predecessor->stage() == Stage::blocked) {
     behind_host_task_ = true;
     follows_host_task_ |= predecessor->runs_on_host();

@@ -9,6 +9,7 @@
 #include "device/device.h"
 #include "resources/mark.h"
 #include "support/small_vector.h"
+#include "trace/node.h"
 
 namespace sluice {
 
@@ -45,6 +46,9 @@ class Task : Immovable {
     return stage() == Stage::enqueued && outcome_.mark.known_reached();
   }
 
+  /// Null unless a trace is being written.
+  [[nodiscard]] const std::shared_ptr<trace::Node>& node() const { return node_; }
+
   /// Adds an edge, before the task is started. Edges from host tasks are libomp's to enforce.
   void follow(const std::shared_ptr<Task>& predecessor);
   /// Whether a predecessor was still blocked when its edge was added.
@@ -80,6 +84,8 @@ class Task : Immovable {
   [[nodiscard]] const List& predecessors() const { return predecessors_; }
 
  private:
+  const std::shared_ptr<trace::Node> node_ = trace::Node::if_traced();
+
   // One thread at a time moves a task forward, and only that thread touches these two.
   List predecessors_;
   bool behind_host_task_ = false;

@@ -10,6 +10,7 @@
 #include <string_view>
 
 #include "backend/host/executing_device.h"
+#include "support/error.h"
 
 namespace sluice::backend::host {
 namespace {
@@ -52,6 +53,7 @@ void on_crash(int signal) {
     while (reporting.test_and_set(std::memory_order_relaxed)) pause();
     print(*place, std::ranges::find(kCrashes, signal, &Crash::signal)->meaning);
   }
+  prepare_for_death();
   // Delivered on return, so that a core dump shows the place of the fault.
   std::signal(signal, SIG_DFL);
   std::raise(signal);

@@ -1,0 +1,46 @@
+#include "mapping/reach.h"
+
+namespace sluice {
+namespace {
+
+/// False if the address is not in memory that the driver knows.
+bool try_note_allocation(Address pointer, backend::Backend& backend, trace::Construct& construct) {
+  const auto known = backend.classify(pointer_to(pointer));
+  if (known) construct.reaches(pointer, known->bytes_left);
+  return known.has_value();
+}
+
+// All of it, as a kernel may step out of its section.
+void note_mapping(const Mapping& mapping, const Site& site, trace::Construct& construct) {
+  construct.reaches(mapping.begin, mapping.bytes());
+  // Memory that a region has only for itself goes on to unrelated ones.
+  if (site.kernel == nullptr || mapping.site != site)
+    construct.reaches(mapping.device_begin, mapping.bytes());
+  if (!mapping.attachments.empty()) construct.reaches_hidden_data();
+}
+
+}  // namespace
+
+void note_reach(const MapItem& item, const Site& site, const PresentTable& table,
+                backend::Backend& backend, trace::Construct& construct) {
+  if (item.has(MapFlag::literal) && !item.is_capture()) {
+    try_note_allocation(item.base, backend, construct);  // It may be no address at all.
+    return;
+  }
+  const bool is_private_data = item.has(MapFlag::is_private) && !item.has(MapFlag::attach);
+  if (is_private_data) {
+    if (item.bytes >= kPointerBytes) construct.reaches_hidden_data();  // It may hold pointers.
+    return;
+  }
+  const std::size_t bytes = item.is_counted() ? ((item.rows - 1) * item.pitch) + item.bytes : 0;
+  if (const auto mapping = item.mapping ? item.mapping : table.find(item.begin, bytes)) {
+    note_mapping(*mapping, site, construct);
+    if (!mapping->contains(item.begin, bytes)) construct.reaches(item.begin, bytes);
+  } else if (bytes > 0) {
+    construct.reaches(item.begin, bytes);
+  } else if (item.begin != 0 && !try_note_allocation(item.begin, backend, construct)) {
+    construct.reaches_hidden_data();
+  }
+}
+
+}  // namespace sluice

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "mapping/map_item.h"
+#include "mapping/present_table.h"
+#include "trace/scopes.h"
+
+namespace sluice {
+
+/// Tells the construct what memory the item lets it touch. When in doubt it says more, since a
+/// report must not call a dependence needless that is not. Needs the table's lock.
+void note_reach(const MapItem& item, const Site& site, const PresentTable& table,
+                backend::Backend& backend, trace::Construct& construct);
+
+}  // namespace sluice

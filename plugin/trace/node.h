@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "trace/json.h"
+#include "trace/trace.h"
+
+namespace sluice::trace {
+
+/// Nanoseconds since the trace began.
+using Time = std::int64_t;
+
+struct Track {
+  std::uint64_t process = 0;
+  std::uint64_t thread = 0;
+};
+
+/// Where an arrow begins or ends.
+struct Point {
+  Track track;
+  Time time = 0;
+};
+
+/// A task as the trace knows it. Its creator adds the edges before any other thread has it.
+class Node {
+ public:
+  /// All that successors keep of it, so that a chain of tasks does not hold on to its past.
+  struct Anchor {
+    std::uint64_t number = 0;
+    std::optional<Point> last_slice;  // Guarded by the lock of the Log.
+  };
+
+  Node();
+
+  /// Null unless a trace is being written.
+  static std::shared_ptr<Node> if_traced() { return is_on() ? std::make_shared<Node>() : nullptr; }
+
+  void follow(const Node& predecessor) {
+    if (after_.empty() || after_.back() != predecessor.anchor_)
+      after_.push_back(predecessor.anchor_);
+  }
+
+  /// `task`.
+  [[nodiscard]] Members identity() const;
+  /// `task` and `after`.
+  [[nodiscard]] Members edges() const;
+
+ private:
+  friend class Log;
+
+  const std::shared_ptr<Anchor> anchor_;
+  std::vector<std::shared_ptr<const Anchor>> after_;
+  bool has_arrows_ = false;  // Guarded by the lock of the Log.
+};
+
+}  // namespace sluice::trace

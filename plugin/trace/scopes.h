@@ -1,0 +1,130 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "support/address.h"
+#include "support/lifetime.h"
+#include "support/origin.h"
+#include "trace/node.h"
+
+// Each class puts its own lifetime on the calling thread's track. While no trace is being written,
+// that costs the test of one flag.
+namespace sluice::trace {
+
+struct Work;
+
+/// The making of a deferred task, or the running of a host task. Nothing if `node` is null.
+class TaskScope : Immovable {
+ public:
+  enum class Phase { creation, running };
+
+  TaskScope(Phase phase, const Site& site, const std::shared_ptr<Node>& node)
+      : phase_(phase), site_(site), node_(node) {
+    if (node_) [[unlikely]]
+      begin();
+  }
+  ~TaskScope() {
+    if (node_) [[unlikely]]
+      end();
+  }
+
+ private:
+  void begin();
+  void end() noexcept;
+
+  const Phase phase_;
+  const Site site_;
+  const std::shared_ptr<Node> node_;
+  Time begin_ = 0;
+};
+
+/// A wait for device work. `node`, if any, has what is waited for as its predecessors.
+class Wait : Immovable {
+ public:
+  explicit Wait(const Site& site, std::shared_ptr<Node> node = nullptr)
+      : site_(site), node_(std::move(node)) {
+    if (is_on()) [[unlikely]]
+      begin();
+  }
+  ~Wait() {
+    if (begin_) [[unlikely]]
+      end();
+  }
+
+  /// For a join that turns out to have no device work.
+  void discard() { begin_.reset(); }
+
+ private:
+  void begin();
+  void end() noexcept;
+
+  const Site site_;
+  const std::shared_ptr<Node> node_;
+  std::optional<Time> begin_;
+};
+
+/// The mapping and enqueueing of one construct or routine.
+class Construct : Immovable {
+ public:
+  /// `task` is null for a blocking one, and for one that libomp has deferred.
+  Construct(const Site& site, const std::shared_ptr<Node>& task, bool nowait) {
+    if (is_on()) [[unlikely]]
+      begin(site, task, nowait);
+  }
+  ~Construct() {
+    if (state_ != nullptr) [[unlikely]]
+      end();
+  }
+
+  /// The calling thread's innermost one. Null while no trace is being written.
+  static Construct* current() { return is_on() ? innermost() : nullptr; }
+
+  void runs_on(int device, bool shares_queue);
+  void reaches(Address begin, std::size_t bytes);
+  void reaches_hidden_data();
+
+  /// What the operations that are enqueued now stand for; null if the trace leaves them out.
+  [[nodiscard]] const std::shared_ptr<Work>& work() const;
+
+ private:
+  friend class Operation;
+  struct State;
+
+  static Construct* innermost();
+  void begin(const Site& site, const std::shared_ptr<Node>& task, bool nowait);
+  void end() noexcept;
+
+  State* state_ = nullptr;  // Owned. A smart pointer would cost a call while tracing is off.
+};
+
+/// Makes one slice, on the queue's track, of the operations that are enqueued while it lives.
+class Operation : Immovable {
+ public:
+  struct Label {
+    std::string name;
+    Members arguments = {};
+    Members totals = {};  // See Work.
+  };
+
+  /// `label()` is called only if there is a current Construct.
+  template <class MakeLabel>
+  Operation(const char* category, const MakeLabel& label) : construct_(Construct::current()) {
+    if (construct_ != nullptr) [[unlikely]]
+      begin(category, label());
+  }
+  ~Operation() {
+    if (construct_ != nullptr) [[unlikely]]
+      end();
+  }
+
+ private:
+  void begin(const char* category, Label label);
+  void end() noexcept;
+
+  Construct* const construct_;
+};
+
+}  // namespace sluice::trace

@@ -1,0 +1,126 @@
+#include "trace/timeline.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "support/options.h"
+
+namespace sluice::trace {
+namespace {
+
+constexpr std::uint64_t kFirstDeviceProcess = 2;
+// Viewers tell tracks apart by thread number alone, and the system's are all below this.
+constexpr std::uint64_t kQueueNumbersOfDevice = 10'000'000;
+
+Time nanoseconds(double seconds) { return std::llround(seconds * 1e9); }
+
+}  // namespace
+
+Timeline::Timeline(Log& log, backend::Backend& backend, int device)
+    : log_(log),
+      backend_(backend),
+      process_(kFirstDeviceProcess + static_cast<std::uint64_t>(device)) {
+  const backend::Description& description = backend.description();
+  Members facts;
+  facts.number("device", static_cast<std::uint64_t>(device)).text("model", description.name);
+  facts.flag("is_host", description.is_host);
+  facts.number("max_queues", options().max_queues.value_or(description.max_queues));
+  log_.describe("sluice_device", facts.number("default_queues", description.max_queues));
+  log_.name_process(process_, concat("device ", device, " (", description.name, ')'));
+}
+
+void Timeline::add(const backend::Queue& queue, Span span) {
+  pending_.fetch_add(1, std::memory_order_relaxed);
+  const std::lock_guard lock(mutex_);
+  new_spans_.emplace_back(&queue, std::move(span));
+}
+
+bool Timeline::is_usable() { return !has_failed_ && !backend_.was_reset(); }
+
+void Timeline::collect() {
+  take_new_spans();
+  std::vector<Finished> finished;
+  try {
+    if (pending() > 0 && is_usable()) {
+      for (auto& [queue, lane] : lanes_) take_finished(lane, finished);
+    }
+  } catch (const Error&) {
+    has_failed_ = true;  // The program learns of it from its own next wait.
+  }
+  const Time now = log_.now();
+  for (const Finished& each : finished) offset_.began_after(each.begin, each.span.enqueued);
+  for (const Finished& each : finished) offset_.ended_before(each.end, now);
+  for (Finished& each : finished) place(each);
+  pending_.fetch_sub(finished.size(), std::memory_order_relaxed);
+  for (auto& [queue, lane] : lanes_) {
+    // With no other owner, the work can get no further span.
+    if (lane.open.work.use_count() == 1) write_open_slice(lane);
+  }
+}
+
+void Timeline::close() {
+  take_new_spans();
+  for (auto& [queue, lane] : lanes_) {
+    write_open_slice(lane);
+    const Work* last = nullptr;
+    for (const Span& span : lane.spans) {
+      Work& work = *span.work;
+      if (std::exchange(last, &work) == &work || span.begin == span.end) continue;
+      log_.add_unfinished(work.name, {lane.track, span.enqueued},
+                          Members(work.arguments).include(work.totals));
+    }
+  }
+}
+
+void Timeline::take_new_spans() {
+  std::unique_lock lock(mutex_);
+  auto spans = std::exchange(new_spans_, {});
+  lock.unlock();
+  for (auto& [queue, span] : spans) {
+    const auto [at, is_new] = lanes_.try_emplace(queue);
+    Lane& lane = at->second;
+    if (is_new) {
+      const std::size_t number = lanes_.size() - 1;
+      lane.track = {process_, ((process_ - 1) * kQueueNumbersOfDevice) + number};
+      log_.name_track(lane.track, concat("queue ", number));
+    }
+    lane.spans.push_back(std::move(span));
+  }
+}
+
+void Timeline::take_finished(Lane& lane, std::vector<Finished>& finished) {
+  for (; !lane.spans.empty() && (*lane.spans.front().end)->finished(); lane.spans.pop_front()) {
+    Span& span = lane.spans.front();
+    const double begin = clock_.seconds(span.begin);
+    const double end = begin + (*span.end)->seconds_since(**span.begin);
+    finished.push_back({&lane, std::move(span), nanoseconds(begin), nanoseconds(end)});
+  }
+}
+
+void Timeline::place(Finished& finished) {
+  Span& span = finished.span;
+  OpenSlice& open = finished.lane->open;
+  const Time begin = std::max({offset_.to_host(finished.begin), span.not_before, open.end});
+  const Time end = std::max(begin, std::min(offset_.to_host(finished.end), span.not_after));
+  const std::shared_ptr<Work> work = std::move(span.work);
+  if (work != open.work) {
+    write_open_slice(*finished.lane);
+    open = {.work = work, .begin = begin};
+  }
+  open.end = end;
+}
+
+void Timeline::write_open_slice(Lane& lane) {
+  const std::shared_ptr<Work> work = std::move(lane.open.work);
+  if (!work) return;
+  Members arguments = work->arguments;
+  if (std::exchange(work->has_slice, true)) {
+    arguments.flag("continued", true);
+  } else {
+    arguments.include(work->totals);
+  }
+  log_.add({work->category, work->name, lane.track, lane.open.begin, lane.open.end}, arguments,
+           work->node);
+}
+
+}  // namespace sluice::trace

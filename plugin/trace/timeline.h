@@ -1,0 +1,112 @@
+#pragma once
+
+#include <atomic>
+#include <deque>
+#include <limits>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "resources/stamp.h"
+#include "trace/log.h"
+
+namespace sluice::trace {
+
+/// What a slice on a queue's track stands for. It may take several spans, which are joined unless
+/// other work comes between them.
+struct Work {
+  const char* category;
+  std::string name;
+  Members arguments;
+  std::shared_ptr<Node> node;
+  Members totals = {};     // Arguments that only its first slice has.
+  bool has_slice = false;  // Only the thread that collects uses it.
+};
+
+/// The part of a queue between two stamps, both of which have been recorded.
+struct Span {
+  std::shared_ptr<Work> work;
+  Stamp begin;
+  Stamp end;
+  Time enqueued = 0;  // Just before `begin` was recorded.
+  // What the host saw of work that may not fill the span.
+  Time not_before = 0;
+  Time not_after = std::numeric_limits<Time>::max();
+};
+
+/// Relates a device's clock to the host's. Work cannot begin before it is enqueued, nor end after it
+/// was seen finished, and the offset moves only as far as those two demand.
+class ClockOffset {
+ public:
+  void began_after(Time device, Time host) {
+    offset_ = std::max(offset_.value_or(host - device), host - device);
+  }
+  void ended_before(Time device, Time host) {
+    offset_ = std::min(offset_.value_or(host - device), host - device);
+  }
+  [[nodiscard]] Time to_host(Time device) const { return device + offset_.value_or(0); }
+
+ private:
+  std::optional<Time> offset_;
+};
+
+/// Turns the spans of one device into slices as they finish.
+class Timeline : Immovable {
+ public:
+  Timeline(Log& log, backend::Backend& backend, int device);
+
+  /// Thread safe. The spans of one queue have to come in their order.
+  void add(const backend::Queue& queue, Span span);
+  [[nodiscard]] std::size_t pending() const { return pending_.load(std::memory_order_relaxed); }
+  /// False once the device has failed or was reset. It is then asked nothing more.
+  [[nodiscard]] bool is_usable();
+
+  // One thread at a time calls these, and `is_usable`.
+
+  /// Never waits for the device.
+  void collect();
+  /// Writes what is left as unfinished, without calling the device.
+  void close();
+
+ private:
+  struct OpenSlice {
+    std::shared_ptr<Work> work;
+    Time begin = 0;
+    Time end = 0;
+  };
+  struct Lane {
+    Track track;
+    std::deque<Span> spans;
+    OpenSlice open;  // Without `work`, only its end counts.
+  };
+  struct Finished {
+    Lane* lane;
+    Span span;
+    Time begin;  // By the device's clock.
+    Time end;
+  };
+
+  void take_new_spans();
+  void take_finished(Lane& lane, std::vector<Finished>& finished);
+  void place(Finished& finished);
+  void write_open_slice(Lane& lane);
+
+  Log& log_;
+  backend::Backend& backend_;
+  const std::uint64_t process_;
+  std::atomic<std::size_t> pending_{0};  // Relaxed: a hint.
+
+  std::mutex mutex_;
+  std::vector<std::pair<const backend::Queue*, Span>> new_spans_;  // Guarded by mutex_.
+
+  // Only the thread that collects uses the rest.
+  std::unordered_map<const backend::Queue*, Lane> lanes_;
+  StampClock clock_;
+  ClockOffset offset_;
+  bool has_failed_ = false;
+};
+
+}  // namespace sluice::trace

@@ -1,0 +1,171 @@
+#include "trace/trace.h"
+
+#include <pthread.h>
+
+#include <csignal>
+#include <ctime>
+#include <thread>
+
+#include "support/options.h"
+#include "support/rank.h"
+#include "support/thread.h"
+#include "trace/foreign_work.h"
+#include "trace/timeline.h"
+
+namespace sluice::trace {
+namespace {
+
+/// Moves finished work from the devices to the file.
+class Collector : Immovable {
+ public:
+  Log& log() { return log_; }
+
+  Timeline& add_device(backend::Backend& backend, int number) {
+    const std::lock_guard lock(mutex_);
+    return timelines_.emplace_back(log_, backend, number);
+  }
+
+  void watch(const std::shared_ptr<ForeignWork>& work) {
+    const std::lock_guard lock(mutex_);
+    watched_.push_back(work);
+  }
+
+  void collect() {
+    const std::lock_guard lock(mutex_);
+    collect_locked();
+  }
+
+  [[nodiscard]] bool is_behind() const {
+    return pending() > next_collection_.load(std::memory_order_relaxed);
+  }
+
+  void stop_polling() {
+    const std::lock_guard lock(mutex_);
+    polls_ = false;
+  }
+
+  void close(bool after_error) {
+    const std::lock_guard lock(mutex_);
+    if (!detail::on.exchange(false, std::memory_order_relaxed)) return;
+    for (Timeline& timeline : timelines_) timeline.close();
+    log_.draw(log_.take_arrows());
+    log_.close(after_error);
+  }
+
+  /// The body of the trace's thread.
+  void keep_writing() {
+    while (is_on()) {
+      std::this_thread::sleep_for(ForeignWork::kSamplingPeriod);
+      const bool is_last = is_dying_.load(std::memory_order_relaxed);
+      poll();
+      is_last ? close(true) : log_.flush();
+    }
+    has_ended_.store(true, std::memory_order_relaxed);
+  }
+
+  /// Leaves the work to that thread, since this one may be in a signal handler or hold any lock.
+  void save_before_death() {
+    constexpr int kMostNaps = 2000;
+    constexpr timespec kNap{.tv_sec = 0, .tv_nsec = 1'000'000};
+    is_dying_.store(true, std::memory_order_relaxed);
+    for (int nap = 0; nap < kMostNaps && !has_ended_.load(std::memory_order_relaxed); ++nap)
+      nanosleep(&kNap, nullptr);
+  }
+
+ private:
+  static constexpr std::size_t kLeastBetweenCollections = 4096;
+
+  [[nodiscard]] std::size_t pending() const {
+    std::size_t count = 0;
+    for (const Timeline& timeline : timelines_) count += timeline.pending();
+    return count;
+  }
+
+  void poll() {
+    const std::lock_guard lock(mutex_);
+    if (!polls_) return;
+    std::erase_if(watched_, [](const std::weak_ptr<ForeignWork>& weak) {
+      const std::shared_ptr<ForeignWork> work = weak.lock();
+      if (work) work->sample();
+      return !work;
+    });
+    collect_locked();
+  }
+
+  void collect_locked() {
+    const std::vector<Log::ArrowHead> arrows = log_.take_arrows();
+    for (Timeline& timeline : timelines_) timeline.collect();
+    log_.draw(arrows);
+    next_collection_.store((2 * pending()) + kLeastBetweenCollections, std::memory_order_relaxed);
+  }
+
+  Log log_{rank::own_file(options().trace_file)};
+  std::atomic<std::size_t> next_collection_{kLeastBetweenCollections};  // Relaxed: a hint.
+  // Relaxed: they publish nothing.
+  std::atomic<bool> is_dying_{false};
+  std::atomic<bool> has_ended_{false};
+
+  std::mutex mutex_;                // Guards all that follows.
+  std::deque<Timeline> timelines_;  // Also read without it, once the devices are published.
+  std::vector<std::weak_ptr<ForeignWork>> watched_;
+  bool polls_ = true;
+};
+
+Collector& collector() { return immortal<Collector>(); }
+
+// The program's signals are for the program's threads, and a closed pipe is only a failed write.
+void block_signals() {
+  sigset_t all;
+  sigfillset(&all);
+  pthread_sigmask(SIG_BLOCK, &all, nullptr);
+}
+
+}  // namespace
+
+Log& Log::get() { return collector().log(); }
+
+void start() {
+  if (options().trace_file.empty() || is_on()) return;
+  Collector& own = collector();
+  detail::on.store(true, std::memory_order_release);
+  pthread_atfork(nullptr, nullptr, [] { detail::on.store(false, std::memory_order_relaxed); });
+  pthread_detach(start_thread("sluice-trace", [&own] {
+    block_signals();
+    own.keep_writing();
+  }));
+  before_death_call([] {
+    if (is_on()) collector().save_before_death();
+  });
+}
+
+Timeline* add_device(backend::Backend& backend, int number) {
+  return is_on() ? &collector().add_device(backend, number) : nullptr;
+}
+
+void watch(const std::shared_ptr<ForeignWork>& work) {
+  if (is_on()) collector().watch(work);
+}
+
+void note_slow_path(std::string_view reason) {
+  static std::atomic_flag noted;  // Relaxed: it only elects the thread that does.
+  if (is_on() && !noted.test_and_set(std::memory_order_relaxed))
+    Log::get().describe("sluice_slow_path", Members().text("reason", reason));
+}
+
+void collect() {
+  if (is_on()) collector().collect();
+}
+
+void collect_if_behind() {
+  if (is_on() && collector().is_behind()) collector().collect();
+}
+
+void stop_polling() {
+  if (is_on()) collector().stop_polling();
+}
+
+void finish() {
+  if (is_on()) collector().close(false);
+}
+
+}  // namespace sluice::trace

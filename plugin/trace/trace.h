@@ -1,0 +1,44 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <string_view>
+
+namespace sluice::backend {
+class Backend;
+}
+
+/// The timeline behind SLUICE_TRACE. These functions do nothing while none is being written.
+namespace sluice::trace {
+
+class ForeignWork;
+class Timeline;
+
+namespace detail {
+inline std::atomic<bool> on{false};  // Its release store publishes the Log.
+}
+
+[[nodiscard]] inline bool is_on() { return detail::on.load(std::memory_order_acquire); }
+
+/// If the option is set. At most once, before any device is made. Throws if it cannot be written.
+void start();
+
+/// Null while no trace is being written. It lasts as long as the process, and so must the back end.
+Timeline* add_device(backend::Backend& backend, int number);
+/// Has it sampled for as long as it lives.
+void watch(const std::shared_ptr<ForeignWork>& work);
+/// Only the first reason is written.
+void note_slow_path(std::string_view reason);
+
+/// Takes down the device work that has finished. A thread of the trace's does so all the time, but
+/// each wait of the program also does: the program may go on to reset the device.
+void collect();
+/// The same if that thread is not keeping up, which bounds the trace's memory.
+void collect_if_behind();
+
+/// For the beginning of `exit`: that thread leaves the devices alone, as the driver may shut down.
+void stop_polling();
+/// Ends the file, without calling any device.
+void finish();
+
+}  // namespace sluice::trace
