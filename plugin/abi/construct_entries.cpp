@@ -17,18 +17,22 @@ SLUICE_EXPORT void __tgt_unregister_lib(const Descriptor* descriptor) noexcept {
 SLUICE_EXPORT int __tgt_target_kernel(Location location, std::int64_t device, std::int32_t teams,
                                       std::int32_t thread_limit, const void* region,
                                       const KernelArguments* arguments) noexcept {
-  return run_region({location, device, arguments->nowait(), arguments->list(), __builtin_return_address(0)}, region,
-                    arguments->request(teams, thread_limit));
+  return run_region(
+      {location, device, arguments->nowait(), arguments->list(), __builtin_return_address(0)},
+      region, arguments->request(teams, thread_limit));
 }
 
 // The nowait forms have four more parameters, for dependences that compilers never pass.
-#define SLUICE_DATA_CONSTRUCT(name, action, nowait)                                              \
-  SLUICE_EXPORT void name(Location location, std::int64_t device, std::int32_t count,            \
-                          void** bases, void** begins, const std::int64_t* sizes,                \
-                          const std::int64_t* types, const char* const* names,                   \
-                          const Mapper* mappers) noexcept {                                      \
-    move_data(action,                                                                            \
-              {location, device, nowait, {count, bases, begins, sizes, types, names, mappers}, __builtin_return_address(0)}); \
+#define SLUICE_DATA_CONSTRUCT(name, action, nowait)                                   \
+  SLUICE_EXPORT void name(Location location, std::int64_t device, std::int32_t count, \
+                          void** bases, void** begins, const std::int64_t* sizes,     \
+                          const std::int64_t* types, const char* const* names,        \
+                          const Mapper* mappers) noexcept {                           \
+    move_data(action, {location,                                                      \
+                       device,                                                        \
+                       nowait,                                                        \
+                       {count, bases, begins, sizes, types, names, mappers},          \
+                       __builtin_return_address(0)});                                 \
   }
 
 SLUICE_DATA_CONSTRUCT(__tgt_target_data_begin_mapper, DataAction::enter, false)

@@ -15,7 +15,7 @@ struct ConstructCall {
   std::int64_t device;  // -1 for the default one.
   bool nowait;          // The call is made by a target task's entry.
   MapArguments list;
-  const void* caller;   // The entry point's return address.
+  const void* caller;  // The entry point's return address.
 };
 
 enum class DataAction { enter, exit, update };

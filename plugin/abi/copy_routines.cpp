@@ -55,8 +55,8 @@ void carry_out(const char* routine, const MemoryOperation& operation, const Timi
     return;
   }
   const std::vector<Dependence> dependences = dependences_in(timing);
-  schedule({&kNoLocation, libomp().global_thread_num(&kNoLocation), dependences},
-"memory task", std::make_shared<sluice::MemoryTask>(routine, operation));
+  schedule({&kNoLocation, libomp().global_thread_num(&kNoLocation), dependences}, "memory task",
+           std::make_shared<sluice::MemoryTask>(routine, operation));
 }
 
 Place place_of(const void* memory, std::size_t offset, int device) {
@@ -70,7 +70,8 @@ int copy(const char* routine, void* to, const void* from, std::size_t bytes, std
   return or_failure(routine, kRoutineFailed, [&] {
     require_argument(bytes == 0 || (to != nullptr && from != nullptr), "a pointer is null");
     require_argument(bytes <= PTRDIFF_MAX, "the length is negative");
-    carry_out(routine, MemoryOperation::copy(place_of(to, to_offset, to_device),
+    carry_out(routine,
+              MemoryOperation::copy(place_of(to, to_offset, to_device),
                                     place_of(from, from_offset, from_device),
                                     {.element_bytes = bytes, .axes = {}}),
               timing);
@@ -103,7 +104,8 @@ int copy_rectangle(const char* routine, const Array& to, const Array& from,
       to_stride *= to.dimensions[i];
       from_stride *= from.dimensions[i];
     }
-    carry_out(routine, MemoryOperation::copy(place_of(to.memory, to_offset, to.device),
+    carry_out(routine,
+              MemoryOperation::copy(place_of(to.memory, to_offset, to.device),
                                     place_of(from.memory, from_offset, from.device), section),
               timing);
     return 0;
@@ -114,7 +116,8 @@ void* fill(const char* routine, void* memory, int value, std::size_t bytes, int 
            const Timing& timing) noexcept {
   return or_failure<void*>(routine, nullptr, [&] {
     require_argument(bytes <= PTRDIFF_MAX, "the length is negative");
-    carry_out(routine, MemoryOperation::fill(place_of(memory, 0, device), static_cast<std::byte>(value),
+    carry_out(routine,
+              MemoryOperation::fill(place_of(memory, 0, device), static_cast<std::byte>(value),
                                     memory == nullptr ? 0 : bytes),
               timing);
     return memory;

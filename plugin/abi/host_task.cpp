@@ -109,7 +109,8 @@ void prepare(Location location, std::int32_t thread, KmpTask* task, Dependences 
   TaskContext* const parent = TaskContext::current(thread);
   if (parent == nullptr || dependences.empty()) return;
   auto node = std::make_shared<Task>();
-  const trace::TaskScope traced(trace::TaskScope::Phase::creation, site_of(kName, location), node->node());
+  const trace::TaskScope traced(trace::TaskScope::Phase::creation, site_of(kName, location),
+                                node->node());
   if (is_wrapped(task) && (header_of(task).flags & kDetachableTask) != 0) node->set_needs_event();
   parent->ensure_scope().dependences.add(node, dependences);
   if (is_wrapped(task)) {

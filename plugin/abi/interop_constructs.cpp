@@ -56,8 +56,9 @@ void* init(const Encounter& encounter, std::int64_t device, bool nowait) {
       runtime.target_for_construct(device, libomp().get_default_device(), runtime.generation());
   const Site site = encounter.site("interop");
   void* const handle =
-      target == nullptr ? nullptr
-                        : InteropObject::create(std::make_shared<LibraryStream>(target->device()), &site);
+      target == nullptr
+          ? nullptr
+          : InteropObject::create(std::make_shared<LibraryStream>(target->device()), &site);
   // A new stream has no work of its own to wait for.
   if (!encounter.dependences.empty()) synchronize(encounter, InteropObject::find(handle), nowait);
   return handle;
@@ -78,7 +79,8 @@ void destroy(const Encounter& encounter, const void* handle, bool nowait) {
     if (!callbacks.empty()) {
       const auto task = std::make_shared<CallbackTask>(std::move(callbacks));
       task->follow(last_use);
-      schedule({encounter.location, encounter.thread, std::array{on_gates_of(*object)}}, "interop", task);
+      schedule({encounter.location, encounter.thread, std::array{on_gates_of(*object)}}, "interop",
+               task);
     }
   } else {
     synchronize(encounter, object, nowait);

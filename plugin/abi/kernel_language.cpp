@@ -73,8 +73,7 @@ SLUICE_EXPORT unsigned llvmLaunchKernel(const void* stub, Dim3 grid, Dim3 block,
                              {.teams = {grid.x, grid.y, grid.z},
                               .threads = {block.x, block.y, block.z},
                               .shared_bytes = static_cast<std::uint32_t>(shared_bytes)},
-                             {arguments->data, bytes},
-                             site);
+                             {arguments->data, bytes}, site);
     submission.finish();
   });
   return 0;

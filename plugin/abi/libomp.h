@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "tasks/dependence_table.h"
 #include "support/origin.h"
+#include "tasks/dependence_table.h"
 
 namespace sluice::abi {
 

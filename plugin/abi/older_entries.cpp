@@ -47,17 +47,20 @@ SLUICE_EXPORT int __tgt_target_kernel_nowait(Location location, std::int64_t dev
                                              std::int32_t teams, std::int32_t thread_limit,
                                              const void* region,
                                              const KernelArguments* arguments) noexcept {
-  return run_region({location, device, in_target_task(), arguments->list(), __builtin_return_address(0)}, region,
-                    arguments->request(teams, thread_limit));
+  return run_region(
+      {location, device, in_target_task(), arguments->list(), __builtin_return_address(0)}, region,
+      arguments->request(teams, thread_limit));
 }
 
 #define SLUICE_LIST                                                           \
   std::int32_t count, void **bases, void **begins, const std::int64_t *sizes, \
       const std::int64_t *types
-#define SLUICE_CALL(location, nowait, names, mappers)                                \
-  {                                                                                  \
-    location, device, nowait, { count, bases, begins, sizes, types, names, mappers }, __builtin_return_address(0) \
-  }
+#define SLUICE_CALL(location, nowait, names, mappers)    \
+  {location,                                             \
+   device,                                               \
+   nowait,                                               \
+   {count, bases, begins, sizes, types, names, mappers}, \
+   __builtin_return_address(0)}
 
 // `form` is empty or `_nowait`. Without `_mapper` they have no location, names or mappers.
 #define SLUICE_OLDER_ENTRIES(form, nowait)                                                         \

@@ -78,7 +78,8 @@ void Runtime::remove_program(const Descriptor& descriptor) {
   });
   // Every module that offloads comes here before libomp, on which it depends, shuts down.
   if (!removed) rest();
-  if (is_last && ompt::has_tool()) for_each_target([](Target& target) { target.finalize_for_tool(); });
+  if (is_last && ompt::has_tool())
+    for_each_target([](Target& target) { target.finalize_for_tool(); });
 }
 
 bool Runtime::is_older_than_clang_22(const void* address) {

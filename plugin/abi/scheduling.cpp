@@ -100,7 +100,8 @@ Encounter here() { return {&kNoLocation, libomp().global_thread_num(&kNoLocation
 
 }  // namespace
 
-void schedule(const Encounter& encounter, const char* name, const std::shared_ptr<DeviceTask>& task) {
+void schedule(const Encounter& encounter, const char* name,
+              const std::shared_ptr<DeviceTask>& task) {
   const trace::TaskScope traced(kCreation, encounter.site(name), task->node());
   const auto run_to_completion = [task] {
     task->release();

@@ -25,7 +25,8 @@ inline Dependences dependences_of(std::int32_t count, const Dependence* list) {
 
 /// Starts a deferred task. Never waits for a host task, unless the current task is final.
 /// `name` is the task's in the trace.
-void schedule(const Encounter& encounter, const char* name, const std::shared_ptr<DeviceTask>& task);
+void schedule(const Encounter& encounter, const char* name,
+              const std::shared_ptr<DeviceTask>& task);
 
 /// Likewise, but the task has its place on the object's stream when this returns. That can mean
 /// waiting for a held task, and for host tasks too where a gate is not to be had or not safe.

@@ -41,7 +41,9 @@ SLUICE_EXPORT KmpTask* __kmpc_omp_target_task_alloc(Location /*location*/, std::
 SLUICE_EXPORT std::int32_t __kmpc_omp_task(Location location, std::int32_t thread,
                                            KmpTask* task) noexcept {
   if (TargetTask::is_target_task(task)) {
-    or_fatal([&] { schedule({location, thread, {}}, "target task", std::make_shared<TargetTask>(task)); });
+    or_fatal([&] {
+      schedule({location, thread, {}}, "target task", std::make_shared<TargetTask>(task));
+    });
     return 0;
   }
   host_task::prepare(task);
@@ -54,8 +56,9 @@ SLUICE_EXPORT std::int32_t __kmpc_omp_task_with_deps(Location location, std::int
                                                      Dependence* noalias_list) noexcept {
   const sluice::Dependences dependences = dependences_of(count, list);
   if (TargetTask::is_target_task(task)) {
-    or_fatal(
-        [&] { schedule({location, thread, dependences}, "target task", std::make_shared<TargetTask>(task)); });
+    or_fatal([&] {
+      schedule({location, thread, dependences}, "target task", std::make_shared<TargetTask>(task));
+    });
     return 0;
   }
   or_fatal([&] { host_task::prepare(location, thread, task, dependences); });

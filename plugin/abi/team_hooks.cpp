@@ -166,5 +166,6 @@ SLUICE_EXPORT std::int32_t __kmpc_cancel_barrier(Location location, std::int32_t
 SLUICE_EXPORT void __kmpc_copyprivate(Location location, std::int32_t thread, std::size_t bytes,
                                       void* data, void (*copy)(void*, void*),
                                       std::int32_t is_source) noexcept {
-  at_barrier(location, thread, [&] { libomp().copyprivate(location, thread, bytes, data, copy, is_source); });
+  at_barrier(location, thread,
+             [&] { libomp().copyprivate(location, thread, bytes, data, copy, is_source); });
 }

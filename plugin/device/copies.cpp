@@ -2,9 +2,9 @@
 
 #include <cstring>
 
+#include "device/observed_copy.h"
 #include "device/relay.h"
 #include "device/shared_copy.h"
-#include "device/observed_copy.h"
 
 namespace sluice {
 namespace {

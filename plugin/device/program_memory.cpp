@@ -7,7 +7,8 @@ namespace sluice {
 using backend::MemoryKind;
 
 void* ProgramMemory::allocate(Device& device, std::size_t bytes, MemoryKind kind) {
-  ompt::DataOperation observed(ompt::DataOperation::Kind::allocate, {}, {nullptr, device.number()}, bytes);
+  ompt::DataOperation observed(ompt::DataOperation::Kind::allocate, {}, {nullptr, device.number()},
+                               bytes);
   std::optional<Buffer> buffer = device.try_allocate(bytes, kind);
   const auto patiently = [&] {
     device.with_all_memory([&] { buffer.emplace(device.allocate(bytes, kind)); });
@@ -16,7 +17,9 @@ void* ProgramMemory::allocate(Device& device, std::size_t bytes, MemoryKind kind
   void* const memory = buffer->data();
   observed.allocated(memory);
   const std::lock_guard lock(allocations_mutex_);
-  if (!allocations_.try_emplace(memory, Allocation{std::move(*buffer), kind, device.number(), bytes}).second) {
+  if (!allocations_
+           .try_emplace(memory, Allocation{std::move(*buffer), kind, device.number(), bytes})
+           .second) {
     throw Error("memory at ", memory,
                 " came from OpenMP but was freed by something else, such as cudaFree");
   }
@@ -31,7 +34,8 @@ bool ProgramMemory::try_free(void* memory) {
   if (!allocation) return false;
   const Allocation& freed = allocation.mapped();
   if (freed.kind == MemoryKind::shared) shared_.fetch_sub(1, std::memory_order_relaxed);
-  ompt::DataOperation::raise(ompt::DataOperation::Kind::free, {memory, freed.device}, {}, freed.bytes);
+  ompt::DataOperation::raise(ompt::DataOperation::Kind::free, {memory, freed.device}, {},
+                             freed.bytes);
   return true;
 }
 

@@ -15,7 +15,8 @@ void CopyPlan::use(Mapping& mapping) {
   }
 }
 
-void CopyPlan::copy(const std::shared_ptr<Mapping>& mapping, Address begin, std::size_t bytes, bool is_mapped) {
+void CopyPlan::copy(const std::shared_ptr<Mapping>& mapping, Address begin, std::size_t bytes,
+                    bool is_mapped) {
   const Address first = std::max(begin, mapping->begin);
   const Address end = std::min(begin + bytes, mapping->end);
   if (first >= end) return;
@@ -127,8 +128,8 @@ Transfer CopyPlan::transfer_for(const Range& range) const {
                     .rows = range.rows,
                     .host_pitch = range.pitch,
                     .device_pitch = range.pitch,
- .name = range.mapping->name,
- .is_mapped = range.is_mapped};
+                    .name = range.mapping->name,
+                    .is_mapped = range.is_mapped};
   auto& attachments = range.mapping->attachments;
   for (auto at = attachments.lower_bound(range.begin);
        at != attachments.end() && at->first + kPointerBytes <= range.end; ++at) {

@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "mapping/packing.h"
+#include "mapping/reach.h"
 #include "mapping/unified_memory.h"
 #include "support/info.h"
 #include "support/options.h"
-#include "mapping/reach.h"
 #include "trace/ompt.h"
 
 namespace sluice {
@@ -327,7 +327,8 @@ bool DataEnvironment::stays_on_host(const MapItem& item) const {
 
 std::shared_ptr<Mapping> DataEnvironment::create(const MapItem& item, const Entering& entering,
                                                  bool is_struct) {
-  Observed observed(Observed::Kind::allocate, {pointer_to(item.begin)}, {nullptr, device_.number()}, item.bytes);
+  Observed observed(Observed::Kind::allocate, {pointer_to(item.begin)}, {nullptr, device_.number()},
+                    item.bytes);
   auto mapping = std::make_shared<Mapping>();
   mapping->base = item.host_base();
   mapping->begin = item.begin;

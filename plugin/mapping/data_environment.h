@@ -113,7 +113,7 @@ class DataEnvironment : Immovable {
   Loans loans_;
   std::mutex mutex_;  // Guards all that follows, and the mappings.
   PresentTable table_;
-  std::size_t variables_ = 0;  // Of those that are `declare target`.
+  std::size_t variables_ = 0;    // Of those that are `declare target`.
   std::uint64_t construct_ = 0;  // Numbers the one that holds the lock.
 };
 

@@ -12,7 +12,7 @@ namespace sluice {
 namespace {
 
 std::atomic<std::string (*)()> explain_device_failure{nullptr};  // Release and acquire.
-std::atomic<void (*)()> save_before_death{nullptr};  // Likewise.
+std::atomic<void (*)()> save_before_death{nullptr};              // Likewise.
 
 void print(const char* severity, std::string_view text) {
   std::fprintf(stderr, "%s%s: %.*s\n", rank::line_prefix(), severity, static_cast<int>(text.size()),

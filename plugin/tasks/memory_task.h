@@ -12,7 +12,8 @@ namespace sluice {
 /// What the `_async` memory routines create.
 class MemoryTask final : public SubmittingTask {
  public:
-  MemoryTask(const char* routine, MemoryOperation operation) : routine_(routine), operation_(std::move(operation)) {}
+  MemoryTask(const char* routine, MemoryOperation operation)
+      : routine_(routine), operation_(std::move(operation)) {}
 
  private:
   [[nodiscard]] Kind kind() const override {

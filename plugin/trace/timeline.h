@@ -37,8 +37,8 @@ struct Span {
   Time not_after = std::numeric_limits<Time>::max();
 };
 
-/// Relates a device's clock to the host's. Work cannot begin before it is enqueued, nor end after it
-/// was seen finished, and the offset moves only as far as those two demand.
+/// Relates a device's clock to the host's. Work cannot begin before it is enqueued, nor end after
+/// it was seen finished, and the offset moves only as far as those two demand.
 class ClockOffset {
  public:
   void began_after(Time device, Time host) {

@@ -30,6 +30,8 @@ if "max_queues" in lit_config.params:
     config.environment["SLUICE_MAX_QUEUES"] = lit_config.params["max_queues"]
 else:
     config.available_features.add("overlap")
+if "traced" in lit_config.params:
+    config.environment["SLUICE_TRACE"] = os.devnull
 
 config.environment["PATH"] = os.pathsep.join([str(config.llvm / "bin"), os.environ["PATH"]])
 config.environment["OMP_TARGET_OFFLOAD"] = "mandatory"
