@@ -1,6 +1,8 @@
 #include "abi/libomp.h"
 
+#include <algorithm>
 #include <atomic>
+#include <cstdlib>
 #include <optional>
 
 #include "abi/loaded_modules.h"
@@ -83,6 +85,16 @@ Libomp bind_libomp() {
 }
 
 }  // namespace
+
+bool may_have_tool() {
+  const std::optional<LoadedModule> runtime = find_loaded_libomp();
+  if (!runtime) return false;
+  return std::getenv("OMP_TOOL_LIBRARIES") != nullptr ||
+         std::ranges::any_of(loaded_modules(), [&](const LoadedModule& module) {
+           return module.begin != runtime->begin &&
+                  module.contains(module.lookup("ompt_start_tool"));
+         });
+}
 
 // Not a function-local static: binding takes the loader's lock, and a constructor that holds that
 // lock may come here too. Threads that race each bind, and one result is kept.

@@ -109,6 +109,9 @@ struct Libomp {
 /// child processes that use another OpenMP runtime or none.
 const Libomp& libomp();
 
+/// Whether libomp is loaded, and would find an OMPT tool to try. Neither loads nor starts it.
+[[nodiscard]] bool may_have_tool();
+
 /// For calls that Sluice makes on its own account.
 inline constexpr SourceLocation kNoLocation{.reserved = {0, 2, 0, 22},
                                             .text = ";unknown;unknown;0;0;;"};

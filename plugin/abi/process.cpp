@@ -58,7 +58,7 @@ void watch_fork_and_exit() {
   // Registered this late, it runs before the destructors of most data that work may be using.
   std::atexit([] {
     exiting.store(true, std::memory_order_relaxed);
-    if (may_wait_at_exit()) or_fatal([] { Runtime::get().rest(); });
+    if (may_wait_at_exit()) or_fatal([] { Runtime::get().rest_at_exit(); });
     trace::stop_polling();
   });
 }

@@ -67,7 +67,7 @@ void Runtime::remove_program(const Descriptor& descriptor) {
     removed = std::move(found->program);
     registered_.erase(found);
   }
-  const bool is_last = !removed && ++removed_at_exit_ == registered_.size();
+  if (!removed) ++removed_at_exit_;
   lock.unlock();
   choosing.unlock();
 
@@ -77,9 +77,15 @@ void Runtime::remove_program(const Descriptor& descriptor) {
     if (removed) target.unload(program);
   });
   // Every module that offloads comes here before libomp, on which it depends, shuts down.
-  if (!removed) rest();
-  if (is_last && ompt::has_tool())
-    for_each_target([](Target& target) { target.finalize_for_tool(); });
+  if (!removed) rest_at_exit();
+}
+
+void Runtime::rest_at_exit() {
+  rest();
+  std::unique_lock lock(mutex_);
+  if (!ompt::has_tool() || removed_at_exit_ < registered_.size()) return;
+  lock.unlock();
+  for_each_target([](Target& target) { target.finalize_for_tool(); });
 }
 
 bool Runtime::is_older_than_clang_22(const void* address) {
@@ -116,10 +122,13 @@ Target& Runtime::target(std::int64_t number, std::uint64_t generation) {
   std::uint64_t loaded = found.generation.load(std::memory_order_acquire);
   if (loaded >= generation) return target;
   // Not when the devices are chosen: libomp asks for them while it starts a tool.
-  libomp().global_thread_num(&kNoLocation);
-  ompt::connect(libomp().connect_to_tool, device_count());
+  if (may_have_tool()) {
+    ompt::connect(
+        libomp().connect_to_tool, [] { libomp().global_thread_num(&kNoLocation); }, device_count());
+  }
   const auto load = [&] { target.load([this] { return programs(); }); };
-  if (target.device().backend().description().is_host) {
+  // A tool's callbacks may call the loader too.
+  if (target.device().backend().description().is_host || ompt::has_tool()) {
     under_loader_lock(load);
   } else {
     load();

@@ -93,6 +93,8 @@ class Runtime : Immovable {
   void drain();
   /// Likewise, and ends the threads that libomp may know, so that it can shut down.
   void rest();
+  /// Likewise. Once no program is left, it also tells an OMPT tool that the devices have ended.
+  void rest_at_exit();
 
   [[nodiscard]] bool was_used() const { return used_.load(std::memory_order_relaxed); }
   [[nodiscard]] std::string describe_devices() const;

@@ -5,6 +5,7 @@
 #include "support/handle_table.h"
 #include "support/thread.h"
 #include "tasks/device_task.h"
+#include "trace/scopes.h"
 
 using namespace sluice;       // NOLINT(google-build-using-namespace)
 using namespace sluice::abi;  // NOLINT(google-build-using-namespace)
@@ -45,6 +46,7 @@ sluice_status sluice_timer_stop(sluice_timer timer, double* seconds, int count) 
     require_argument(!on_runtime_thread(), "a function on a queue cannot wait for itself");
     require_argument(timers().remove(timer) != nullptr, "another thread has stopped the timer");
     std::fill_n(seconds, devices, 0.0);
+    const trace::Wait traced({"queue"});
     or_fatal([&] {
       DeviceTask::wait_for_held_tasks_if_safe();
       for (const auto& [device, busy] : *meters)

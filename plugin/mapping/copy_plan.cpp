@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "support/info.h"
+#include "trace/trace.h"
 
 namespace sluice {
 
@@ -128,7 +129,7 @@ Transfer CopyPlan::transfer_for(const Range& range) const {
                     .rows = range.rows,
                     .host_pitch = range.pitch,
                     .device_pitch = range.pitch,
-                    .name = range.mapping->name,
+                    .name = trace::is_on() ? keep_for_good(range.mapping->name) : nullptr,
                     .is_mapped = range.is_mapped};
   auto& attachments = range.mapping->attachments;
   for (auto at = attachments.lower_bound(range.begin);

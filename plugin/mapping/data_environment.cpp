@@ -36,6 +36,13 @@ const char* hint_for(const MapItem& item) {
   return item.name == nullptr ? "; compile with -g to see names and lines" : "";
 }
 
+// A tool's callback may call the loader, so these are for after the table's lock.
+void tell_tool_of_allocation(const Mapping& mapping, const Device& device) {
+  Observed observed(Observed::Kind::allocate, {pointer_to(mapping.begin)},
+                    {nullptr, device.number()}, mapping.bytes());
+  observed.allocated(pointer_to(mapping.device_begin));
+}
+
 void tell_tool_of_release(const Mapping& mapping, const Device& device) {
   Observed::raise(Observed::Kind::free, {pointer_to(mapping.device_begin), device.number()}, {},
                   mapping.bytes());
@@ -151,7 +158,7 @@ void DataEnvironment::remove_variable(const LoadedProgram::Variable& variable) {
 
 void DataEnvironment::associate(const void* host, const void* device, std::size_t bytes) {
   bytes = std::max<std::size_t>(bytes, 1);  // Enough for the pointer itself to be translated.
-  const Lock lock = lock_table();
+  Lock lock = lock_table();
   if (const auto other = table_.find(address_of(host), bytes)) {
     if (other->begin == address_of(host) && other->device_begin == address_of(device) &&
         other->contains(other->begin, bytes)) {
@@ -163,11 +170,12 @@ void DataEnvironment::associate(const void* host, const void* device, std::size_
   const auto mapping = permanent_mapping(host, device, bytes, "omp_target_associate_ptr");
   mapping->associated = true;
   insert(mapping);
+  lock.unlock();
   Observed::raise(Observed::Kind::associate, {host}, {device, device_.number()}, bytes);
 }
 
 void DataEnvironment::disassociate(const void* host) {
-  const Lock lock = lock_table();
+  Lock lock = lock_table();
   const auto mapping = table_.find_containing(address_of(host), 0);
   if (!mapping || !mapping->associated || mapping->begin != address_of(host)) {
     throw Error(Error::Cause::bad_argument, host, " is not associated with memory of device ",
@@ -178,6 +186,7 @@ void DataEnvironment::disassociate(const void* host) {
                 device_.number());
   }
   erase(*mapping);
+  lock.unlock();
   Observed::raise(Observed::Kind::disassociate, {host},
                   {pointer_to(mapping->device_begin), device_.number()}, mapping->bytes());
 }
@@ -231,6 +240,8 @@ DataEnvironment::Entry DataEnvironment::enter(std::span<MapItem> items, Entering
                                               Submission& submission) {
   Entry entry;
   std::optional<CopyPlan> plan;
+  Mappings for_tool;
+  entering.for_tool = &for_tool;
   const auto attempt = [&] { plan.emplace(plan_entry(items, entering, entry)); };
   entry.pass = device_.rationing().try_pass();
   if (!entry.pass || !has_memory_for(attempt)) {
@@ -238,6 +249,7 @@ DataEnvironment::Entry DataEnvironment::enter(std::span<MapItem> items, Entering
     entering.waits_for_memory = true;
     entry.pass = device_.with_all_memory(attempt);
   }
+  for (const auto& mapping : for_tool) tell_tool_of_allocation(*mapping, device_);
   if (plan) plan->run(submission);
   return entry;
 }
@@ -277,6 +289,7 @@ CopyPlan DataEnvironment::plan_entry(std::span<MapItem> items, Entering entering
     if (error.cause() == Error::Cause::out_of_memory) {
       plan.abandon();
       undo_entry(items);
+      entering.for_tool->clear();
     }
     throw;
   }
@@ -292,10 +305,7 @@ void DataEnvironment::undo_entry(std::span<MapItem> items) {
   }
   for (MapItem& item : items) {
     for (auto* mapping : {&item.mapping, &item.pointer_mapping}) {
-      if (*mapping && (*mapping)->present && (*mapping)->unreferenced()) {
-        erase(**mapping);
-        tell_tool_of_release(**mapping, device_);
-      }
+      if (*mapping && (*mapping)->present && (*mapping)->unreferenced()) erase(**mapping);
       mapping->reset();
     }
   }
@@ -327,8 +337,6 @@ bool DataEnvironment::stays_on_host(const MapItem& item) const {
 
 std::shared_ptr<Mapping> DataEnvironment::create(const MapItem& item, const Entering& entering,
                                                  bool is_struct) {
-  Observed observed(Observed::Kind::allocate, {pointer_to(item.begin)}, {nullptr, device_.number()},
-                    item.bytes);
   auto mapping = std::make_shared<Mapping>();
   mapping->base = item.host_base();
   mapping->begin = item.begin;
@@ -339,7 +347,7 @@ std::shared_ptr<Mapping> DataEnvironment::create(const MapItem& item, const Ente
   mapping->memory = is_packed ? entering.block : allocate(padding + item.bytes, &item, entering);
   mapping->device_begin =
       address_of(mapping->memory->data()) + (is_packed ? *item.place_in_block : padding);
-  observed.allocated(pointer_to(mapping->device_begin));
+  if (ompt::has_tool()) entering.for_tool->push_back(mapping);
   mapping->name = item.name;
   mapping->site = entering.site;
   mapping->created_by = construct_;
@@ -482,7 +490,7 @@ void DataEnvironment::leave(std::span<MapItem> items, Submission& submission, Lo
       plan.copy(item.mapping, item.begin, item.bytes, item.mapping->unreferenced());
     }
   }
-  std::vector<std::shared_ptr<Mapping>> for_tool;  // It learns of their end after their copies.
+  Mappings for_tool;  // It learns of their end after their copies.
   for (const MapItem& item : items) {
     for (const auto* mapping : {&item.mapping, &item.pointer_mapping}) {
       if (!*mapping || !(*mapping)->unreferenced()) continue;

@@ -70,6 +70,7 @@ class DataEnvironment : Immovable {
 
  private:
   using Lock = std::unique_lock<std::mutex>;
+  using Mappings = std::vector<std::shared_ptr<Mapping>>;
 
   struct Entering {
     const Site& site;
@@ -78,6 +79,7 @@ class DataEnvironment : Immovable {
     std::size_t scratch_bytes = 0;
     bool waits_for_memory = false;
     std::shared_ptr<const Buffer> block = nullptr;  // For the items that have a place in one.
+    Mappings* for_tool = nullptr;                   // Gets the new ones, if there is an OMPT tool.
   };
 
   /// Takes the lock, for all but a look at what is present.

@@ -33,9 +33,10 @@ void ForeignWork::begin_use() {
 }
 
 void ForeignWork::sample() {
-  const std::lock_guard lock(mutex_);
+  // Its holder may be stuck in the driver, on a full stream behind a gate.
+  const std::unique_lock lock(mutex_, std::try_to_lock);
   try {
-    if (stretch_ && timeline_.is_usable()) look(*stretch_);
+    if (lock && stretch_ && timeline_.is_usable()) look(*stretch_);
   } catch (const Error&) {
     stretch_.reset();  // The program learns of it from its own next wait.
   }

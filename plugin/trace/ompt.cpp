@@ -19,6 +19,7 @@ using Lookup = EntryPoint (*)(const char*);
 // Written once, before `connected`.
 int (*get_callback)(int, EntryPoint*) = nullptr;
 ToolData* (*get_task_data)() = nullptr;
+void (*introduce_thread)() = nullptr;
 int host_number = 0;
 
 std::atomic<Id> last_id{0};  // Relaxed: it only has to give each its own.
@@ -29,6 +30,7 @@ template <int Number, class... Parameters>
 bool try_raise(Parameters... arguments) {
   EntryPoint callback = nullptr;
   if (!has_tool() || get_callback(Number, &callback) == 0 || callback == nullptr) return false;
+  introduce_thread();
   reinterpret_cast<void (*)(Parameters...)>(callback)(arguments...);
   return true;
 }
@@ -70,10 +72,12 @@ void on_finalize(ToolData* /*data*/) { detail::connected.store(false, std::memor
 
 }  // namespace
 
-void connect(void (*libomp_connect)(void*), int host) {
+void connect(void (*libomp_connect)(void*), void (*introduce)(), int host) {
+  introduce();  // Starts libomp, and with it the tool, which may call back here.
   static Client client{on_initialize, on_finalize, 0};
   static std::once_flag once;
   std::call_once(once, [&] {
+    introduce_thread = introduce;
     host_number = host;
     if (libomp_connect != nullptr) libomp_connect(&client);
   });

@@ -16,8 +16,9 @@ inline std::atomic<bool> connected{false};  // Its release store publishes libom
 
 [[nodiscard]] inline bool has_tool() { return detail::connected.load(std::memory_order_acquire); }
 
-/// Takes libomp's `ompt_libomp_connect`, and the host's device number. libomp must have started.
-void connect(void (*libomp_connect)(void*), int host);
+/// Takes libomp's `ompt_libomp_connect`, a function that makes the calling thread known to libomp
+/// and so to the tool, and the host's device number.
+void connect(void (*libomp_connect)(void*), void (*introduce)(), int host);
 
 /// Stands for the host, whose number depends on how many devices there are.
 inline constexpr int kHost = -1;

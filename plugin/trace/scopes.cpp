@@ -49,6 +49,7 @@ struct Construct::State {
   Site site;
   std::shared_ptr<Node> node;
   bool nowait;
+  bool blocks;  // So does one with nowait that libomp runs.
   Construct* outer;
   Time begin = Log::get().now();
   std::optional<int> device = {};
@@ -88,7 +89,8 @@ const std::shared_ptr<Work>& Construct::work() const { return state_->work; }
 Construct* Construct::innermost() { return innermost_construct; }
 
 void Construct::begin(const Site& site, const std::shared_ptr<Node>& task, bool nowait) {
-  state_ = new State{site, task ? task : std::make_shared<Node>(), nowait, innermost_construct};
+  state_ =
+      new State{site, task ? task : std::make_shared<Node>(), nowait, !task, innermost_construct};
   innermost_construct = this;
 }
 
@@ -96,7 +98,7 @@ void Construct::end() noexcept {
   const std::unique_ptr<State> state(state_);
   innermost_construct = state->outer;
   add_slice("construct", state->site, state->begin, [&] { return state->arguments(); });
-  or_fatal(state->nowait ? collect_if_behind : collect);
+  or_fatal(state->blocks ? collect : collect_if_behind);
 }
 
 void Operation::begin(const char* category, Label label) {

@@ -30,28 +30,27 @@ Timeline::Timeline(Log& log, backend::Backend& backend, int device)
 }
 
 void Timeline::add(const backend::Queue& queue, Span span) {
-  pending_.fetch_add(1, std::memory_order_relaxed);
+  if (has_failed_.load(std::memory_order_relaxed)) return;
+  all_pending.fetch_add(1, std::memory_order_relaxed);
   const std::lock_guard lock(mutex_);
   new_spans_.emplace_back(&queue, std::move(span));
 }
 
-bool Timeline::is_usable() { return !has_failed_ && !backend_.was_reset(); }
+bool Timeline::is_usable() {
+  return !has_failed_.load(std::memory_order_relaxed) && !backend_.was_reset();
+}
 
 void Timeline::collect() {
   take_new_spans();
-  std::vector<Finished> finished;
-  try {
-    if (pending() > 0 && is_usable()) {
-      for (auto& [queue, lane] : lanes_) take_finished(lane, finished);
-    }
-  } catch (const Error&) {
-    has_failed_ = true;  // The program learns of it from its own next wait.
-  }
+  std::vector<Finished> finished = take_finished();
   const Time now = log_.now();
-  for (const Finished& each : finished) offset_.began_after(each.begin, each.span.enqueued);
+  for (const Finished& each : finished) {
+    offset_.began_after(each.begin, each.span.enqueued);
+    offset_.began_after(each.end, each.span.not_before);
+  }
   for (const Finished& each : finished) offset_.ended_before(each.end, now);
   for (Finished& each : finished) place(each);
-  pending_.fetch_sub(finished.size(), std::memory_order_relaxed);
+  all_pending.fetch_sub(finished.size(), std::memory_order_relaxed);
   for (auto& [queue, lane] : lanes_) {
     // With no other owner, the work can get no further span.
     if (lane.open.work.use_count() == 1) write_open_slice(lane);
@@ -88,12 +87,33 @@ void Timeline::take_new_spans() {
   }
 }
 
-void Timeline::take_finished(Lane& lane, std::vector<Finished>& finished) {
-  for (; !lane.spans.empty() && (*lane.spans.front().end)->finished(); lane.spans.pop_front()) {
-    Span& span = lane.spans.front();
-    const double begin = clock_.seconds(span.begin);
-    const double end = begin + (*span.end)->seconds_since(**span.begin);
-    finished.push_back({&lane, std::move(span), nanoseconds(begin), nanoseconds(end)});
+// A span may be found finished after its predecessor's queue was looked at. The second look takes
+// that one too, so that both are placed with the same offset and keep their order.
+std::vector<Timeline::Finished> Timeline::take_finished() {
+  std::vector<Finished> finished;
+  const auto has_spans = [](const auto& entry) { return !entry.second.spans.empty(); };
+  if (std::ranges::none_of(lanes_, has_spans) || !is_usable()) return finished;
+  try {
+    take_finished(std::numeric_limits<Time>::max(), finished);
+    if (!finished.empty())
+      take_finished(std::ranges::max_element(finished, {}, &Finished::end)->end, finished);
+  } catch (const Error& error) {
+    has_failed_.store(true, std::memory_order_relaxed);
+    warn(concat("the trace of device ", process_ - kFirstDeviceProcess,
+                " ends here: ", error.what()));
+  }
+  return finished;
+}
+
+void Timeline::take_finished(Time latest_end, std::vector<Finished>& finished) {
+  for (auto& [queue, lane] : lanes_) {
+    for (; !lane.spans.empty() && (*lane.spans.front().end)->finished(); lane.spans.pop_front()) {
+      Span& span = lane.spans.front();
+      const double begin = clock_.seconds(span.begin);
+      const Time end = nanoseconds(begin + (*span.end)->seconds_since(**span.begin));
+      if (end > latest_end) break;
+      finished.push_back({&lane, std::move(span), nanoseconds(begin), end});
+    }
   }
 }
 

@@ -60,7 +60,8 @@ class Timeline : Immovable {
 
   /// Thread safe. The spans of one queue have to come in their order.
   void add(const backend::Queue& queue, Span span);
-  [[nodiscard]] std::size_t pending() const { return pending_.load(std::memory_order_relaxed); }
+  /// The spans of all devices that have not been collected.
+  [[nodiscard]] static std::size_t pending() { return all_pending.load(std::memory_order_relaxed); }
   /// False once the device has failed or was reset. It is then asked nothing more.
   [[nodiscard]] bool is_usable();
 
@@ -90,14 +91,16 @@ class Timeline : Immovable {
   };
 
   void take_new_spans();
-  void take_finished(Lane& lane, std::vector<Finished>& finished);
+  std::vector<Finished> take_finished();
+  void take_finished(Time latest_end, std::vector<Finished>& finished);
   void place(Finished& finished);
   void write_open_slice(Lane& lane);
 
   Log& log_;
   backend::Backend& backend_;
   const std::uint64_t process_;
-  std::atomic<std::size_t> pending_{0};  // Relaxed: a hint.
+  static inline std::atomic<std::size_t> all_pending{0};  // Relaxed: a hint.
+  std::atomic<bool> has_failed_{false};                   // Relaxed: it publishes nothing.
 
   std::mutex mutex_;
   std::vector<std::pair<const backend::Queue*, Span>> new_spans_;  // Guarded by mutex_.
@@ -106,7 +109,6 @@ class Timeline : Immovable {
   std::unordered_map<const backend::Queue*, Lane> lanes_;
   StampClock clock_;
   ClockOffset offset_;
-  bool has_failed_ = false;
 };
 
 }  // namespace sluice::trace

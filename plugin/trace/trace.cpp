@@ -36,7 +36,7 @@ class Collector : Immovable {
   }
 
   [[nodiscard]] bool is_behind() const {
-    return pending() > next_collection_.load(std::memory_order_relaxed);
+    return Timeline::pending() > next_collection_.load(std::memory_order_relaxed);
   }
 
   void stop_polling() {
@@ -75,12 +75,6 @@ class Collector : Immovable {
  private:
   static constexpr std::size_t kLeastBetweenCollections = 4096;
 
-  [[nodiscard]] std::size_t pending() const {
-    std::size_t count = 0;
-    for (const Timeline& timeline : timelines_) count += timeline.pending();
-    return count;
-  }
-
   void poll() {
     const std::lock_guard lock(mutex_);
     if (!polls_) return;
@@ -96,7 +90,8 @@ class Collector : Immovable {
     const std::vector<Log::ArrowHead> arrows = log_.take_arrows();
     for (Timeline& timeline : timelines_) timeline.collect();
     log_.draw(arrows);
-    next_collection_.store((2 * pending()) + kLeastBetweenCollections, std::memory_order_relaxed);
+    next_collection_.store((2 * Timeline::pending()) + kLeastBetweenCollections,
+                           std::memory_order_relaxed);
   }
 
   Log log_{rank::own_file(options().trace_file)};
@@ -105,8 +100,8 @@ class Collector : Immovable {
   std::atomic<bool> is_dying_{false};
   std::atomic<bool> has_ended_{false};
 
-  std::mutex mutex_;                // Guards all that follows.
-  std::deque<Timeline> timelines_;  // Also read without it, once the devices are published.
+  std::mutex mutex_;  // Guards all that follows.
+  std::deque<Timeline> timelines_;
   std::vector<std::weak_ptr<ForeignWork>> watched_;
   bool polls_ = true;
 };

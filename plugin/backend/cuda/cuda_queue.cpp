@@ -78,6 +78,8 @@ class CudaQueue final : public Queue {
       const auto now = [this, &event] { lane_.record(event.handle()); };
       if (defers(Flood::of_this_thread().ongoing())) {
         event.recording = lane_.backlog().defer(now);
+        // Left until the next launch, it would make the kernel before it seem longer.
+        if (event.is_timed()) lane_.backlog().hand_over();
       } else {
         now();
       }

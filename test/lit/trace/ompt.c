@@ -14,6 +14,7 @@ static int data[4];
 static const void* data_on_device;
 static ompt_id_t open_construct;
 static uint64_t module;
+static _Thread_local int thread_has_begun;
 
 int main(void);
 
@@ -26,6 +27,8 @@ static const char* place(const void* address, int device) {
   if (device == omp_get_initial_device()) return address == data ? "data" : "?";
   return device == 0 && address == data_on_device ? "its copy" : "?";
 }
+
+static void on_thread(ompt_thread_t type, ompt_data_t* thread) { thread_has_begun = 1; }
 
 static void on_initialize(int device, const char* type, ompt_device_t* identity,
                           ompt_function_lookup_t lookup, const char* documentation) {
@@ -58,7 +61,7 @@ static void on_target(ompt_target_t kind, ompt_scope_endpoint_t endpoint, int de
 
 static void on_data(ompt_id_t construct, ompt_id_t id, ompt_target_data_op_t kind, void* from,
                     int from_device, void* to, int to_device, size_t bytes, const void* caller) {
-  EXPECT(construct == open_construct && id != 0);
+  EXPECT(construct == open_construct && id != 0 && thread_has_begun);
   if (kind == ompt_target_data_alloc) data_on_device = to;
   printf("data %d: %zu bytes from %s to %s\n", kind, bytes, place(from, from_device),
          place(to, to_device));
@@ -103,6 +106,7 @@ static int start(ompt_function_lookup_t lookup, int host, ompt_data_t* tool) {
   const ompt_set_callback_t set = (ompt_set_callback_t)lookup("ompt_set_callback");
 #define SET(event, function) \
   EXPECT(set(ompt_callback_##event, (ompt_callback_t)(function)) == ompt_set_always)
+  SET(thread_begin, on_thread);
   SET(device_initialize, on_initialize);
   SET(device_finalize, on_finalize);
   SET(device_load, on_load);
@@ -163,11 +167,22 @@ int main(void) {
   // CHECK-NEXT: data 2: 8 bytes from data to its copy
   // CHECK-NEXT: data 5: 16 bytes from data to its copy
   // CHECK-NEXT: data 6: 16 bytes from data to its copy
-  // CHECK-NEXT: data 4: 16 bytes from its copy to nothing
   void* memory = omp_target_alloc(sizeof data, 0);
   EXPECT(omp_target_memcpy(memory, data, 8, 0, 0, 0, omp_get_initial_device()) == 0);
   EXPECT(omp_target_associate_ptr(data, memory, sizeof data, 0, 0) == 0);
   EXPECT(omp_target_disassociate_ptr(data, 0) == 0);
+
+  // This copy is held behind host code, so a thread of Sluice's enqueues it.
+  // CHECK-NEXT: data 18: 4 bytes from data to its copy
+  // CHECK-NEXT: data 4: 16 bytes from its copy to nothing
+  omp_depend_t after_it;
+#pragma omp depobj(after_it) depend(inout : data)
+#pragma omp target nowait depend(out : data) device(omp_get_initial_device())
+  pause_us(20000);
+  EXPECT(omp_target_memcpy_async(memory, data, 4, 0, 0, 0, omp_get_initial_device(), 1,
+                                 &after_it) == 0);
+#pragma omp taskwait
+#pragma omp depobj(after_it) destroy(after_it)
   omp_target_free(memory, 0);
   EXPECT(data[0] == 5 && data[3] == 3);
   // CHECK-NEXT: unload 0

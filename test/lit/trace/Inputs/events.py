@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 Event = dict[str, Any]
+TICK_NS = 1000  # A GPU's events are no finer.
 
 
 def begin(event: Event) -> int:
@@ -69,7 +70,7 @@ def main() -> None:
     arrows = []
     for head in (each for each in events if each["ph"] == "f"):
         first, second = slice_at(tails.pop(head["id"]), slices), slice_at(head, slices)
-        assert first["cat"] == "create" or end(first) <= begin(second), (first, second)
+        assert first["cat"] == "create" or end(first) <= begin(second) + TICK_NS, (first, second)
         arrows.append((first["args"]["task"], second["args"]["task"], first["cat"], second["cat"]))
     assert not tails
     for arrow in sorted(arrows):
