@@ -182,7 +182,6 @@ int main(void) {
   EXPECT(omp_target_memcpy_async(memory, data, 4, 0, 0, 0, omp_get_initial_device(), 1,
                                  &after_it) == 0);
 #pragma omp taskwait
-#pragma omp depobj(after_it) destroy(after_it)
   omp_target_free(memory, 0);
   EXPECT(data[0] == 5 && data[3] == 3);
   // CHECK-NEXT: unload 0
