@@ -4,7 +4,6 @@ project(Sluice VERSION 0.1.0 LANGUAGES C CXX
 
 option(SLUICE_WITH_CUDA "Build the CUDA back end if the toolkit is found" ON)
 option(SLUICE_WERROR "Treat warnings as errors" OFF)
-option(SLUICE_PRECOMPILE "Build faster, in a folder that clang-tidy cannot use" OFF)
 option(SLUICE_BUILD_COMMAND "Build the sluice command" ${PROJECT_IS_TOP_LEVEL})
 option(SLUICE_BUILD_EXAMPLES "Build the demo" OFF)
 option(SLUICE_BUILD_TESTS "Build the tests, the benchmarks and the demo" OFF)
@@ -62,6 +61,7 @@ else()
   message(STATUS "Sluice: no CUDA toolkit; building the host back end only")
 endif()
 
+include(cmake/BuildTime.cmake)
 add_subdirectory(plugin)
 if(SLUICE_BUILD_COMMAND)
   add_subdirectory(cli)

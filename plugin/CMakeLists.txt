@@ -54,14 +54,8 @@ target_link_options(sluice INTERFACE
                     LINKER:--push-state,--no-as-needed,$<TARGET_FILE:Sluice::Sluice>,--pop-state)
 
 set_target_properties(sluice_core sluice PROPERTIES INTERPROCEDURAL_OPTIMIZATION ${SLUICE_HAS_LTO})
-
-if(SLUICE_PRECOMPILE)
-  set(headers algorithm atomic chrono condition_variable deque functional map memory mutex sstream
-      thread unordered_map vector)
-  list(TRANSFORM headers REPLACE ".+" "$<$<COMPILE_LANGUAGE:CXX>:<\\0$<ANGLE-R>>")
-  target_precompile_headers(sluice_core PRIVATE ${headers})
-  target_precompile_headers(sluice PRIVATE ${headers})
-endif()
+sluice_compile_by_folder(sluice_core)
+sluice_compile_by_folder(sluice)
 
 file(MAKE_DIRECTORY ${SLUICE_STAND_IN_DIR})
 foreach(name libsluice.so libomptarget.so libomptarget.so.19.1 libomptarget.so.22.1)

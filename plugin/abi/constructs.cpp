@@ -15,7 +15,7 @@
 namespace sluice::abi {
 namespace {
 
-using Kind = ompt::Construct::Kind;
+using ConstructKind = ompt::Construct::Kind;
 
 constexpr int kRunOnHost = 1;
 
@@ -46,7 +46,7 @@ class Construct : Immovable {
   Site& site() { return site_; }
 
   template <class Work>
-  void submit(Kind kind, const MapItems& items, const Work& work) const {
+  void submit(ConstructKind kind, const MapItems& items, const Work& work) const {
     report(items);
     const trace::Construct traced(site_, task_ != nullptr ? task_->node() : nullptr, call_.nowait);
     const nvtx::Range range([this] { return site_.describe(); });
@@ -96,9 +96,9 @@ const char* name_of(DataAction action, bool nowait) {
   return nowait ? "target exit data" : "target data or target exit data";
 }
 
-Kind kind_of(DataAction action) {
-  if (action == DataAction::update) return Kind::update;
-  return action == DataAction::enter ? Kind::enter_data : Kind::exit_data;
+ConstructKind kind_of(DataAction action) {
+  if (action == DataAction::update) return ConstructKind::update;
+  return action == DataAction::enter ? ConstructKind::enter_data : ConstructKind::exit_data;
 }
 
 void allow_on_host(Target& target, const void* region, const MapItems& items) {
@@ -159,7 +159,7 @@ int run_region(const ConstructCall& call, const void* region, LaunchRequest requ
     }
     KernelWords words;
     call.list.append_to(words);
-    construct.submit(Kind::region, items, [&](Submission& submission) {
+    construct.submit(ConstructKind::region, items, [&](Submission& submission) {
       if (Runtime::get().memory().any_shared()) submission.note_host_write();
       enqueue_region(*kernel, request, items, words, construct.site(), target.data(), submission);
     });

@@ -6,7 +6,6 @@
 #include "trace/scopes.h"
 
 using sluice::InteropObject;
-using sluice::linalg::Queue;
 using namespace sluice::abi;  // NOLINT(google-build-using-namespace)
 
 namespace {
@@ -27,7 +26,7 @@ sluice_status create(const char* function, sluice_queue* queue, const Make& make
 }
 
 sluice_status synchronize(const char* function, sluice_queue handle, bool destroys) noexcept {
-  std::shared_ptr<Queue> queue;
+  std::shared_ptr<sluice::linalg::Queue> queue;
   const sluice_status status = public_call(function, [&] {
     queue = QueueHandle::find(handle)->queue;
     const sluice::trace::Wait traced({"queue"});
@@ -57,7 +56,8 @@ sluice::linalg::Function with_own_object(sluice_blocking_function function, void
 
 sluice_status sluice_queue_create(int device, sluice_queue* queue) {
   return create(__func__, queue, [&] {
-    return QueueHandle{std::make_shared<Queue>(Runtime::get().device_for_api(device))};
+    return QueueHandle{
+        std::make_shared<sluice::linalg::Queue>(Runtime::get().device_for_api(device))};
   });
 }
 
@@ -107,7 +107,7 @@ sluice_status sluice_enqueue_blocking_function(void* interop, sluice_blocking_fu
     process::require_usable();
     const auto object = require_object(interop);
     sluice::linalg::Function wrapped = with_own_object(function, data);
-    const std::shared_ptr<Queue> queue = object->ensure_queue();
+    const std::shared_ptr<sluice::linalg::Queue> queue = object->ensure_queue();
     if (object->stream_is_used()) queue->follow(object->end_of_stream());
     queue->add(std::move(wrapped));
   });

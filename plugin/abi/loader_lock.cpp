@@ -10,15 +10,15 @@
 // glibc has no call that takes the lock, but dlsym holds it while it resolves an indirect function.
 namespace {
 
-struct Job {
+struct LockedWork {
   const std::function<void()>& work;
   std::exception_ptr failure;
 };
 
-thread_local Job* waiting_job = nullptr;
+thread_local LockedWork* waiting_job = nullptr;
 
 void run_waiting_job() noexcept {
-  Job* const job = std::exchange(waiting_job, nullptr);
+  LockedWork* const job = std::exchange(waiting_job, nullptr);
   if (job == nullptr) return;
   try {
     job->work();
@@ -39,7 +39,7 @@ extern "C" auto resolve_under_loader_lock() -> void (*)() {
 SLUICE_EXPORT void __sluice_loader_lock() __attribute__((ifunc("resolve_under_loader_lock")));
 
 void sluice::abi::under_loader_lock(const std::function<void()>& work) {
-  Job job{.work = work, .failure = {}};
+  LockedWork job{.work = work, .failure = {}};
   waiting_job = &job;
   [[maybe_unused]] const void* const found = dlsym(RTLD_DEFAULT, "__sluice_loader_lock");
   run_waiting_job();  // In case the lookup did not.

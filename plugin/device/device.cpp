@@ -12,7 +12,7 @@ using backend::MemoryKind;
 constexpr std::size_t kMostHostBytesInFlight = std::size_t{1} << 30;
 
 // Other threads may take what comes back to the pools.
-constexpr int kAttempts = 8;
+constexpr int kAllocationAttempts = 8;
 
 MemoryPool memory_pool(backend::Backend& backend, MemoryKind kind) {
   const std::optional<std::size_t> limit = options().memory_limit_mib;
@@ -110,7 +110,7 @@ Buffer Device::allocate(std::size_t bytes, MemoryKind kind) {
   stats::add(stats::Counter::waits_for_memory);
   const auto index = static_cast<std::size_t>(kind);
   MemoryPool& pool = memory_[index];
-  for (int attempt = 0; attempt < kAttempts; ++attempt) {
+  for (int attempt = 0; attempt < kAllocationAttempts; ++attempt) {
     drain();
     lasting_bytes_[index].store(pool.lent_bytes(), std::memory_order_relaxed);
     if (auto buffer = unless_out_of_memory([&] { return pool.allocate(bytes); })) {
