@@ -262,6 +262,7 @@ class CudaBackend final : public Backend {
 
 void start_cuda() noexcept {
   try {
+    cuda::require_driver();
     cuda::driver().cuInit(0);
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): `cuda_devices` reports it.
   }
@@ -270,6 +271,7 @@ void start_cuda() noexcept {
 Backends cuda_devices() {
   using cuda::check;
   using cuda::driver;
+  cuda::require_driver();
   check(driver().cuInit(0), "cuInit");
   int count = 0;
   check(driver().cuDeviceGetCount(&count), "cuDeviceGetCount");

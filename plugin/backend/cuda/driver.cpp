@@ -29,6 +29,13 @@ std::variant<Driver, Error> load_driver() {
   }
 }
 
+// A failure is kept too: the first try is at registration, the only time that is sure to be free
+// to call the loader.
+const std::variant<Driver, Error>& loaded_driver() {
+  static const auto* const loaded = new auto(load_driver());
+  return *loaded;
+}
+
 /// For the results that mean a machine is not set up for CUDA. Empty for the others.
 std::string remedy_for(CUresult result) {
   switch (result) {
@@ -54,13 +61,11 @@ std::string remedy_for_no_gpu() {
                 "' may hide the GPUs: unset it, or name one that `nvidia-smi -L` lists");
 }
 
-const Driver& driver() {
-  // A failure is kept too: the first try is at registration, the only time that is sure to be free
-  // to call the loader.
-  static const auto* const loaded = new auto(load_driver());
-  if (const auto* const failure = std::get_if<Error>(loaded)) throw Error(*failure);
-  return std::get<Driver>(*loaded);
+void require_driver() {
+  if (const auto* const failure = std::get_if<Error>(&loaded_driver())) throw Error(*failure);
 }
+
+const Driver& driver() { return *std::get_if<Driver>(&loaded_driver()); }
 
 void check(CUresult result, const char* call, int ordinal) {
   if (result == CUDA_SUCCESS) return;

@@ -70,6 +70,8 @@ struct Driver {
 };
 
 /// Loads libcuda at the first call. Throws if it is missing or too old.
+void require_driver();
+/// Only once that has succeeded, as it has wherever there is a device.
 const Driver& driver();
 
 /// What the user can do when the driver finds no GPU.
