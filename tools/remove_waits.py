@@ -94,7 +94,7 @@ WAITS = [
 
 
 def build() -> None:
-    command = ["cmake", "--build", str(WORK / "build"), "--target", "sluice_cli"]
+    command = ["cmake", "--build", str(WORK / "build"), "--target", "sluice"]
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
 
 
@@ -104,13 +104,13 @@ def first_failure(runs: int) -> str | None:
         command = [
             "timeout",
             "20",
-            WORK / "build/bin/sluice",
-            "run",
             PROGRAMS,
             first,
             PROGRAMS_PER_RUN,
         ]
         environment = {**os.environ, "SLUICE_SHUFFLE": str(run), "SLUICE_BACKEND": "host"}
+        # The programs are linked with Sluice, and this comes before the path that they name.
+        environment["LD_LIBRARY_PATH"] = str(WORK / "build/lib/sluice")
         result = subprocess.run(
             list(map(str, command)), env=environment, capture_output=True, text=True, check=False
         )
@@ -122,10 +122,11 @@ def first_failure(runs: int) -> str | None:
 
 def main() -> int:
     # With the originals' times, a file that an earlier run built without a wait would stay so.
-    for part in ("cli", "cmake", "include", "plugin"):
+    for part in ("cmake", "include", "plugin"):
         shutil.copytree(ROOT / part, WORK / part, copy_function=shutil.copy, dirs_exist_ok=True)
     shutil.copy2(ROOT / "CMakeLists.txt", WORK)
     options = ["-DCMAKE_BUILD_TYPE=None", "-DCMAKE_CXX_FLAGS=-O1 -w", "-DSLUICE_WITH_CUDA=OFF"]
+    options.append("-DSLUICE_BUILD_COMMAND=OFF")
     subprocess.run(
         [
             "cmake",
