@@ -1,0 +1,18 @@
+#pragma once
+
+#include <ostream>
+#include <string>
+
+namespace sluice::report {
+
+struct Request {
+  std::string trace_file;
+  std::string html_file;        // Empty for no page.
+  double min_loss_percent = 2;  // Of the run. Findings that cost less are left out.
+};
+
+/// Prints why a traced program's work did not overlap, and where its copies came from.
+/// Throws an `Error` if the trace cannot be used, or the page cannot be written.
+void report(const Request& request, std::ostream& out);
+
+}  // namespace sluice::report

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cli/report/advice.h"
+
+namespace sluice::report {
+
+/// The report in words, so that the terminal and the page say the same.
+struct Summary {
+  struct Figure {
+    std::string name;
+    std::string value;
+  };
+
+  struct Table {
+    using Row = std::vector<std::string>;
+
+    std::string title;
+    std::size_t number_columns = 0;  // They come first.
+    Row heading;
+    std::vector<Row> rows;  // The greatest first.
+  };
+
+  std::string title;
+  std::vector<std::string> notes;
+  std::vector<Figure> figures;
+  std::vector<Table> tables;
+  std::vector<Advice> advice;  // For each finding.
+  std::string without_findings;
+};
+
+Summary summarize(const Run& run, std::span<const Queueing> queueing,
+                  std::span<const Finding> findings, double min_loss_percent);
+
+}  // namespace sluice::report
