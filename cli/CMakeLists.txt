@@ -1,5 +1,7 @@
 find_package(CLI11 2.1 REQUIRED)
 
+add_subdirectory(report)
+
 add_executable(sluice_cli main.cpp embedded_images.cpp info.cpp program_file.cpp run.cpp)
 set_target_properties(sluice_cli PROPERTIES OUTPUT_NAME sluice)
 sluice_compile_by_folder(sluice_cli)
@@ -8,5 +10,5 @@ sluice_link_core_quickly(sluice_cli)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS "-O0;-g1")
 target_include_directories(sluice_cli PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(sluice_cli PRIVATE SLUICE_STAND_IN_FROM_BIN="../lib/sluice")
-target_link_libraries(sluice_cli PRIVATE sluice_core CLI11::CLI11)
+target_link_libraries(sluice_cli PRIVATE sluice_core sluice_report CLI11::CLI11)
 add_dependencies(sluice_cli sluice)

@@ -3,6 +3,7 @@
 #include <CLI/Formatter.hpp>
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <functional>
 #include <iostream>
 #include <memory>
@@ -10,6 +11,7 @@
 #include <string_view>
 
 #include "cli/commands.h"
+#include "cli/report/report.h"
 #include "support/error.h"
 
 namespace sluice::cli {
@@ -46,6 +48,13 @@ void describe(CLI::App& parser, const char* usage, const char* details) {
 
 std::string refuse_empty(const std::string& value) {
   return value.empty() ? "the name is empty" : "";
+}
+
+std::string refuse_all_but_percent(const std::string& value) {
+  char* end = nullptr;
+  const double percent = std::strtod(value.c_str(), &end);
+  const bool is_valid = !value.empty() && *end == '\0' && percent >= 0 && percent <= 100;
+  return is_valid ? "" : concat('\'', value, "' is not a number from 0 to 100");
 }
 
 /// `program` is the program and its arguments, which the parser does not see.
@@ -92,6 +101,41 @@ Exit status:
   return {&parser, [program] {
             if (!program->empty()) return print_program_info(std::cout, *program) ? 0 : kNoDevice;
             print_machine_info(std::cout);
+            return 0;
+          }};
+}
+
+Command add_report(CLI::App& app) {
+  CLI::App& parser = *app.add_subcommand(
+      "report", "Say why a traced program's work did not overlap, and where its copies came from");
+  describe(
+      parser, "sluice report FILE [--html OUT] [--min-loss PERCENT]",
+      R"(It prints the devices' busy time, the overlap, the critical path and the transfers, and then the
+causes of lost time, each with its line and a remedy. Compile with -g for lines and variables.
+
+Exit status:
+  0  success, with or without findings
+  1  FILE is not a trace that can be read, or OUT cannot be written
+  2  the command line is wrong)");
+  const auto request = std::make_shared<report::Request>();
+  parser
+      .add_option("FILE", request->trace_file,
+                  "From `sluice run --trace FILE`, or SLUICE_TRACE=FILE in the environment")
+      ->type_name("")
+      ->check(refuse_empty);
+  parser
+      .add_option("--html", request->html_file, "Also write the report as a page with a timeline")
+      ->type_name("OUT")
+      ->check(refuse_empty);
+  parser
+      .add_option("--min-loss", request->min_loss_percent,
+                  concat("Leave out findings that cost less of the run (default ",
+                         request->min_loss_percent, "; 0 shows all)"))
+      ->type_name("PERCENT")
+      ->check(refuse_all_but_percent);
+  return {&parser, [request] {
+            if (request->trace_file.empty()) throw CLI::ValidationError("report needs a trace");
+            report::report(*request, std::cout);
             return 0;
           }};
 }
@@ -158,7 +202,7 @@ Exit status: 0 for success, 1 for an error, 2 for a wrong command line; some com
   app.group("Commands")->require_subcommand(0, 1)->allow_extras();
 
   Words program;
-  const std::array commands{add_run(app, program), add_info(app)};
+  const std::array commands{add_run(app, program), add_info(app), add_report(app)};
   program = take_program(words, *app.get_subcommand("run"));
   try {
     return parse_and_execute(app, words, commands);
