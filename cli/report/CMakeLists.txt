@@ -11,17 +11,12 @@ endforeach()
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS page/page.html)
 configure_file(page_text.h.in include/cli/report/page_text.h @ONLY)
 
-# It is compiled as one unit, in less than half the time. Nothing needs the second target, which
-# gives clang-tidy a command for each file.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(sluice_report STATIC ${sources})
-add_library(sluice_report_files OBJECT EXCLUDE_FROM_ALL ${sources})
-set_target_properties(sluice_report PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-foreach(target sluice_report sluice_report_files)
-  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR}
-                             PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/include)
-  target_link_libraries(${target} PUBLIC sluice_core PRIVATE nlohmann_json::nlohmann_json)
-endforeach()
+sluice_compile_by_folder(sluice_report)
+target_include_directories(sluice_report PUBLIC ${PROJECT_SOURCE_DIR}
+                           PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/include)
+target_link_libraries(sluice_report PUBLIC sluice_core PRIVATE nlohmann_json::nlohmann_json)
 if(SLUICE_SANITIZE)
   target_compile_options(sluice_report PRIVATE -O0)  # Optimising takes longer than its tests.
 endif()

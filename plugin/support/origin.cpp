@@ -71,7 +71,7 @@ SourcePlace Site::place() const {
 
 std::string Site::describe() const {
   const auto [file, function, line] = place();
-  if (!file.empty()) return concat(construct, " at ", file, ':', line);
+  if (!file.empty()) return concat(construct, " at ", file, ':', field(location, 2));
   if (kernel == nullptr) return construct;
   return concat(construct, " in ", function, line > 0 ? concat(" at line ", line) : "");
 }

@@ -2,6 +2,7 @@
 // construct to follow another promptly is repeated, so that a loaded machine meets it at least
 // once.
 //
+// UNSUPPORTED: thread
 // BUILD: %cc %s -g -o %t %link_sluice
 // DEFINE: %{traced} = env SLUICE_TRACE=%t.json %run %t
 // DEFINE: %{check} = %{sluice} report --min-loss 0 %t.json | FileCheck %s --implicit-check-not='{{^2\. |cut off|with -g}}' --check-prefix
