@@ -51,10 +51,10 @@ WAITS = [
     Wait("taskwait", "abi/task_hooks.cpp", "scope->children->wait();"),
     Wait("taskwait depend", "abi/scheduling.cpp", "waiter.wait_for_predecessors();"),
     Wait("taskgroup", "abi/task_hooks.cpp", "groups.back()->join.wait();"),
+    Wait("barrier", "abi/team_hooks.cpp", "or_fatal([&] { join.wait(); });"),
     Wait(
-        "barrier", "abi/team_hooks.cpp", "barriers_passed++ % 2].wait();", "barriers_passed++ % 2];"
+        "end of a parallel region", "abi/team_hooks.cpp", "wait_for_team(location, region.joins);"
     ),
-    Wait("end of a parallel region", "abi/team_hooks.cpp", "wait_for_team(region.joins);"),
     Wait("end of a thread", "abi/task_context.cpp", "join.wait();"),
     Wait(
         "undeferred task",
