@@ -14,7 +14,10 @@ from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parent.parent
 WORK = ROOT / "build-without-waits"
-PROGRAMS = ROOT / "build/test/lit/clang19-host/random/Output/programs.test.tmp"
+SUITE = ROOT / "build/test/lit/clang19-host"
+PROGRAMS = SUITE / "random/Output/programs.test.tmp"
+# Random programs seldom or never release a mapping that an unordered kernel still uses.
+UNORDERED_RELEASE = SUITE / "order/Output/present_data_while_table_changes.c.tmp"
 PROGRAMS_PER_RUN = 50
 MOST_RUNS = 40
 
@@ -24,6 +27,7 @@ class Wait(NamedTuple):
     file: str
     code: str
     without: str = "{}"
+    own_test: Path | None = None
 
 
 WAITS = [
@@ -83,8 +87,14 @@ WAITS = [
         "mapping/copy_plan.cpp",
         "mapping->kernels) after_kernels_.add(kernel);",
         "mapping->kernels) {}",
+        own_test=UNORDERED_RELEASE,
     ),
-    Wait("kernels on loan", "mapping/loans.cpp", "loan.kernels.add(kernel);"),
+    Wait(
+        "kernels on loan",
+        "mapping/loans.cpp",
+        "loan.kernels.add(kernel);",
+        own_test=UNORDERED_RELEASE,
+    ),
     Wait("work on the caller", "device/submission.h", " && stream_->tail().reached()", ""),
     Wait("reuse of device memory", "mapping/copy_plan.cpp", "if (!kept_.empty())", "if (false)"),
     Wait(
@@ -98,24 +108,22 @@ def build() -> None:
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
 
 
+def failure_of(command: list[str | Path], seed: int) -> str | None:
+    folder = WORK / "build/lib/sluice"
+    environment = {**os.environ, "SLUICE_SHUFFLE": str(seed), "SLUICE_BACKEND": "host"}
+    environment |= {"LD_LIBRARY_PATH": str(folder), "LD_PRELOAD": str(folder / "libsluice.so")}
+    result = subprocess.run(
+        ["timeout", "20", *command], env=environment, capture_output=True, text=True, check=False
+    )
+    if result.returncode == 0:
+        return None
+    return result.stderr.partition("\n")[0] or f"status {result.returncode}"
+
+
 def first_failure(runs: int) -> str | None:
     for run in range(runs):
         first = run * PROGRAMS_PER_RUN
-        command = [
-            "timeout",
-            "20",
-            PROGRAMS,
-            first,
-            PROGRAMS_PER_RUN,
-        ]
-        environment = {**os.environ, "SLUICE_SHUFFLE": str(run), "SLUICE_BACKEND": "host"}
-        # The programs are linked with Sluice, and this comes before the path that they name.
-        environment["LD_LIBRARY_PATH"] = str(WORK / "build/lib/sluice")
-        result = subprocess.run(
-            list(map(str, command)), env=environment, capture_output=True, text=True, check=False
-        )
-        if result.returncode != 0:
-            reason = result.stderr.partition("\n")[0] or f"status {result.returncode}"
+        if reason := failure_of([PROGRAMS, str(first), str(PROGRAMS_PER_RUN)], run):
             return f"within {first + PROGRAMS_PER_RUN} programs: {reason}"
     return None
 
@@ -143,7 +151,7 @@ def main() -> int:
         stdout=subprocess.DEVNULL,
     )
     build()
-    if failure := first_failure(2):
+    if failure := first_failure(2) or failure_of([UNORDERED_RELEASE], 0):
         sys.exit(f"the programs fail with every wait in place, {failure}")
 
     unnoticed = 0
@@ -159,7 +167,7 @@ def main() -> int:
             build()
         finally:
             file.write_text(original)
-        failure = first_failure(MOST_RUNS)
+        failure = failure_of([wait.own_test], 0) if wait.own_test else first_failure(MOST_RUNS)
         unnoticed += failure is None
         print(f"{wait.name}: {failure or 'NOT NOTICED'}", flush=True)
     return 1 if unnoticed else 0

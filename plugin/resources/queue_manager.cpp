@@ -127,6 +127,7 @@ std::uint32_t QueueManager::most_users_to_join(Search search, std::size_t count)
     total += users;
   }
   if (search == Search::thorough) return fewest;
+  // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): `claim_new` throws if there is no queue.
   return static_cast<std::uint32_t>((total + count - 1) / count);
 }
 
