@@ -59,6 +59,7 @@ std::int32_t finish(std::int32_t thread, KmpTask* task) {
     // Only libomp learns of the event that completes a detachable task.
     if ((header.flags & kDetachableTask) == 0) (*node)->complete();
   }
+  unseen_order::before(task);
   return 0;
 }
 
@@ -81,6 +82,7 @@ KmpTask* allocate(Location location, std::int32_t thread, std::int32_t flags,
                   std::size_t task_bytes, std::size_t shareds_bytes, TaskEntry entry) {
   KmpTask* const task = libomp().task_alloc(location, thread, flags | kTaskHasDestructor,
                                             task_bytes, sizeof(Header) + shareds_bytes, run);
+  unseen_order::after(task);
   if ((flags & kDetachableTask) != 0) note_detachable_task();
   auto* const header = new (task->shareds) Header;
   header->entry = entry;

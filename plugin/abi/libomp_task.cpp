@@ -18,6 +18,7 @@ std::int32_t run_body_once(std::int32_t /*thread*/, KmpTask* task) {
   unseen_order::after(task);
   const std::unique_ptr<Body> body(std::exchange(*static_cast<Body**>(task->shareds), nullptr));
   if (body) or_fatal(*body);
+  unseen_order::before(task);
   return 0;
 }
 
@@ -41,6 +42,7 @@ void spawn_libomp_task(Location location, std::int32_t thread, Dependences depen
   if (counted != 0) note_detachable_task();
   KmpTask* const task = real.task_alloc(location, thread, kTiedTask | kTaskHasDestructor | counted,
                                         sizeof(KmpTask), sizeof(Body*), run_body_once);
+  unseen_order::after(task);
   task->destructor = run_body_once;
   *static_cast<Body**>(task->shareds) = new Body(std::move(body));
   unseen_order::before(task);

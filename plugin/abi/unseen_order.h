@@ -8,7 +8,8 @@
 #endif
 
 // Order that libomp keeps but Archer does not tell ThreadSanitizer of: around a league of teams,
-// and before the end of a task that is untied or cancelled. In other builds these do nothing.
+// before the end of a task that is untied or cancelled, and from a task's destructor to the next
+// task that gets its memory. In other builds these do nothing.
 namespace sluice::abi::unseen_order {
 
 inline void before([[maybe_unused]] void* object) {
