@@ -52,7 +52,7 @@ class Construct : Immovable {
     const nvtx::Range range([this] { return site_.describe(); });
     const ompt::Construct observed(kind, call_.nowait, target_->device().number(), call_.caller);
     if (task_ != nullptr) {
-      work(task_->begin(target_->device()));
+      work(task_->begin(target_->device(), site_.kernel));
       return;
     }
     Submission submission(target_->device(), Submission::Mode::blocking);

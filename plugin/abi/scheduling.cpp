@@ -38,7 +38,7 @@ Owner adopt(const Encounter& encounter, const std::shared_ptr<DeviceTask>& task)
   }
   scope.dependences.add(task, encounter.dependences);
   const EnclosingJoins joins = parent->joins_for_child();
-  task->belong_to(scope.children, joins, !encounter.dependences.empty());
+  task->belong_to(scope.children, joins, scope.replay);
   if (parent->is_final) return Owner::caller;
   const bool sees_all = joins.barrier != nullptr && !joins.reduction && fast_path::in_use();
   return sees_all ? Owner::sluice : Owner::libomp;

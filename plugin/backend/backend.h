@@ -1,15 +1,15 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
-#include <span>
 #include <string>
 
 #include "backend/elf_image.h"
+#include "backend/graph.h"
+#include "backend/launch.h"
 #include "support/lifetime.h"
 
 /// What the runtime needs from one device. Every function is thread safe and throws Error.
@@ -52,25 +52,6 @@ struct Shape {
            static_cast<const std::byte*>(from) + (row * from_pitch));
     }
   }
-};
-
-/// A kernel's parameters, laid out as it expects them.
-using Arguments = std::span<const std::byte>;
-
-using Dimensions = std::array<std::uint32_t, 3>;
-
-/// A kernel that makes its own teams takes `threads[0]` as a limit, or as none if it is zero.
-struct Geometry {
-  Dimensions teams{1, 1, 1};
-  Dimensions threads{1, 1, 1};
-  std::uint32_t shared_bytes = 0;
-};
-
-struct Function {
-  void* handle = nullptr;
-  const char* label = "";  // For a back end that reports faults itself.
-  std::uint32_t max_threads = 0;
-  std::uint32_t most_argument_bytes = UINT32_MAX;  // Up to the end of its last parameter, if known.
 };
 
 /// A loaded image.
@@ -116,6 +97,10 @@ class Operations : Immovable {
 /// another queue has a closed gate and the device cannot otherwise keep this one clear of it.
 class Queue : public Operations {
  public:
+  /// Launches the first nodes of the graph as one operation. Their arguments lie end to end. The
+  /// graph must live until they have finished.
+  virtual void launch_graph(Graph& graph, std::size_t launches, Arguments arguments) = 0;
+
   virtual void record(Event& event) = 0;
   /// Waits for the event as it is recorded now. It may belong to another device.
   virtual void wait(Event& event) = 0;
@@ -201,6 +186,8 @@ class Backend : Immovable {
   /// for them. Null if it has to use a queue.
   virtual Operations* immediate() = 0;
   virtual std::unique_ptr<Event> create_event(Timing timing) = 0;
+  /// Destroying one may wait for the whole device, and so may making one beyond Graph::kBudget.
+  virtual std::unique_ptr<Graph> create_graph(Graph::Nodes nodes) = 0;
   virtual std::unique_ptr<LibraryHandle> create_handle(Library library) = 0;
 
   /// Null when the memory is used up.

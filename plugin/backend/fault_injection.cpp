@@ -71,6 +71,9 @@ class FaultyQueue final : public Queue {
   void launch(const Function& function, const Geometry& geometry, Arguments arguments) override {
     unless(Call::launch).launch(function, geometry, arguments);
   }
+  void launch_graph(Graph& graph, std::size_t launches, Arguments arguments) override {
+    unless(Call::launch_graph).launch_graph(graph, launches, arguments);
+  }
   void copy(void* to, const void* from, const Shape& shape) override {
     unless(Call::copy).copy(to, from, shape);
   }
@@ -121,6 +124,11 @@ class FaultyBackend final : public ForwardingBackend {
   std::unique_ptr<Event> create_event(Timing timing) override {
     fail_if_due(Call::create_event);
     return std::make_unique<FaultyEvent>(ForwardingBackend::create_event(timing));
+  }
+
+  std::unique_ptr<Graph> create_graph(Graph::Nodes nodes) override {
+    fail_if_due(Call::create_graph);
+    return ForwardingBackend::create_graph(std::move(nodes));
   }
 
   std::unique_ptr<LibraryHandle> create_handle(Library library) override {

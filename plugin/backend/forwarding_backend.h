@@ -17,6 +17,9 @@ class ForwardingBackend : public Backend {
   std::unique_ptr<Event> create_event(Timing timing) override {
     return real_->create_event(timing);
   }
+  std::unique_ptr<Graph> create_graph(Graph::Nodes nodes) override {
+    return real_->create_graph(std::move(nodes));
+  }
   std::unique_ptr<LibraryHandle> create_handle(Library library) override {
     return real_->create_handle(library);
   }

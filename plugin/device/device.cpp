@@ -150,6 +150,7 @@ void Device::reserve_streams(std::size_t count) {
 void Device::release_idle_resources() {
   drain();
   for (MemoryPool& pool : memory_) pool.trim();
+  graphs_.trim();
   backend_->unless_gated([this] {
     for (HandlePool& pool : handles_) pool.trim();
   });

@@ -9,6 +9,7 @@
 #include "backend/backend.h"
 #include "device/activity.h"
 #include "device/rationing.h"
+#include "resources/graph_cache.h"
 #include "resources/memory_pool.h"
 #include "resources/queue_manager.h"
 #include "resources/stream_manager.h"
@@ -44,6 +45,7 @@ class Device : Immovable {
   void warn_if_unreachable(const backend::KnownMemory& memory, const Site& region);
 
   StreamManager& streams() { return streams_; }
+  GraphCache& graphs() { return graphs_; }
   HandlePool& handles(backend::Library library) {
     return handles_[static_cast<std::size_t>(library)];
   }
@@ -74,8 +76,14 @@ class Device : Immovable {
   /// Fills the pools so that this many streams can be in use without anything being created.
   void reserve_streams(std::size_t count);
 
-  /// Blocks like `drain`, and then gives back the memory and library handles that are idle.
+  /// Blocks like `drain`, and then gives back the memory, graphs and library handles that are idle.
   void release_idle_resources();
+
+  /// Makes room for new graphs if that is needed, and if it would wait for no work of the
+  /// runtime's.
+  void trim_graphs_if_idle() {
+    if (graphs_.needs_trim() && queues_.is_idle()) graphs_.trim();
+  }
 
   /// Blocks until the regions and copies enqueued so far have finished.
   void drain() { queues_.drain(); }
@@ -107,6 +115,7 @@ class Device : Immovable {
   std::array<std::atomic<std::size_t>, 3> lasting_bytes_{};
   std::array<MemoryPool, 3> memory_;   // By MemoryKind.
   std::array<HandlePool, 2> handles_;  // By Library.
+  GraphCache graphs_{*backend_};
   QueueManager queues_;
   StreamManager streams_;
 };

@@ -87,9 +87,22 @@ void Submission::launch_packed(const Kernel& kernel, LaunchRequest request,
   };
   const ompt::Launch submitted(request.teams[0]);
   const trace::Operation traced("kernel", [&] { return label_of_region(site); });
-  request.may_run_on_caller ? enqueue(work) : put_on_stream(work, &site);
+  if (!try_hold(kernel.function, geometry, arguments, site))
+    request.may_run_on_caller ? enqueue(work) : put_on_stream(work, &site);
   stats::add(stats::Counter::regions);
   if (options().stats) stream_->keep(std::make_shared<stats::InFlight>());
+}
+
+// A kernel that reaches the host's memory may be talking to the host, and one that is timed or runs
+// alone needs an operation to itself.
+bool Submission::try_hold(const backend::Function& function, const backend::Geometry& geometry,
+                          backend::Arguments arguments, const Site& site) {
+  was_offered_ = replay_ != nullptr && operations_ == 0 && !writes_host_ && !options().sync &&
+                 !device_.activity().is_metered();
+  if (!was_offered_ || !replay_->try_hold(stream_, function, geometry, arguments, site))
+    return false;
+  ++operations_;
+  return true;
 }
 
 void Submission::run_alone(const std::function<void(backend::Queue&)>& work, const Site* region) {

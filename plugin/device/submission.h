@@ -7,6 +7,7 @@
 
 #include "device/device.h"
 #include "device/kernel.h"
+#include "device/replay.h"
 #include "support/options.h"
 
 namespace sluice {
@@ -26,6 +27,11 @@ class Submission : Immovable {
   [[nodiscard]] Device& device() const { return device_; }
   [[nodiscard]] const std::shared_ptr<Stream>& stream() const { return stream_; }
   [[nodiscard]] bool blocking() const { return mode_ == Mode::blocking; }
+
+  /// Lets `replay` hold a launch back. It is for the caller to begin and end the construct there.
+  void offer_launch_to(Replay& replay) { replay_ = &replay; }
+  /// Whether it has done nothing but one launch that it offered.
+  [[nodiscard]] bool only_launched() const { return was_offered_ && operations_ == 1; }
 
   /// Follows work that may write host memory, which must therefore not be read before then.
   void wait_for_host_writer(Mark writer);
@@ -79,6 +85,7 @@ class Submission : Immovable {
  private:
   template <class Work>
   void put_on_stream(const Work& work, const Site* region) {
+    ++operations_;
     const auto timed = [&](backend::Queue& queue) {
       device_.activity().time(queue, [&] { work(queue); });
     };
@@ -89,6 +96,8 @@ class Submission : Immovable {
     }
   }
 
+  bool try_hold(const backend::Function& function, const backend::Geometry& geometry,
+                backend::Arguments arguments, const Site& site);
   void run_alone(const std::function<void(backend::Queue&)>& work, const Site* region);
   void* launch_environment(const KernelTraits& traits, std::byte* memory);
 
@@ -96,6 +105,9 @@ class Submission : Immovable {
   const Mode mode_;
   const std::shared_ptr<Stream> stream_;
   backend::Operations* const immediate_;
+  Replay* replay_ = nullptr;
+  bool was_offered_ = false;
+  std::size_t operations_ = 0;  // On the stream.
   MarkSet host_writers_;
   bool writes_host_ = false;
   std::vector<std::function<void()>> host_steps_;

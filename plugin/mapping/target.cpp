@@ -55,6 +55,7 @@ void Target::unload(const Program& program) {
   const auto entry = loads_.extract(&program);
   if (entry.empty() || !entry.mapped().loaded) return;
   if (entry.mapped().is_known_to_tool) ompt::unload(device_.number(), &program);
+  device_.graphs().invalidate();
   const LoadedProgram& loaded = *entry.mapped().loaded;
   for (const auto& variable : loaded.variables()) data_.remove_variable(variable);
   const std::lock_guard lock(kernels_mutex_);

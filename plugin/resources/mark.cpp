@@ -12,7 +12,7 @@ bool Mark::known_reached() const { return queue == nullptr || queue->finished_co
 bool Mark::reached() const {
   if (known_reached()) return true;
   require_parent_to_wait();
-  queue->poll();
+  queue->poll(count);
   return known_reached();
 }
 

@@ -3,9 +3,65 @@
 #include <algorithm>
 
 #include "support/backoff.h"
+#include "support/options.h"
 #include "support/small_vector.h"
 
 namespace sluice {
+
+namespace {
+
+Alarm::Clock::time_point end_of_hold() {
+  return Alarm::Clock::now() + std::chrono::microseconds(options().replay_hold_us);
+}
+
+}  // namespace
+
+void Queue::start_holding(const void* audience, HeldLaunches none) {
+  const std::lock_guard lock(mutex_);
+  tail_protected_ = true;
+  prepare_for(audience);
+  hold_until_ = end_of_hold();
+  if (!alarm_is_set_) alarm_.set(hold_until_);
+  alarm_is_set_ = true;
+  held_ = std::move(none);
+  holder_.store(audience, std::memory_order_relaxed);
+}
+
+std::optional<Mark> Queue::try_hold(const void* audience, backend::Arguments arguments,
+                                    const Site& region) {
+  Lock lock(mutex_);
+  if (!held_ || holder() != audience) return std::nullopt;
+  const Mark mark{.queue = this, .count = ++submitted_};
+  flight_log_.note(region, mark.count);
+  if (or_fatal([&] { return held_->add(arguments, *native_); })) hold_until_ = end_of_hold();
+  if (mark.count % kOperationsPerPoll == 0) catch_up(std::move(lock));
+  return mark;
+}
+
+void Queue::stop_holding(const void* audience) {
+  const std::lock_guard lock(mutex_);
+  if (holder() == audience) end_holding();
+}
+
+// A failure is fatal, since the constructs that these launches belong to have returned.
+void Queue::end_holding() {
+  if (!held_) return;
+  or_fatal([this] { held_->send_rest(*native_, [this] { record_tail(); }); });
+  if (finished_count() < submitted_)
+    kept_.push_back({.count = submitted_, .resource = held_->graph()});
+  held_.reset();
+  holder_.store(nullptr, std::memory_order_relaxed);
+}
+
+std::optional<Alarm::Clock::time_point> Queue::end_holding_if_due() {
+  // Whoever has the lock may be waiting for the driver, and other queues need the alarm too.
+  const Lock lock(mutex_, std::try_to_lock);
+  if (!lock) return Alarm::Clock::now() + std::chrono::microseconds(50);
+  if (held_ && Alarm::Clock::now() < hold_until_) return hold_until_;
+  end_holding();
+  alarm_is_set_ = false;
+  return std::nullopt;
+}
 
 Mark Queue::submit_wait(const void* audience, Mark other) {
   const Recorded recorded = other.queue->event_covering(other.count);
@@ -18,6 +74,7 @@ Mark Queue::submit_wait(const void* audience, Mark other) {
 
 Mark Queue::fence() {
   Lock lock(mutex_);
+  end_holding();
   const Mark mark{.queue = this, .count = ++submitted_};
   record_tail();
   if (mark.count % kOperationsPerPoll == 0) catch_up(std::move(lock));
@@ -47,12 +104,19 @@ std::shared_ptr<const Buffer> Queue::shared_buffer(const std::function<Buffer()>
   return buffer;
 }
 
-void Queue::poll() {
+void Queue::poll(std::uint64_t awaited) {
   // A submitter can hold the lock for as long as the driver's own queue is full.
   Lock lock(mutex_, std::try_to_lock);
   if (!lock) return;
+  if (awaited > sent()) end_holding();
   const std::uint64_t count = query();
   retire(count, std::move(lock));
+}
+
+bool Queue::is_idle() {
+  poll();
+  const Lock lock(mutex_, std::try_to_lock);
+  return lock && finished_count() == submitted_;
 }
 
 void Queue::synchronize(std::uint64_t count) {
@@ -80,23 +144,26 @@ Mark Queue::tail() {
 
 // Once more work follows, an event can no longer be put at the present tail.
 void Queue::prepare_for(const void* audience) {
+  end_holding();
   if (tail_protected_ || audience != last_audience_) record_tail();
   tail_protected_ = false;
   last_audience_ = audience;
 }
 
 void Queue::record_tail() {
-  if (finished_count() == submitted_) return;
-  if (!recorded_.empty() && recorded_.back().count == submitted_) return;
+  const std::uint64_t tail = sent();
+  if (finished_count() == tail) return;
+  if (!recorded_.empty() && recorded_.back().count == tail) return;
   auto event = std::make_shared<const EventPool::Lease>(events_.acquire());
   native_->record(**event);
-  recorded_.push_back({.count = submitted_, .event = std::move(event)});
+  recorded_.push_back({.count = tail, .event = std::move(event)});
 }
 
 std::uint64_t Queue::query() {
-  if (finished_count() == submitted_) return submitted_;
-  const bool tail_recorded = !recorded_.empty() && recorded_.back().count == submitted_;
-  if (!tail_recorded && native_->finished()) return submitted_;
+  const std::uint64_t tail = sent();
+  if (finished_count() == tail) return tail;
+  const bool tail_recorded = !recorded_.empty() && recorded_.back().count == tail;
+  if (!tail_recorded && native_->finished()) return tail;
   const auto pending = std::ranges::partition_point(
       recorded_, [](const Recorded& recorded) { return (*recorded.event)->finished(); });
   return pending == recorded_.begin() ? 0 : std::prev(pending)->count;
@@ -105,7 +172,7 @@ std::uint64_t Queue::query() {
 // A queue that never runs dry would otherwise never be seen to finish anything.
 void Queue::catch_up(Lock lock) {
   const std::uint64_t count = query();
-  if (count < submitted_) record_tail();
+  if (count < sent()) record_tail();
   retire(count, std::move(lock));
 }
 
@@ -127,6 +194,7 @@ void Queue::retire(std::uint64_t count, Lock lock) {
 Queue::Recorded Queue::event_covering(std::uint64_t count) {
   const std::lock_guard lock(mutex_);
   if (finished_count() >= count) return {};
+  if (count > sent()) end_holding();
   if (recorded_.empty() || recorded_.back().count < count) record_tail();
   if (recorded_.back().count == count) return recorded_.back();
   return *std::ranges::lower_bound(recorded_, count, {}, &Recorded::count);

@@ -5,9 +5,12 @@
 #include <deque>
 #include <memory>
 #include <mutex>
+#include <optional>
 
 #include "backend/backend.h"
+#include "resources/alarm.h"
 #include "resources/flight_log.h"
+#include "resources/held_launches.h"
 #include "resources/mark.h"
 #include "resources/memory_pool.h"
 #include "resources/resource_pool.h"
@@ -39,6 +42,17 @@ class Queue : Immovable {
     return mark;
   }
 
+  /// Lets `audience` add launches with `try_hold`. They count as operations at once, but reach the
+  /// device a graph at a time. That ends, and the rest are sent, as soon as the queue gets anything
+  /// else, or someone asks about them, or no graph fills within SLUICE_REPLAY_HOLD_US.
+  void start_holding(const void* audience, HeldLaunches none);
+  /// For the graph's next node. Empty if the holding has ended.
+  std::optional<Mark> try_hold(const void* audience, backend::Arguments arguments,
+                               const Site& region);
+  void stop_holding(const void* audience);
+  /// A hint; null if there is none.
+  [[nodiscard]] const void* holder() const { return holder_.load(std::memory_order_relaxed); }
+
   /// Makes later operations wait, on the device, for a mark of another queue.
   Mark submit_wait(const void* audience, Mark other);
 
@@ -51,8 +65,11 @@ class Queue : Immovable {
   /// A buffer that the operations of this queue may share, since they run one at a time.
   std::shared_ptr<const Buffer> shared_buffer(const std::function<Buffer()>& allocate);
 
-  /// Asks the device for progress. Never blocks.
-  void poll();
+  /// Asks the device for progress, and sends it the first `awaited` operations. Does not wait for
+  /// it.
+  void poll(std::uint64_t awaited = 0);
+  /// Polls, and returns whether all has finished.
+  [[nodiscard]] bool is_idle();
   /// Blocks until the first `count` operations have finished.
   void synchronize(std::uint64_t count);
   /// Blocks until all that is in the queue has finished, and what it kept has been given back.
@@ -88,9 +105,13 @@ class Queue : Immovable {
   // These need the lock; those that take it over release it before resources are destroyed.
   void prepare_for(const void* audience);
   void record_tail();
+  [[nodiscard]] std::uint64_t sent() const { return submitted_ - (held_ ? held_->count() : 0); }
+  void end_holding();
   std::uint64_t query();
   void catch_up(Lock lock);
   void retire(std::uint64_t count, Lock lock);
+
+  std::optional<Alarm::Clock::time_point> end_holding_if_due();
 
   /// The first event at or after `count`; without an event if that place has been reached.
   Recorded event_covering(std::uint64_t count);
@@ -101,6 +122,7 @@ class Queue : Immovable {
   std::atomic<std::uint64_t> finished_{0};
   // Threads that are giving resources back. It rises before finished_ does, and falls with release.
   std::atomic<unsigned> retiring_{0};
+  std::atomic<const void*> holder_{nullptr};  // Stored under mutex_. Relaxed: a hint elsewhere.
   FlightLog flight_log_;
 
   std::mutex mutex_;  // Guards all that follows.
@@ -110,6 +132,10 @@ class Queue : Immovable {
   std::deque<Recorded> recorded_;  // In order of count, as is kept_.
   std::deque<Kept> kept_;
   std::weak_ptr<const Buffer> shared_buffer_;
+  std::optional<HeldLaunches> held_;  // The last of the submitted operations.
+  Alarm::Clock::time_point hold_until_;
+  bool alarm_is_set_ = false;
+  Alarm alarm_{[this] { return end_holding_if_due(); }};  // Last, so that it ends first.
 };
 
 }  // namespace sluice

@@ -52,6 +52,13 @@ void QueueManager::drain() {
   poll_exclusive();
 }
 
+bool QueueManager::is_idle() {
+  const auto has_finished = [](const auto& queue) { return queue->is_idle(); };
+  const std::span shared(shared_.data(), shared_count_.load(std::memory_order_acquire));
+  return std::ranges::all_of(shared, has_finished) &&
+         std::ranges::all_of(exclusive_queues(), has_finished);
+}
+
 void QueueManager::rest() {
   const std::size_t count = shared_count_.load(std::memory_order_acquire);
   for (std::size_t i = 0; i < count; ++i) shared_[i]->native().rest();

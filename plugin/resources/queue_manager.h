@@ -64,6 +64,9 @@ class QueueManager : Immovable {
   /// exclusive ones.
   void drain();
 
+  /// Whether all that was submitted to any queue has finished. Never blocks on that.
+  [[nodiscard]] bool is_idle();
+
   /// Lets the idle queues end their threads.
   void rest();
 

@@ -2,11 +2,19 @@
 
 namespace sluice {
 
+bool Stream::try_hold(backend::Arguments arguments, const Site& region) {
+  const std::optional<Mark> mark = queue().try_hold(this, arguments, region);
+  if (mark) tail_ = *mark;
+  return mark.has_value();
+}
+
 void Stream::wait_for(Mark mark) {
   if (mark.known_reached()) return;
   if (mark.queue == &queue()) {
     if (mark.count > tail_.count) tail_ = mark;
   } else if (!awaited_.covers(mark)) {
+    // A wait would end the holding, and for a mark that nobody asks about, again and again.
+    if (is_holding() && mark.reached()) return;
     tail_ = queue().submit_wait(audience_, mark);
     awaited_.add(mark);
   }

@@ -18,6 +18,12 @@ class Stream : Immovable {
     tail_ = queue().submit(audience_, work, region);
   }
 
+  // As in Queue, for a stream that is its own audience.
+  void start_holding(HeldLaunches none) { queue().start_holding(this, std::move(none)); }
+  [[nodiscard]] bool try_hold(backend::Arguments arguments, const Site& region);
+  [[nodiscard]] bool is_holding() const { return queue().holder() == this; }
+  void stop_holding() { queue().stop_holding(this); }
+
   /// Streams of one audience are only ever waited for together. When they share a queue, no event
   /// is needed between them. By default a stream is its own audience.
   void set_audience(const void* audience) { audience_ = audience; }

@@ -62,13 +62,13 @@ InjectedFault fault(std::string_view value) {
   if (colon == std::string_view::npos) throw Error("CALL:NUMBER or CALL:NUMBER+");
   const bool lasting = value.ends_with('+');
   if (lasting) value.remove_suffix(1);
-  return {
-      .call = choice<InjectedFault::Call>(
-          value.substr(0, colon), {"load", "function", "variable", "create_queue", "create_event",
-                                   "create_handle", "allocate", "pin", "launch", "copy", "fill",
-                                   "call", "record", "wait", "query", "synchronize", "close_gate"}),
-      .number = number(value.substr(colon + 1), 1, kLargestInt),
-      .lasting = lasting};
+  return {.call = choice<InjectedFault::Call>(
+              value.substr(0, colon),
+              {"load", "function", "variable", "create_queue", "create_event", "create_graph",
+               "create_handle", "allocate", "pin", "launch", "launch_graph", "copy", "fill", "call",
+               "record", "wait", "query", "synchronize", "close_gate"}),
+          .number = number(value.substr(colon + 1), 1, kLargestInt),
+          .lasting = lasting};
 }
 
 constexpr auto kTable = std::to_array<OptionSpec>({
@@ -107,6 +107,12 @@ constexpr auto kTable = std::to_array<OptionSpec>({
      }},
     {"SLUICE_PEER_ACCESS", "1", "0: no device uses another's memory; copies go through the host",
      [](std::string_view value, Options& to) { to.peer_access = flag(value); }},
+    {"SLUICE_REPLAY", "1", "0: do not submit repeating regions as graphs",
+     [](std::string_view value, Options& to) { to.replay = flag(value); }},
+    {"SLUICE_REPLAY_HOLD_US", "250", "how long repeating regions may wait for their graph to fill",
+     [](std::string_view value, Options& to) {
+       to.replay_hold_us = number(value, 1, kLargestInt);
+     }},
     {"SLUICE_SCHEDULER", "auto", "who schedules target tasks: auto, sluice or libomp",
      [](std::string_view value, Options& to) {
        to.scheduler = choice<SchedulerChoice>(value, {"auto", "sluice", "libomp"});

@@ -24,10 +24,12 @@ struct InjectedFault {
     variable,
     create_queue,
     create_event,
+    create_graph,
     create_handle,
     allocate,
     pin,
     launch,
+    launch_graph,
     copy,
     fill,
     call,
@@ -56,6 +58,8 @@ struct Options {  // NOLINT(clang-analyzer-optin.performance.Padding): there is 
   std::optional<std::size_t> memory_limit_mib;
   Ordering ordering = Ordering::fast;
   bool peer_access = true;
+  bool replay = true;
+  std::size_t replay_hold_us = 250;
   SchedulerChoice scheduler = SchedulerChoice::automatic;
   std::optional<std::size_t> shuffle_seed;
   std::size_t split_gpu = 1;

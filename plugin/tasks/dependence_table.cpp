@@ -23,13 +23,19 @@ Type effective_type(Type type, bool libomp_runs_it) {
   return is_set ? type : Type::out;
 }
 
+void add_edge(Task& task, const std::shared_ptr<Task>& predecessor) {
+  task.lineage().follow(predecessor->lineage());
+  task.follow(predecessor);
+}
+
 void follow_all(Task& task, const Task::List& predecessors) {
-  for (const auto& predecessor : predecessors) task.follow(predecessor);
+  for (const auto& predecessor : predecessors) add_edge(task, predecessor);
 }
 
 }  // namespace
 
 void DependenceTable::add(const std::shared_ptr<Task>& task, Dependences dependences) {
+  if (!dependences.empty()) start_lineage(task->lineage(), dependences);
   if (std::ranges::any_of(dependences, is_all_memory)) {
     find_predecessors(*task, dependences);
     histories_.clear();
@@ -47,7 +53,7 @@ void DependenceTable::add(const std::shared_ptr<Task>& task, Dependences depende
 
 void DependenceTable::find_predecessors(Task& task, Dependences dependences) const {
   if (std::ranges::any_of(dependences, is_all_memory)) {
-    if (last_all_memory_) task.follow(last_all_memory_);
+    if (last_all_memory_) add_edge(task, last_all_memory_);
     for (const auto& [address, history] : histories_) follow_all(task, history.latest);
     return;
   }
@@ -66,12 +72,24 @@ void DependenceTable::clear() {
   }
   last_all_memory_.reset();
   drop_at_ = kFewHistories;
+  ++last_serial_;
+  since_join_ = 0;
+}
+
+void DependenceTable::start_lineage(Lineage& lineage, Dependences dependences) {
+  constexpr std::uint64_t kOddMultiplier = 0x9e3779b97f4a7c15;
+  lineage.serial = ++last_serial_;
+  lineage.unordered = std::exchange(since_join_, (since_join_ << 1U) | 1U);
+  for (const Dependence& dependence : dependences) {
+    for (const std::uint64_t word : {dependence.address, static_cast<Address>(dependence.type)})
+      lineage.dependences = (lineage.dependences ^ word) * kOddMultiplier;
+  }
 }
 
 void DependenceTable::follow_conflicts(Task& task, Address address, Type type) const {
   const auto found = histories_.find(address);
   if (found == histories_.end()) {
-    if (last_all_memory_) task.follow(last_all_memory_);
+    if (last_all_memory_) add_edge(task, last_all_memory_);
     return;
   }
   const History& history = found->second;

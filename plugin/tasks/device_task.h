@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "device/replay.h"
 #include "tasks/join.h"
 #include "tasks/task.h"
 
@@ -22,8 +23,8 @@ class DeviceTask : public Task, public std::enable_shared_from_this<DeviceTask> 
 
   [[nodiscard]] bool runs_on_host() const final { return false; }
 
-  void belong_to(std::shared_ptr<Join> siblings, EnclosingJoins enclosing, bool has_dependences) {
-    has_dependences_ = has_dependences;
+  void belong_to(std::shared_ptr<Join> siblings, EnclosingJoins enclosing, Replay& replay) {
+    replay_ = &replay;
     siblings_ = std::move(siblings);
     enclosing_ = enclosing;
   }
@@ -69,13 +70,18 @@ class DeviceTask : public Task, public std::enable_shared_from_this<DeviceTask> 
   /// The join of the task's parent, if nothing can wait for the task without waiting for all of
   /// that.
   [[nodiscard]] const Join* only_waiter() const {
-    return has_dependences_ || enclosing_.taskgroup != nullptr ? nullptr : siblings_.get();
+    return has_dependences() || enclosing_.taskgroup != nullptr ? nullptr : siblings_.get();
+  }
+  /// That of the task's parent, if the task has dependences and the parent is running it at once.
+  [[nodiscard]] Replay* replay() const {
+    return has_dependences() && !may_have_successors_ && held_in_ == nullptr ? replay_ : nullptr;
   }
 
  private:
   using Ready = std::vector<std::shared_ptr<DeviceTask>>;
   enum class Runner { program, worker, anyone };
 
+  [[nodiscard]] bool has_dependences() const { return lineage_.serial != 0; }
   static void advance(std::shared_ptr<DeviceTask> task, Runner runner);
   Ready step(Runner runner);
   Ready step_unblocked(Runner runner);
@@ -96,6 +102,7 @@ class DeviceTask : public Task, public std::enable_shared_from_this<DeviceTask> 
   // Written only before the task is released.
   std::shared_ptr<Join> siblings_;
   EnclosingJoins enclosing_;
+  Replay* replay_ = nullptr;
 
   // Release and acquire: whoever clears it moves the task forward.
   std::atomic<bool> waits_for_worker_{false};
@@ -103,7 +110,6 @@ class DeviceTask : public Task, public std::enable_shared_from_this<DeviceTask> 
   // Touched only by the thread that is moving the task forward.
   std::size_t cleared_predecessors_ = 0;
   Kind cleared_for_ = Kind::enqueues;
-  bool has_dependences_ = false;
   Join* held_in_ = nullptr;
   bool may_have_successors_ = true;  // Unless it is held, which is when its creator moves on.
 };

@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "device/replay.h"
 #include "tasks/dependence_table.h"
 #include "tasks/join.h"
 
@@ -23,6 +24,7 @@ struct Scope {
   };
 
   DependenceTable dependences;
+  Replay replay;
   std::shared_ptr<Blocked> blocked;  // Null until there is one.
   /// Shared, because children may outlive their parent. Null until there is a device child.
   std::shared_ptr<Join> children;

@@ -1,17 +1,23 @@
 #include "tasks/submitting_task.h"
 
+#include "support/options.h"
+
 namespace sluice {
 
-Submission& SubmittingTask::begin(Device& device) {
-  Submission& submission =
-      submission_.emplace(device, Submission::Mode::deferred, inherit_stream(device));
+Submission& SubmittingTask::begin(Device& device, const char* kernel) {
+  replay_ = options().replay ? replay() : nullptr;
+  std::shared_ptr<Stream> stream =
+      replay_ != nullptr ? replay_->begin(device, lineage(), kernel) : nullptr;
+  Submission& submission = submission_.emplace(device, Submission::Mode::deferred,
+                                               stream ? std::move(stream) : inherit_stream(device));
+  if (replay_ != nullptr) submission.offer_launch_to(*replay_);
   if (const void* join = only_waiter()) submission.stream()->set_audience(join);
   for (const auto& predecessor : predecessors()) {
     const Outcome& before = predecessor->outcome();
     if (before.follows_foreign_work && !before.mark.known_reached()) {
       follows_foreign_work_ = true;
       submission.wait_for_host_writer(before.mark);
-    } else {
+    } else if (replay_ == nullptr || !replay_->implies(predecessor->lineage())) {
       submission.stream()->wait_for(before.mark);
     }
   }
@@ -25,6 +31,7 @@ Task::Outcome SubmittingTask::finish() {
                   .follows_foreign_work = follows_foreign_work_,
                   .device = &submission_->device(),
                   .stream = submission_->stream()};
+  if (replay_ != nullptr && replay_->end(submission_->only_launched())) outcome.stream.reset();
   submission_.reset();
   return outcome;
 }

@@ -11,7 +11,8 @@ namespace sluice {
 class SubmittingTask : public DeviceTask {
  public:
   /// A submission that follows the task's predecessors. For `run` to call, at most once.
-  Submission& begin(Device& device);
+  /// `kernel` names the one that it is going to launch, if any.
+  Submission& begin(Device& device, const char* kernel = nullptr);
 
  protected:
   [[nodiscard]] bool has_begun() const { return submission_.has_value(); }
@@ -20,6 +21,7 @@ class SubmittingTask : public DeviceTask {
 
  private:
   std::optional<Submission> submission_;
+  Replay* replay_ = nullptr;  // Where it has begun.
   bool follows_foreign_work_ = false;
 };
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "device/device.h"
+#include "device/lineage.h"
 #include "resources/mark.h"
 #include "support/small_vector.h"
 #include "trace/node.h"
@@ -48,6 +49,9 @@ class Task : Immovable {
 
   /// Null unless a trace is being written.
   [[nodiscard]] const std::shared_ptr<trace::Node>& node() const { return node_; }
+
+  /// Its parent's dependence table fills it in, before the task is started.
+  [[nodiscard]] Lineage& lineage() { return lineage_; }
 
   /// Adds an edge, before the task is started. Edges from host tasks are libomp's to enforce.
   void follow(const std::shared_ptr<Task>& predecessor);
@@ -92,6 +96,7 @@ class Task : Immovable {
   // Written only while its parent creates it.
   bool follows_host_task_ = false;
   bool needs_event_ = false;
+  Lineage lineage_;
 
   // The release store of `enqueued`, made under mutex_, publishes outcome_.
   std::atomic<Stage> stage_{Stage::blocked};

@@ -1,10 +1,12 @@
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <deque>
 #include <iomanip>
 
 #include "backend/cuda/context.h"
 #include "backend/cuda/cuda_event.h"
+#include "backend/cuda/cuda_graph.h"
 #include "backend/cuda/cuda_module.h"
 #include "backend/cuda/cuda_queue.h"
 #include "backend/cuda/gate_keeper.h"
@@ -79,6 +81,15 @@ Description describe(CUdevice device, int ordinal, std::size_t part) {
   return gpu;
 }
 
+// A timed event holds up its hardware channel until the kernel before it has ended, so under a
+// trace no more kernels overlap than there are channels. The driver has 8 unless it is told
+// otherwise.
+CUresult start_driver() {
+  require_driver();
+  if (!options().trace_file.empty()) setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32", 0);
+  return driver().cuInit(0);
+}
+
 /// Of all devices, by number. The parts of a split GPU follow each other.
 using Contexts = std::deque<Context>;
 
@@ -115,6 +126,10 @@ class CudaBackend final : public Backend {
 
   std::unique_ptr<Event> create_event(Timing timing) override {
     return std::make_unique<CudaEvent>(context_, timing);
+  }
+
+  std::unique_ptr<Graph> create_graph(Graph::Nodes nodes) override {
+    return std::make_unique<CudaGraph>(context_, std::move(nodes));
   }
 
   std::unique_ptr<LibraryHandle> create_handle(Library library) override {
@@ -240,9 +255,11 @@ class CudaBackend final : public Backend {
 
   // About every 40th new stream makes the driver wait for all running kernels, or for ever if a
   // gate is closed. It keeps what it set up for destroyed streams, so that can be done up front.
+  // The branches of graphs draw on the same.
   void reserve_streams() {
     std::vector<std::unique_ptr<Lane>> reserve(
-        options().max_queues.value_or(description_.max_queues) + kReservedForInterop);
+        options().max_queues.value_or(description_.max_queues) + kReservedForInterop +
+        (options().replay ? Graph::kBudget : 0));
     try {
       for (auto& lane : reserve) lane = std::make_unique<Lane>(context_);
     } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it recurs if the stream is needed.
@@ -262,8 +279,7 @@ class CudaBackend final : public Backend {
 
 void start_cuda() noexcept {
   try {
-    cuda::require_driver();
-    cuda::driver().cuInit(0);
+    cuda::start_driver();
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): `cuda_devices` reports it.
   }
 }
@@ -271,8 +287,7 @@ void start_cuda() noexcept {
 Backends cuda_devices() {
   using cuda::check;
   using cuda::driver;
-  cuda::require_driver();
-  check(driver().cuInit(0), "cuInit");
+  check(cuda::start_driver(), "cuInit");
   int count = 0;
   check(driver().cuDeviceGetCount(&count), "cuDeviceGetCount");
   if (count == 0) throw Error("the CUDA driver reports no GPU; ", cuda::remedy_for_no_gpu());

@@ -25,24 +25,23 @@ class CudaQueue final : public Queue {
   }
 
   void launch(const Function& function, const Geometry& geometry, Arguments arguments) override {
-    Flood& flood = Flood::of_this_thread();
-    const bool enqueued = unless_gated([&] {
-      if (!defers(flood.begin_launch())) {
-        lane_.launch(function, geometry, arguments);
-        return;
-      }
-      stats::add(stats::Counter::launches_by_submitters);
-      const Backlog::Ticket ticket = lane_.backlog().defer(
-          [this, function, geometry, bytes = std::vector(arguments.begin(), arguments.end())] {
-            lane_.launch(function, geometry, bytes);
-          });
-      lane_.backlog().hand_over();
-      flood.note_deferred(ticket);
-    });
-    if (!enqueued) {
-      gates_.run_alone(lane_, [&](Lane& detour) { detour.launch(function, geometry, arguments); });
-    }
-    flood.end_launch();
+    const auto make = [function, geometry](Lane& lane, Arguments bytes) {
+      lane.launch(function, geometry, bytes);
+    };
+    if (try_launch(make, arguments)) return;
+    gates_.run_alone(lane_, [&](Lane& detour) { make(detour, arguments); });
+  }
+
+  void launch_graph(Graph& graph, std::size_t launches, Arguments arguments) override {
+    const auto make = [&graph, launches](Lane& lane, Arguments bytes) {
+      lane.launch_graph(graph, launches, bytes);
+    };
+    if (try_launch(make, arguments)) return;
+    // A branch might be put on a channel that a gate blocks.
+    graph.for_each_launch(launches, arguments,
+                          [this](std::size_t /*index*/, const Graph::Node& node, Arguments own) {
+                            launch(node.function, node.geometry, own);
+                          });
   }
 
   void copy(void* to, const void* from, const Shape& shape) override {
@@ -148,6 +147,27 @@ class CudaQueue final : public Queue {
     if (!is_exposed()) return gates_.unless_gated(work);
     work();
     return true;
+  }
+
+  /// Has `make(lane, arguments)` called, now or by a submitter. False if a gate is closed.
+  template <class Make>
+  bool try_launch(const Make& make, Arguments arguments) {
+    Flood& flood = Flood::of_this_thread();
+    const bool enqueued = unless_gated([&] {
+      if (!defers(flood.begin_launch())) {
+        make(lane_, arguments);
+        return;
+      }
+      stats::add(stats::Counter::launches_by_submitters);
+      const Backlog::Ticket ticket = lane_.backlog().defer(
+          [this, make, bytes = std::vector(arguments.begin(), arguments.end())] {
+            make(lane_, bytes);
+          });
+      lane_.backlog().hand_over();
+      flood.note_deferred(ticket);
+    });
+    flood.end_launch();
+    return enqueued;
   }
 
   /// Whether the next call goes to the backlog: it has to if that is not empty.

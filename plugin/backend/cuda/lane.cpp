@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "backend/cuda/cuda_graph.h"
+#include "backend/cuda/launching.h"
 #include "support/backoff.h"
 #include "support/error.h"
 #include "support/options.h"
@@ -11,8 +13,6 @@
 namespace sluice::backend::cuda {
 namespace {
 
-// More dynamic shared memory than this must be asked for per function.
-constexpr std::uint32_t kDefaultSharedBytes = 48 * 1024;
 constexpr std::size_t kLargestPitch = 0x7fffffff;
 
 bool suits_2d_copy(const Shape& shape) {
@@ -49,24 +49,18 @@ Lane::~Lane() {
 
 void Lane::launch(const Function& function, const Geometry& geometry, Arguments arguments) {
   const Context::Current current(context_);
-  auto* const kernel = static_cast<CUfunction>(function.handle);
   const auto& [teams, threads, shared_bytes] = geometry;
-  if (shared_bytes > kDefaultSharedBytes) {
-    context_.check(
-        driver().cuFuncSetAttribute(kernel, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-                                    static_cast<int>(shared_bytes)),
-        "reserving dynamic shared memory");
-  }
-  std::size_t bytes = arguments.size_bytes();
-  // NOLINTBEGIN(performance-no-int-to-ptr)
-  std::array<void*, 5> packed{CU_LAUNCH_PARAM_BUFFER_POINTER,
-                              const_cast<std::byte*>(arguments.data()), CU_LAUNCH_PARAM_BUFFER_SIZE,
-                              &bytes, CU_LAUNCH_PARAM_END};
-  // NOLINTEND(performance-no-int-to-ptr)
-  context_.check(driver().cuLaunchKernel(kernel, teams[0], teams[1], teams[2], threads[0],
-                                         threads[1], threads[2], shared_bytes, stream_, nullptr,
-                                         arguments.empty() ? nullptr : packed.data()),
+  allow_shared_memory(context_, function, geometry);
+  PackedArguments packed(arguments);
+  context_.check(driver().cuLaunchKernel(static_cast<CUfunction>(function.handle), teams[0],
+                                         teams[1], teams[2], threads[0], threads[1], threads[2],
+                                         shared_bytes, stream_, nullptr, packed.as_extra()),
                  "cuLaunchKernel");
+}
+
+void Lane::launch_graph(Graph& graph, std::size_t launches, Arguments arguments) {
+  const Context::Current current(context_);
+  static_cast<CudaGraph&>(graph).launch(stream_, launches, arguments);
 }
 
 void Lane::copy(void* to, const void* from, const Shape& shape) {

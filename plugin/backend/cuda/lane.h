@@ -19,6 +19,7 @@ class Lane : Immovable {
   ~Lane();
 
   void launch(const Function& function, const Geometry& geometry, Arguments arguments);
+  void launch_graph(Graph& graph, std::size_t launches, Arguments arguments);
   void copy(void* to, const void* from, const Shape& shape);
   void fill(void* to, std::byte value, std::size_t bytes);
   void call(std::function<void()> function);

@@ -86,6 +86,10 @@ class HostBackend final : public Backend {
 
   std::unique_ptr<Event> create_event(Timing timing) override { return create_host_event(timing); }
 
+  std::unique_ptr<Graph> create_graph(Graph::Nodes nodes) override {
+    return std::make_unique<Graph>(std::move(nodes));
+  }
+
   std::unique_ptr<LibraryHandle> create_handle(Library /*library*/) override {
     throw Error("the host device has no cuBLAS or cuSOLVER");
   }

@@ -51,6 +51,50 @@ void HostQueue::launch(const Function& function, const Geometry& geometry, Argum
   });
 }
 
+void HostQueue::launch_graph(Graph& graph, std::size_t launches, Arguments arguments) {
+  if (!graph.is_chain()) {
+    launch_on_branches(graph, launches, arguments);
+    return;
+  }
+  call([this, &graph, launches, bytes = std::vector(arguments.begin(), arguments.end())] {
+    graph.for_each_launch(launches, bytes,
+                          [this](std::size_t /*index*/, const Graph::Node& node, Arguments own) {
+                            device_.launch(node.function, node.geometry, own);
+                            unbind_this_thread();
+                          });
+  });
+}
+
+void HostQueue::launch_on_branches(const Graph& graph, std::size_t launches, Arguments arguments) {
+  HostEvent start(Timing::untimed);
+  record(start);
+  std::deque<HostEvent> ends;
+  std::vector<std::size_t> tails;  // The last node of each branch.
+  graph.for_each_launch(
+      launches, arguments, [&](std::size_t index, const Graph::Node& node, Arguments own) {
+        const auto is_ancestor = [&](std::size_t tail) {
+          return (node.ancestors >> tail & 1U) != 0;
+        };
+        const auto number =
+            static_cast<std::size_t>(std::ranges::find_if(tails, is_ancestor) - tails.begin());
+        tails.resize(std::max(tails.size(), number + 1));
+        tails[number] = index;
+        HostQueue& queue = branch(number);
+        if (node.ancestors == 0) queue.wait(start);
+        for (const std::size_t parent : graph.parents_of(index)) queue.wait(ends[parent]);
+        queue.launch(node.function, node.geometry, own);
+        queue.record(ends.emplace_back(Timing::untimed));
+      });
+  for (const std::size_t tail : tails) wait(ends[tail]);
+}
+
+HostQueue& HostQueue::branch(std::size_t number) {
+  if (number == 0) return *this;
+  const std::lock_guard lock(mutex_);
+  while (branches_.size() < number) branches_.push_back(std::make_unique<HostQueue>(device_));
+  return *branches_[number - 1];
+}
+
 void HostQueue::copy(void* to, const void* from, const Shape& shape) {
   call([=, this] { device_.copy(to, from, shape); });
 }
@@ -87,7 +131,7 @@ void HostQueue::record(Event& event) {
 
 void HostQueue::wait(Event& event) {
   const auto& recorded = static_cast<HostEvent&>(event);
-  if (recorded.queue == nullptr) return;
+  if (recorded.queue == nullptr || recorded.queue == this) return;
   call([queue = recorded.queue, count = recorded.count] { queue->await(count); });
 }
 
@@ -98,7 +142,10 @@ bool HostQueue::finished() {
 
 void HostQueue::rest() {
   std::unique_lock lock(mutex_);
-  if (finished_ == submitted_) worker_.dismiss(std::move(lock), worker_may_proceed_);
+  if (finished_ != submitted_) return;
+  const std::size_t branches = branches_.size();
+  worker_.dismiss(std::move(lock), worker_may_proceed_);
+  for (std::size_t number = 1; number <= branches; ++number) branch(number).rest();
 }
 
 bool HostQueue::try_close_gate() {

@@ -3,7 +3,9 @@
 #include <condition_variable>
 #include <cstdint>
 #include <deque>
+#include <memory>
 #include <mutex>
+#include <vector>
 
 #include "backend/backend.h"
 #include "backend/host/immediate.h"
@@ -19,6 +21,7 @@ class HostQueue final : public Queue {
   ~HostQueue() override;
 
   void launch(const Function& function, const Geometry& geometry, Arguments arguments) override;
+  void launch_graph(Graph& graph, std::size_t launches, Arguments arguments) override;
   void copy(void* to, const void* from, const Shape& shape) override;
   void fill(void* to, std::byte value, std::size_t bytes) override;
   bool try_copy_pageable(void* to, const void* from, std::size_t bytes) override;
@@ -38,6 +41,9 @@ class HostQueue final : public Queue {
 
  private:
   void work(const std::stop_token& stop);
+  void launch_on_branches(const Graph& graph, std::size_t launches, Arguments arguments);
+  /// This queue for 0, and otherwise one that runs a graph's nodes beside it.
+  HostQueue& branch(std::size_t number);
 
   Immediate& device_;
   std::mutex mutex_;  // Guards all that follows.
@@ -49,6 +55,7 @@ class HostQueue final : public Queue {
   std::uint64_t first_awaited_ = UINT64_MAX;  // Progress short of this would wake sleepers in vain.
   std::uint64_t gates_closed_ = 0;
   std::uint64_t gates_opened_ = 0;
+  std::vector<std::unique_ptr<HostQueue>> branches_;
   Shuffle shuffle_;
   Crew worker_;
 };

@@ -66,6 +66,7 @@ class Generator {
                           .may_detach = phase.end != Phase::End::posix_threads};
         Phase::Part part{.first_cell = place.first_cell, .checks = checks_of(place)};
         part.steps = steps(place, words_ == kWordsOfALargeCell ? 10 : 40);
+        if (words_ == kMostPrefixWords && below(4) == 0) add_loop(place, part.steps);
         if (number + 1 == phases) bring_all_back(place, part.steps);
         phase.parts.push_back(part);
       }
@@ -90,21 +91,62 @@ class Generator {
   std::vector<Step> steps(const Place& place, int most) {
     std::vector<Step> list;
     for (const std::size_t count = 1 + below(most); list.size() < count;) {
-      const int c = below(kCellsPerThread);
-      const int a = 1 + below(kCellsPerThread - 1);
-      const int b = 1 + ((a + below(kCellsPerThread - 2)) % (kCellsPerThread - 1));
-      Step step{.kind = kinds_[below(static_cast<int>(kinds_.size()))],
-                .a = place.first_cell + ((c + a) % kCellsPerThread),
-                .b = place.first_cell + ((c + b) % kCellsPerThread),
-                .c = place.first_cell + c,
-                .device = below(3) == 0 ? below(devices_) : 0,
-                .salt = static_cast<Word>(random_()),
-                .nowait = place.must_not_wait || below(8) != 0};
+      Step step = any_step(place);
       if (!is_allowed(step, place)) continue;
       take(step, place);
       list.push_back(step);
     }
     return list;
+  }
+
+  Step any_step(const Place& place) {
+    const int c = below(kCellsPerThread);
+    const int a = 1 + below(kCellsPerThread - 1);
+    const int b = 1 + ((a + below(kCellsPerThread - 2)) % (kCellsPerThread - 1));
+    return {.kind = kinds_[below(static_cast<int>(kinds_.size()))],
+            .a = place.first_cell + ((c + a) % kCellsPerThread),
+            .b = place.first_cell + ((c + b) % kCellsPerThread),
+            .c = place.first_cell + c,
+            .device = below(3) == 0 ? below(devices_) : 0,
+            .salt = static_cast<Word>(random_()),
+            .nowait = place.must_not_wait || below(8) != 0};
+  }
+
+  /// A few regions on mapped cells, over and over, with rare deviations.
+  void add_loop(const Place& place, std::vector<Step>& list) {
+    const auto add = [&](Step step) {
+      if (is_allowed(step, place)) take(list.emplace_back(step), place);
+    };
+    const auto on_all_cells = [&](Kind kind, int device) {
+      for (int c = place.first_cell; c < place.first_cell + kCellsPerThread; ++c)
+        add({.kind = kind, .c = c, .device = device});
+    };
+    const int device = below(devices_);
+    const auto any_region = [&] {
+      constexpr std::array kLooping{Kind::region, Kind::region, Kind::region_by_iterator,
+                                    Kind::region_by_depobj, Kind::region_on_twin};
+      Step step = any_step(place);
+      step.kind = kLooping[below(kLooping.size())];
+      step.device = device;
+      // With fewer cells to read, more regions are unordered.
+      if (below(2) == 0) step.a = step.b = step.c == place.first_cell ? step.a : place.first_cell;
+      return step;
+    };
+    std::vector<Step> body(1 + below(6));
+    std::ranges::generate(body, any_region);
+    on_all_cells(Kind::enter, device);
+    // Behind a host task, regions would not be enqueued by their creator.
+    if (below(4) != 0) add({.kind = Kind::taskwait});
+    for (int turn = 0, turns = 40 + below(120); turn < turns; ++turn) {
+      Step step = body[turn % body.size()];
+      if (below(2) == 0) step.salt += turn;
+      const int deviation = below(250);
+      if (deviation == 0) add(any_step(place));
+      if (deviation == 1) add(any_region());
+      if (deviation != 2) add(step);
+    }
+    if (below(2) == 0) add(any_step(place));
+    on_all_cells(Kind::exit, device);
   }
 
   void bring_all_back(const Place& place, std::vector<Step>& list) {

@@ -1,0 +1,76 @@
+#include "backend/cuda/cuda_graph.h"
+
+#include <algorithm>
+
+#include "backend/cuda/launching.h"
+
+namespace sluice::backend::cuda {
+namespace {
+
+CUDA_KERNEL_NODE_PARAMS parameters_of(const Graph::Node& node, PackedArguments& arguments) {
+  const auto& [teams, threads, shared_bytes] = node.geometry;
+  CUDA_KERNEL_NODE_PARAMS parameters{};
+  parameters.func = static_cast<CUfunction>(node.function.handle);
+  parameters.gridDimX = teams[0];
+  parameters.gridDimY = teams[1];
+  parameters.gridDimZ = teams[2];
+  parameters.blockDimX = threads[0];
+  parameters.blockDimY = threads[1];
+  parameters.blockDimZ = threads[2];
+  parameters.sharedMemBytes = shared_bytes;
+  parameters.extra = arguments.as_extra();
+  return parameters;
+}
+
+}  // namespace
+
+CudaGraph::CudaGraph(Context& context, Nodes nodes) : Graph(std::move(nodes)), context_(context) {
+  const Context::Current current(context_);
+  CUgraph description = nullptr;
+  context_.check(driver().cuGraphCreate(&description, 0), "cuGraphCreate");
+  description_.reset(description);
+  for (const Node& node : this->nodes()) {
+    std::vector<CUgraphNode> parents;
+    for (const std::size_t parent : parents_of(instances_.size()))
+      parents.push_back(instances_[parent].handle);
+    Instance& instance = instances_.emplace_back();
+    instance.arguments.resize(node.argument_bytes);
+    PackedArguments packed(instance.arguments);
+    const CUDA_KERNEL_NODE_PARAMS parameters = parameters_of(node, packed);
+    allow_shared_memory(context_, node.function, node.geometry);
+    context_.check(driver().cuGraphAddKernelNode(&instance.handle, description, parents.data(),
+                                                 parents.size(), &parameters),
+                   "cuGraphAddKernelNode");
+  }
+  CUgraphExec executable = nullptr;
+  context_.check(driver().cuGraphInstantiateWithFlags(&executable, description, 0),
+                 "cuGraphInstantiate");
+  executable_.reset(executable);
+}
+
+// A change leaves the launches that are in flight as they were.
+void CudaGraph::launch(CUstream stream, std::size_t launches, Arguments arguments) {
+  const std::lock_guard lock(mutex_);
+  for (std::size_t index = 0; index < instances_.size(); ++index) {
+    Instance& instance = instances_[index];
+    if (instance.is_enabled == (index < launches)) continue;
+    instance.is_enabled = !instance.is_enabled;
+    context_.check(driver().cuGraphNodeSetEnabled(executable_.get(), instance.handle,
+                                                  instance.is_enabled ? 1 : 0),
+                   "cuGraphNodeSetEnabled");
+  }
+  for_each_launch(launches, arguments, [&](std::size_t index, const Node& node, Arguments own) {
+    Instance& instance = instances_[index];
+    if (std::ranges::equal(own, instance.arguments)) return;
+    std::ranges::copy(own, instance.arguments.begin());
+    PackedArguments packed(own);
+    const CUDA_KERNEL_NODE_PARAMS parameters = parameters_of(node, packed);
+    allow_shared_memory(context_, node.function, node.geometry);
+    context_.check(
+        driver().cuGraphExecKernelNodeSetParams(executable_.get(), instance.handle, &parameters),
+        "cuGraphExecKernelNodeSetParams");
+  });
+  context_.check(driver().cuGraphLaunch(executable_.get(), stream), "cuGraphLaunch");
+}
+
+}  // namespace sluice::backend::cuda

@@ -1,0 +1,45 @@
+#include "backend/graph.h"
+
+#include <algorithm>
+
+namespace sluice::backend {
+namespace {
+
+bool has_bit(std::uint64_t bits, std::size_t index) { return (bits >> index & 1U) != 0; }
+
+/// Those that lie off the longest path.
+std::size_t side_nodes(const Graph::Nodes& nodes) {
+  std::vector<std::size_t> depths(nodes.size(), 1);
+  std::size_t longest = 0;
+  for (std::size_t index = 0; index < nodes.size(); ++index) {
+    for (std::size_t earlier = 0; earlier < index; ++earlier) {
+      if (has_bit(nodes[index].ancestors, earlier))
+        depths[index] = std::max(depths[index], depths[earlier] + 1);
+    }
+    longest = std::max(longest, depths[index]);
+  }
+  return nodes.size() - longest;
+}
+
+}  // namespace
+
+Graph::Graph(Nodes nodes) : nodes_(std::move(nodes)), is_chain_(side_nodes(nodes_) == 0) {}
+
+std::vector<std::size_t> Graph::parents_of(std::size_t index) const {
+  std::vector<std::size_t> parents;
+  std::uint64_t left = nodes_[index].ancestors;
+  for (std::size_t earlier = index; earlier-- > 0;) {
+    if (!has_bit(left, earlier)) continue;
+    parents.push_back(earlier);
+    left &= ~nodes_[earlier].ancestors;
+  }
+  return parents;
+}
+
+// CUDA takes what a stream takes for each side node, and has room for some 4000 nodes in all.
+std::size_t weight_of(const Graph::Nodes& nodes) {
+  constexpr std::size_t kNodesPerUnit = 32;
+  return side_nodes(nodes) + ((nodes.size() + kNodesPerUnit - 1) / kNodesPerUnit);
+}
+
+}  // namespace sluice::backend
