@@ -95,7 +95,7 @@ sluice_status sluice_event_query(sluice_event event, int* is_reached) {
     const auto recording = Event::recording_of(event);
     yield_to_host_tasks(recording->point.blockers);
     *is_reached = or_fatal([&] { return recording->point.reached(); }) ? 1 : 0;
-    if (*is_reached != 0) trace::collect();
+    if (*is_reached != 0) trace::measure();
   });
 }
 

@@ -193,7 +193,7 @@ void Runtime::drain() {
   host_kernel::wait_for_main_thread();
   DeviceTask::wait_for_held_tasks();
   for_each_target([](Target& target) { target.device().drain(); });
-  trace::collect();
+  trace::measure();
 }
 
 void Runtime::rest() {

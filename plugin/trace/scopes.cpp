@@ -41,7 +41,7 @@ void TaskScope::end() noexcept {
 void Wait::begin() { begin_ = Log::get().now(); }
 
 void Wait::end() noexcept {
-  or_fatal(collect);  // Within the slice, or it would look like work of the program's.
+  or_fatal(measure);  // Within the slice, or it would look like work of the program's.
   add_slice("wait", site_, begin_.value_or(0), [&] { return node_ ? node_->edges() : Members(); });
 }
 
@@ -97,7 +97,8 @@ void Construct::begin(const Site& site, const std::shared_ptr<Node>& task, bool 
 void Construct::end() noexcept {
   const std::unique_ptr<State> state(state_);
   innermost_construct = state->outer;
-  or_fatal(state->blocks ? collect : collect_if_behind);
+  if (state->blocks) or_fatal(measure);
+  or_fatal(collect_if_behind);
   add_slice("construct", state->site, state->begin, [&] { return state->arguments(); });
 }
 

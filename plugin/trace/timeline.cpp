@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 
 #include "support/options.h"
 
@@ -40,7 +41,7 @@ bool Timeline::is_usable() {
   return !has_failed_.load(std::memory_order_relaxed) && !backend_.was_reset();
 }
 
-void Timeline::collect() {
+void Timeline::measure() {
   take_new_spans();
   std::vector<Finished> finished = take_finished();
   const Time now = log_.now();
@@ -49,15 +50,30 @@ void Timeline::collect() {
     offset_.began_after(each.end, each.span.not_before);
   }
   for (const Finished& each : finished) offset_.ended_before(each.end, now);
-  for (Finished& each : finished) place(each);
-  all_pending.fetch_sub(finished.size(), std::memory_order_relaxed);
-  for (auto& [queue, lane] : lanes_) {
-    // With no other owner, the work can get no further span.
-    if (lane.open.work.use_count() == 1) write_open_slice(lane);
+  for (Finished& each : finished) {
+    each.begin = offset_.to_host(each.begin);
+    each.end = offset_.to_host(each.end);
+    each.span.begin = each.span.end = nullptr;
   }
+  const std::lock_guard lock(mutex_);
+  std::ranges::move(finished, std::back_inserter(measured_));
+}
+
+void Timeline::write() {
+  std::unique_lock lock(mutex_);
+  std::vector<Finished> measured = std::exchange(measured_, {});
+  lock.unlock();
+  for (Finished& each : measured) place(each);
+  all_pending.fetch_sub(measured.size(), std::memory_order_relaxed);
+  for (Lane* const lane : open_lanes_) {
+    // With no other owner, the work can get no further span.
+    if (lane->open.work.use_count() == 1) write_open_slice(*lane);
+  }
+  std::erase_if(open_lanes_, [](const Lane* lane) { return !lane->open.work; });
 }
 
 void Timeline::close() {
+  write();
   take_new_spans();
   for (auto& [queue, lane] : lanes_) {
     write_open_slice(lane);
@@ -120,9 +136,10 @@ void Timeline::take_finished(Time latest_end, std::vector<Finished>& finished) {
 void Timeline::place(Finished& finished) {
   Span& span = finished.span;
   OpenSlice& open = finished.lane->open;
-  const Time begin = std::max({offset_.to_host(finished.begin), span.not_before, open.end});
-  const Time end = std::max(begin, std::min(offset_.to_host(finished.end), span.not_after));
+  const Time begin = std::max({finished.begin, span.not_before, open.end});
+  const Time end = std::max(begin, std::min(finished.end, span.not_after));
   const std::shared_ptr<Work> work = std::move(span.work);
+  if (!open.work) open_lanes_.push_back(finished.lane);
   if (work != open.work) {
     write_open_slice(*finished.lane);
     open = {.work = work, .begin = begin};

@@ -23,7 +23,7 @@ struct Work {
   Members arguments;
   std::shared_ptr<Node> node;
   Members totals = {};     // Arguments that only its first slice has.
-  bool has_slice = false;  // Only the thread that collects uses it.
+  bool has_slice = false;  // Only the thread that writes uses it.
 };
 
 /// The part of a queue between two stamps, both of which have been recorded.
@@ -60,16 +60,17 @@ class Timeline : Immovable {
 
   /// Thread safe. The spans of one queue have to come in their order.
   void add(const backend::Queue& queue, Span span);
-  /// The spans of all devices that have not been collected.
+  /// The spans of all devices that have not been written.
   [[nodiscard]] static std::size_t pending() { return all_pending.load(std::memory_order_relaxed); }
   /// False once the device has failed or was reset. It is then asked nothing more.
   [[nodiscard]] bool is_usable();
 
-  // One thread at a time calls these, and `is_usable`.
-
-  /// Never waits for the device.
-  void collect();
-  /// Writes what is left as unfinished, without calling the device.
+  /// Asks the device for the times of the spans that have finished. Never waits for it. By one
+  /// thread at a time.
+  void measure();
+  /// Writes what has been measured. By one thread at a time, which may be another.
+  void write();
+  /// Writes what is left as unfinished, without calling the device. Not beside those two.
   void close();
 
  private:
@@ -80,13 +81,13 @@ class Timeline : Immovable {
   };
   struct Lane {
     Track track;
-    std::deque<Span> spans;
-    OpenSlice open;  // Without `work`, only its end counts.
+    std::deque<Span> spans;  // For the thread that measures.
+    OpenSlice open;          // For the one that writes. Without `work`, only its end counts.
   };
   struct Finished {
     Lane* lane;
     Span span;
-    Time begin;  // By the device's clock.
+    Time begin;  // By the device's clock, and by the host's once it is in measured_.
     Time end;
   };
 
@@ -102,10 +103,13 @@ class Timeline : Immovable {
   static inline std::atomic<std::size_t> all_pending{0};  // Relaxed: a hint.
   std::atomic<bool> has_failed_{false};                   // Relaxed: it publishes nothing.
 
-  std::mutex mutex_;
-  std::vector<std::pair<const backend::Queue*, Span>> new_spans_;  // Guarded by mutex_.
+  std::mutex mutex_;  // Guards the next two.
+  std::vector<std::pair<const backend::Queue*, Span>> new_spans_;
+  std::vector<Finished> measured_;
 
-  // Only the thread that collects uses the rest.
+  std::vector<Lane*> open_lanes_;  // Only the thread that writes uses it.
+
+  // Only the thread that measures uses the rest.
   std::unordered_map<const backend::Queue*, Lane> lanes_;
   StampClock clock_;
   ClockOffset offset_;

@@ -21,17 +21,22 @@ class Collector : Immovable {
   Log& log() { return log_; }
 
   Timeline& add_device(backend::Backend& backend, int number) {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(writing_mutex_, asking_mutex_);
     return timelines_.emplace_back(log_, backend, number);
   }
 
   void watch(const std::shared_ptr<ForeignWork>& work) {
-    const std::lock_guard lock(mutex_);
+    const std::lock_guard lock(asking_mutex_);
     watched_.push_back(work);
   }
 
+  void measure() {
+    const std::lock_guard lock(asking_mutex_);
+    for (Timeline& timeline : timelines_) timeline.measure();
+  }
+
   void collect() {
-    const std::lock_guard lock(mutex_);
+    const std::lock_guard lock(writing_mutex_);
     collect_locked();
   }
 
@@ -40,12 +45,12 @@ class Collector : Immovable {
   }
 
   void stop_polling() {
-    const std::lock_guard lock(mutex_);
+    const std::lock_guard lock(writing_mutex_);
     polls_ = false;
   }
 
   void close(bool after_error) {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(writing_mutex_, asking_mutex_);
     if (!detail::on.exchange(false, std::memory_order_relaxed)) return;
     for (Timeline& timeline : timelines_) timeline.close();
     log_.draw(log_.take_arrows());
@@ -73,22 +78,29 @@ class Collector : Immovable {
   }
 
  private:
-  static constexpr std::size_t kLeastBetweenCollections = 4096;
+  // What is left to measure at a wait makes that longer.
+  static constexpr std::size_t kLeastBetweenCollections = 512;
 
   void poll() {
-    const std::lock_guard lock(mutex_);
+    const std::lock_guard lock(writing_mutex_);
     if (!polls_) return;
+    sample_foreign_work();
+    collect_locked();
+  }
+
+  void sample_foreign_work() {
+    const std::lock_guard lock(asking_mutex_);
     std::erase_if(watched_, [](const std::weak_ptr<ForeignWork>& weak) {
       const std::shared_ptr<ForeignWork> work = weak.lock();
       if (work) work->sample();
       return !work;
     });
-    collect_locked();
   }
 
   void collect_locked() {
     const std::vector<Log::ArrowHead> arrows = log_.take_arrows();
-    for (Timeline& timeline : timelines_) timeline.collect();
+    measure();
+    for (Timeline& timeline : timelines_) timeline.write();
     log_.draw(arrows);
     next_collection_.store((2 * Timeline::pending()) + kLeastBetweenCollections,
                            std::memory_order_relaxed);
@@ -100,10 +112,12 @@ class Collector : Immovable {
   std::atomic<bool> is_dying_{false};
   std::atomic<bool> has_ended_{false};
 
-  std::mutex mutex_;  // Guards all that follows.
-  std::deque<Timeline> timelines_;
-  std::vector<std::weak_ptr<ForeignWork>> watched_;
-  bool polls_ = true;
+  // Two locks, so that a thread that only measures never waits for the file.
+  std::mutex writing_mutex_;                         // Taken first.
+  std::mutex asking_mutex_;                          // Held for each question to a device.
+  std::deque<Timeline> timelines_;                   // Added to under both.
+  std::vector<std::weak_ptr<ForeignWork>> watched_;  // Guarded by asking_mutex_.
+  bool polls_ = true;                                // Guarded by writing_mutex_.
 };
 
 Collector& collector() { return immortal<Collector>(); }
@@ -147,8 +161,8 @@ void note_slow_path(std::string_view reason) {
     Log::get().describe("sluice_slow_path", Members().text("reason", reason));
 }
 
-void collect() {
-  if (is_on()) collector().collect();
+void measure() {
+  if (is_on()) collector().measure();
 }
 
 void collect_if_behind() {

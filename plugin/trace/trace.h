@@ -30,10 +30,10 @@ void watch(const std::shared_ptr<ForeignWork>& work);
 /// Only the first reason is written.
 void note_slow_path(std::string_view reason);
 
-/// Takes down the device work that has finished. A thread of the trace's does so all the time, but
-/// each wait of the program also does: the program may go on to reset the device.
-void collect();
-/// The same if that thread is not keeping up, which bounds the trace's memory.
+/// Takes the times of the device work that has finished. A thread of the trace's does so all the
+/// time, but each wait of the program also does: the program may go on to reset the device.
+void measure();
+/// If that thread is not keeping up, measures and writes too, which bounds the trace's memory.
 void collect_if_behind();
 
 /// For the beginning of `exit`: that thread leaves the devices alone, as the driver may shut down.
