@@ -16,6 +16,8 @@ namespace {
 
 struct HeldTasks : RollingJoin {};
 
+constexpr std::chrono::microseconds kLongestEnqueueing{200};
+
 thread_local bool in_awaited_task = false;
 
 }  // namespace
@@ -26,6 +28,8 @@ void DeviceTask::release() {
 }
 
 void DeviceTask::release_at_once() {
+  const auto is_held = [](const auto& task) { return task->stage() != Stage::enqueued; };
+  if (std::ranges::any_of(predecessors(), is_held)) siblings_->catch_up().wait(kLongestEnqueueing);
   may_have_successors_ = false;
   release();
   wait_for_room();
@@ -83,8 +87,12 @@ void DeviceTask::advance(std::shared_ptr<DeviceTask> task, Runner runner) {
   Ready woken = task->step(runner);
   if (woken.empty()) return;
   std::deque<std::shared_ptr<DeviceTask>> pending;
-  for (;;) {
-    for (auto& waiter : woken) pending.push_back(std::move(waiter));
+  for (task = nullptr;;) {
+    for (auto& waiter : woken) {
+      if (waiter->siblings_) waiter->siblings_->catch_up().note_woken();
+      pending.push_back(std::move(waiter));
+    }
+    if (task && task->siblings_) task->siblings_->catch_up().note_stepped();
     if (pending.empty()) return;
     task = std::move(pending.front());
     pending.pop_front();

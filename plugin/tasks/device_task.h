@@ -33,7 +33,8 @@ class DeviceTask : public Task, public std::enable_shared_from_this<DeviceTask> 
   /// holds it for one of the runtime's threads. Does not wait for predecessors.
   void release();
 
-  /// The same, by its creator, before it has any successor. Then blocks if too much is pending.
+  /// The same, by its creator, before it has any successor. First lets held predecessors catch up,
+  /// and afterwards blocks if too much is pending.
   void release_at_once();
 
   /// That back-pressure alone. Not for a task that waits for a host task.

@@ -8,6 +8,7 @@
 
 #include "resources/mark.h"
 #include "support/lifetime.h"
+#include "tasks/catch_up.h"
 
 namespace sluice {
 
@@ -30,7 +31,11 @@ class Join : Immovable {
   /// Likewise if more tasks than that are held.
   void wait_for_fewer_held();
 
+  /// Only in the join of a parent's own children.
+  CatchUp& catch_up() { return catch_up_; }
+
  private:
+  CatchUp catch_up_;
   // Stored under mutex_. An acquire load of `true` sees what the finished tasks wrote.
   std::atomic<bool> idle_{true};
   // Stored under mutex_. Relaxed: they only say that it is worth taking.
