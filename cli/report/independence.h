@@ -20,7 +20,7 @@ class TaskGroup {
     may_affect_anything_ |= task.has_unknown_data;
     if (task.has_unknown_data) return;
     data_.add(run_->trace.data(run_->slice(task.construct)));
-    frees_memory_ |= task.name == "target exit data";
+    frees_memory_ |= task.name.ends_with("target exit data");
     for (const Index at : task.work) {
       const Slice& slice = run_->slice(at);
       if (slice.direction != Direction::from || slice.continued) continue;
@@ -36,7 +36,7 @@ class TaskGroup {
     const Task& task = run_->task(index);
     if (may_affect_anything_ || task.has_unknown_data) return false;
     // That order keeps the use of device memory down.
-    if (frees_memory_ && task.name == "target enter data") return false;
+    if (frees_memory_ && task.name.ends_with("target enter data")) return false;
     return !data_.overlaps(run_->trace.data(run_->slice(task.construct)));
   }
 
