@@ -100,6 +100,16 @@ WAITS = [
     Wait(
         "reuse of staging memory", "device/submission.cpp", "if (!scratch_.empty())", "if (false)"
     ),
+    Wait("replay: edge into a loop", "device/replay.h", "held_ > 0 &&", "!period_.empty() &&"),
+    Wait("replay: edge in a graph", "backend/host/host_queue.cpp", "queue.wait(ends[parent]);"),
+    Wait("replay: start of a branch", "backend/host/host_queue.cpp", "queue.wait(start);"),
+    Wait("replay: end of a branch", "backend/host/host_queue.cpp", "wait(ends[tail]);"),
+    Wait(
+        "replay: work behind held launches",
+        "resources/queue.cpp",
+        "end_holding();\n  if (tail_protected_",
+        "if (tail_protected_",
+    ),
 ]
 
 

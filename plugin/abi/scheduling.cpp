@@ -174,6 +174,7 @@ void wait_for_predecessors(const Encounter& encounter) {
   const TaskContext* const context = TaskContext::current(encounter.thread);
   if (context != nullptr && context->scope != nullptr) {
     context->scope->dependences.find_predecessors(waiter, encounter.dependences);
+    if (waiter.has_device_predecessors()) context->scope->dependences.note_wait();
   }
   wait_for_libomp_tasks(encounter.location, encounter.thread, encounter.dependences);
   waiter.wait_for_predecessors();

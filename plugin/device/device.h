@@ -87,6 +87,7 @@ class Device : Immovable {
 
   /// Blocks until the regions and copies enqueued so far have finished.
   void drain() { queues_.drain(); }
+  void send_held_launches() { queues_.stop_holding(); }
   /// Ends the threads of the idle queues.
   void rest() { queues_.rest(); }
 

@@ -9,7 +9,7 @@ struct Lineage {
   /// How far back it sees.
   static constexpr std::uint64_t kReach = 64;
 
-  std::uint64_t serial = 0;     // Counts from 1, and skips at a join.
+  std::uint64_t serial = 0;     // Counts from 1, and skips at a wait.
   std::uint64_t unordered = 0;  // Bit i: it need not follow the sibling that came i + 1 before it.
   std::uint64_t dependences = 0;  // A hash of its addresses and types. No order rests on it.
 

@@ -1,13 +1,12 @@
 #include "device/replay.h"
 
 #include <algorithm>
-
-#include "support/address.h"
+#include <atomic>
 
 namespace sluice {
 
 std::shared_ptr<Stream> Replay::begin(Device& device, const Lineage& lineage, const char* kernel) {
-  // Only after a join is the device likely to be idle.
+  // Only after a wait is the device likely to be idle.
   if (lineage.serial != serial_ + 1) device.trim_graphs_if_idle();
   const std::uint64_t generation = device.graphs().generation();
   if (lineage.serial != serial_ + 1 || &device != device_ || generation != generation_)
@@ -18,12 +17,12 @@ std::shared_ptr<Stream> Replay::begin(Device& device, const Lineage& lineage, co
   current_.place = {
       .dependences = lineage.dependences, .unordered = lineage.unordered, .kernel = kernel};
   if (period_.empty()) return nullptr;
-  if (current_.place == period_[held_ % period_.size()].place) {
-    if (held_ == 0) return nullptr;  // The first finds a stream and waits as any region does.
-    if (auto stream = stream_.lock(); stream && stream->is_holding()) return stream;
-  }
+  // The first of a run finds a stream and waits as any region does.
+  std::shared_ptr<Stream> stream = stream_.lock();
+  const bool goes_on = held_ == 0 || (stream && stream->is_holding());
+  if (goes_on && current_.place == period_[held_ % period_.size()].place) return stream;
   stop();
-  return nullptr;
+  return lineage.unordered == 0 ? stream : nullptr;  // As a successor of all that is on it.
 }
 
 bool Replay::try_hold(const std::shared_ptr<Stream>& stream, const backend::Function& function,
@@ -69,7 +68,7 @@ void Replay::look_for_period() {
 bool Replay::try_start(const std::shared_ptr<Stream>& stream) {
   std::shared_ptr<backend::Graph> graph =
       device_->graphs().find_or_make({.nodes = nodes_for(period_),
-                                      .user = address_of(this) ^ current_.place.dependences,
+                                      .user = {own_number(), current_.place.dependences},
                                       .generation = generation_,
                                       .is_lasting = patience_ == kMostPatience});
   if (!graph) return false;
@@ -77,6 +76,13 @@ bool Replay::try_start(const std::shared_ptr<Stream>& stream) {
   stream_ = stream;
   first_serial_ = serial_;
   return true;
+}
+
+// Not its address, which the next task may get while this one's regions are still running.
+std::uint64_t Replay::own_number() {
+  static std::atomic<std::uint64_t> last{0};  // Relaxed: it only tells them apart.
+  if (number_ == 0) number_ = last.fetch_add(1, std::memory_order_relaxed) + 1;
+  return number_;
 }
 
 void Replay::stop() {

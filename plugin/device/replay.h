@@ -37,10 +37,12 @@ class Replay : Immovable {
 
   void look_for_period();
   bool try_start(const std::shared_ptr<Stream>& stream);
+  std::uint64_t own_number();
   void stop();
   void start_afresh();
   void back_off();
 
+  std::uint64_t number_ = 0;
   Device* device_ = nullptr;
   std::uint64_t generation_ = 0;  // Of the device's graphs.
   std::uint64_t serial_ = 0;      // Of the latest construct, which is also `current_`.

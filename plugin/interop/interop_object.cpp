@@ -78,6 +78,7 @@ Mark InteropObject::order_after(const MarkSet& predecessors, const Node& constru
 }
 
 std::optional<Mark> InteropObject::try_close_gate(const std::shared_ptr<Task>& opener) {
+  device().send_held_launches();  // What opens the gate may need them.
   const std::lock_guard lock(mutex_);
   bool closed = false;
   stream_.submit([&](backend::Queue& queue) { closed = queue.try_close_gate(); });

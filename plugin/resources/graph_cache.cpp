@@ -9,31 +9,11 @@ namespace sluice {
 
 std::shared_ptr<backend::Graph> GraphCache::find_or_make(const Request& request) {
   const std::lock_guard lock(mutex_);
-  if (request.generation != generation()) return nullptr;
-  const auto found = std::ranges::find_if(entries_, [&](const Entry& entry) {
-    return (entry.is_idle() || entry.user == request.user) && entry.graph->nodes() == request.nodes;
-  });
-  if (found != entries_.end()) {
-    found->user = request.user;
-    return found->graph;
-  }
-  const std::size_t weight = weight_of(request.nodes);
-  if (weight > backend::Graph::kBudget) return nullptr;
-  std::size_t total = weight;
-  for (const Entry& entry : entries_) total += entry.weight;
-  if (total > backend::Graph::kBudget) {
-    if (request.is_lasting) needs_trim_.store(true, std::memory_order_relaxed);
-    return nullptr;
-  }
   std::shared_ptr<backend::Graph> graph;
   backend_.unless_gated([&] {
-    try {
-      graph = backend_.create_graph(request.nodes);
-    } catch (const Error&) {
-      return;  // The launches can go one by one, and a fault of the device shows there.
-    }
-    entries_.push_back({.graph = graph, .weight = weight, .user = request.user});
-    stats::add(stats::Counter::graphs_made);
+    if (request.generation != generation()) return;
+    graph = find(request);
+    if (!graph) graph = make(request);
   });
   return graph;
 }
@@ -47,9 +27,41 @@ void GraphCache::trim() {
 }
 
 void GraphCache::invalidate() {
-  const std::lock_guard lock(mutex_);
+  std::unique_lock lock(mutex_);
   generation_.fetch_add(1, std::memory_order_relaxed);
-  entries_.clear();
+  lock.unlock();
+  trim();
+}
+
+std::shared_ptr<backend::Graph> GraphCache::find(const Request& request) {
+  const auto found = std::ranges::find_if(entries_, [&](const Entry& entry) {
+    return (entry.is_idle() || entry.user == request.user) &&
+           entry.generation == request.generation && entry.graph->nodes() == request.nodes;
+  });
+  if (found == entries_.end()) return nullptr;
+  found->user = request.user;
+  return found->graph;
+}
+
+std::shared_ptr<backend::Graph> GraphCache::make(const Request& request) {
+  const std::size_t weight = weight_of(request.nodes);
+  if (weight > backend::Graph::kBudget) return nullptr;
+  std::size_t total = weight;
+  for (const Entry& entry : entries_) total += entry.weight;
+  if (total > backend::Graph::kBudget) {
+    if (request.is_lasting) needs_trim_.store(true, std::memory_order_relaxed);
+    return nullptr;
+  }
+  try {
+    entries_.push_back({.graph = backend_.create_graph(request.nodes),
+                        .weight = weight,
+                        .user = request.user,
+                        .generation = request.generation});
+  } catch (const Error&) {
+    return nullptr;  // The launches can go one by one, and a fault of the device shows there.
+  }
+  stats::add(stats::Counter::graphs_made);
+  return entries_.back().graph;
 }
 
 }  // namespace sluice

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <mutex>
+#include <utility>
 #include <vector>
 
 #include "backend/backend.h"
@@ -14,10 +15,13 @@ namespace sluice {
 /// to it, as its queue does until the launches have finished. Thread safe.
 class GraphCache : Immovable {
  public:
+  /// A parent task, and one of its loops.
+  using User = std::pair<std::uint64_t, std::uint64_t>;
+
   struct Request {
     backend::Graph::Nodes nodes;
     /// The launches of one graph run in turn, so only the same user may share one that is in use.
-    std::uint64_t user = 0;
+    User user = {};
     /// In which the nodes' functions were seen to be loaded.
     std::uint64_t generation = 0;
     /// Whether it is worth destroying other graphs for.
@@ -26,7 +30,7 @@ class GraphCache : Immovable {
 
   explicit GraphCache(backend::Backend& backend) : backend_(backend) {}
 
-  /// Null if there is no room, or if the back end cannot make it now.
+  /// Null if there is no room, or if the back end cannot make it or has a gate closed.
   [[nodiscard]] std::shared_ptr<backend::Graph> find_or_make(const Request& request);
 
   /// Whether a lasting request has found no room since the last `trim`.
@@ -34,7 +38,8 @@ class GraphCache : Immovable {
   /// Destroys those that are not in use, which may wait for the whole device.
   void trim();
 
-  /// Forgets all, and starts a new generation. To be called before any function is unloaded.
+  /// Trims, and starts a new generation, which uses none of the rest. To be called before any
+  /// function is unloaded.
   void invalidate();
   [[nodiscard]] std::uint64_t generation() const {
     return generation_.load(std::memory_order_relaxed);
@@ -44,10 +49,14 @@ class GraphCache : Immovable {
   struct Entry {
     std::shared_ptr<backend::Graph> graph;
     std::size_t weight;
-    std::uint64_t user;
+    User user;
+    std::uint64_t generation;
 
     [[nodiscard]] bool is_idle() const { return graph.use_count() == 1; }
   };
+
+  std::shared_ptr<backend::Graph> find(const Request& request);
+  std::shared_ptr<backend::Graph> make(const Request& request);
 
   backend::Backend& backend_;
   // Stored under mutex_. Relaxed: an old value is found out under it.

@@ -59,6 +59,13 @@ bool QueueManager::is_idle() {
          std::ranges::all_of(exclusive_queues(), has_finished);
 }
 
+void QueueManager::stop_holding() {
+  const std::size_t count = shared_count_.load(std::memory_order_acquire);
+  for (std::size_t i = 0; i < count; ++i) {
+    if (const void* const holder = shared_[i]->holder()) shared_[i]->stop_holding(holder);
+  }
+}
+
 void QueueManager::rest() {
   const std::size_t count = shared_count_.load(std::memory_order_acquire);
   for (std::size_t i = 0; i < count; ++i) shared_[i]->native().rest();

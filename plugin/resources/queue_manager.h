@@ -67,6 +67,9 @@ class QueueManager : Immovable {
   /// Whether all that was submitted to any queue has finished. Never blocks on that.
   [[nodiscard]] bool is_idle();
 
+  /// On every queue; see Queue::start_holding.
+  void stop_holding();
+
   /// Lets the idle queues end their threads.
   void rest();
 

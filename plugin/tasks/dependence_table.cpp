@@ -63,6 +63,11 @@ void DependenceTable::find_predecessors(Task& task, Dependences dependences) con
   }
 }
 
+void DependenceTable::note_wait() {
+  ++last_serial_;
+  since_join_ <<= 1U;
+}
+
 void DependenceTable::clear() {
   // Clearing touches every bucket, so one large burst must not leave its buckets behind.
   if (histories_.bucket_count() > kFewHistories) {
@@ -72,7 +77,7 @@ void DependenceTable::clear() {
   }
   last_all_memory_.reset();
   drop_at_ = kFewHistories;
-  ++last_serial_;
+  note_wait();
   since_join_ = 0;
 }
 

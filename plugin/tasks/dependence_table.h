@@ -36,6 +36,9 @@ class DependenceTable {
   /// Gives predecessors to a task that ends before any later sibling is created.
   void find_predecessors(Task& task, Dependences dependences) const;
 
+  /// For when the parent waits for some children, which breaks any loop that they are in.
+  void note_wait();
+
   /// For when every child is complete.
   void clear();
 

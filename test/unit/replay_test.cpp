@@ -96,13 +96,13 @@ TEST(Period, BecomesAGraphWithItsOwnEdges) {
 TEST(GraphCache, SharesAGraphInUseOnlyWithItsUser) {
   test::RationedBackend backend;
   GraphCache cache(backend);
-  auto first = cache.find_or_make({.nodes = fan_of(2), .user = 1});
+  auto first = cache.find_or_make({.nodes = fan_of(2), .user = {1, 0}});
   ASSERT_NE(first, nullptr);
-  EXPECT_EQ(cache.find_or_make({.nodes = fan_of(2), .user = 1}), first);
-  const auto second = cache.find_or_make({.nodes = fan_of(2), .user = 2});
+  EXPECT_EQ(cache.find_or_make({.nodes = fan_of(2), .user = {1, 0}}), first);
+  const auto second = cache.find_or_make({.nodes = fan_of(2), .user = {2, 0}});
   EXPECT_NE(second, first);
   const Graph* const idle = std::exchange(first, nullptr).get();
-  EXPECT_EQ(cache.find_or_make({.nodes = fan_of(2), .user = 3}).get(), idle);
+  EXPECT_EQ(cache.find_or_make({.nodes = fan_of(2), .user = {3, 0}}).get(), idle);
 }
 
 TEST(GraphCache, StaysWithinItsBudgetAndDestroysOnlyWhenTrimmed) {
@@ -127,8 +127,10 @@ TEST(GraphCache, MakesNothingOfFunctionsThatMayBeUnloaded) {
   test::RationedBackend backend;
   GraphCache cache(backend);
   const std::weak_ptr<Graph> old = cache.find_or_make({.nodes = fan_of(2)});
+  const auto in_use = cache.find_or_make({.nodes = fan_of(3)});
   cache.invalidate();
   EXPECT_TRUE(old.expired());
+  EXPECT_NE(cache.find_or_make({.nodes = fan_of(3), .generation = cache.generation()}), in_use);
   EXPECT_EQ(cache.find_or_make({.nodes = fan_of(2)}), nullptr);
   EXPECT_NE(cache.find_or_make({.nodes = fan_of(2), .generation = cache.generation()}), nullptr);
 }

@@ -5,8 +5,8 @@
 // RUN: env SLUICE_STATS=1 SLUICE_REPLAY_HOLD_US=300000 %run %t unprompted 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=UNPROMPTED
 //
-// Each of the 13 loops has sent four graphs, and so had regions held when it ended.
-// CHECK: sluice: replays: {{5[2-9]}}
+// Each of the 14 loops has sent four graphs, and so had regions held when it ended.
+// CHECK: sluice: replays: 56
 // UNPROMPTED: sluice: graphs made: 1
 #include <pthread.h>
 
@@ -33,6 +33,11 @@ static void loop(int regions) {
 
 static void* loop_in_thread(void* unused) { return loop(90), unused; }
 static void check(void) { EXPECT(seen() == made); }
+
+static void watch_until_all_have_run(void) {
+  for (int ms = 0; ms < 20000 && seen() < made; ++ms) pause_us(1000);
+  check();
+}
 
 static void joins(void) {
   loop(90);
@@ -87,18 +92,34 @@ static void successors(void) {
 #pragma omp taskwait
 }
 
+// Once a gate is closed, a call of the program's may keep any more launches from the device.
+static void gate(void) {
+  omp_interop_t object = omp_interop_none;
+  omp_event_handle_t event = (omp_event_handle_t)0;
+#pragma omp interop init(targetsync : object)
+  loop(90);
+#pragma omp task detach(event) depend(out : event)
+  {
+  }
+#pragma omp interop use(object) nowait depend(in : event)
+  watch_until_all_have_run();
+  omp_fulfill_event(event);
+#pragma omp taskwait
+#pragma omp interop destroy(object)
+}
+
 int main(int argc, char** argv) {
   count = omp_target_memset(omp_target_alloc(sizeof *count, 0), 0, sizeof *count, 0);
   loop(1);
 #pragma omp taskwait
   if (argc > 1) {
     loop(90);
-    for (int ms = 0; ms < 20000 && seen() < made; ++ms) pause_us(1000);
-    check();
+    watch_until_all_have_run();
     return 0;
   }
   joins();
   successors();
+  gate();
   loop(90);
   EXPECT(omp_pause_resource(omp_pause_soft, 0) == 0);
   check();

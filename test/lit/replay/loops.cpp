@@ -10,10 +10,12 @@
 // RUN: %{counted} %run %t nested 2>&1 | %{check}=NESTED
 // RUN: %{counted} %run %t deviations 2>&1 | %{check}=DEVIATIONS
 // RUN: %{counted} %run %t many_loops 2>&1 | %{check}=MANY
+// RUN: %if overlap %{ %{counted} %run %t several_parents 2>&1 | %{check}=PARENTS %}
 //
 // Where it would cost overlap, or could not pay, nothing is replayed.
 // RUN: %{counted} %run %t two_chains 2>&1 | %{check}=NONE
 // RUN: %{counted} %run %t joined_steps 2>&1 | %{check}=NONE
+// RUN: %{counted} %run %t awaited_steps 2>&1 | %{check}=NONE
 // RUN: %{counted} %run %t no_period 2>&1 | %{check}=NONE
 // RUN: %{counted} SLUICE_REPLAY=0 %run %t chain 2>&1 | %{check}=NONE
 // RUN: %{counted} SLUICE_SYNC=1 %run %t chain 2>&1 | %{check}=NONE
@@ -45,13 +47,14 @@ constexpr int kCells = 8;
 unsigned cells[kCells];
 unsigned wanted[kCells];
 
-/// Each `Kernel` is another kernel.
+/// Each `Kernel` is another kernel. The dependences do not show `offset`.
 template <unsigned Kernel>
-void mix(int to, int first, int second, unsigned salt) {
+void mix(int to, int first, int second, unsigned salt, int offset = 0) {
   unsigned* c = cells;
 #pragma omp target nowait depend(in : c[first], c[second]) depend(inout : c[to])
-  c[to] = (c[to] * 31) + (c[first] * 17) + (c[second] * Kernel) + salt;
-  wanted[to] = (wanted[to] * 31) + (wanted[first] * 17) + (wanted[second] * Kernel) + salt;
+  c[to + offset] = (c[to + offset] * 31) + (c[first] * 17) + (c[second] * Kernel) + salt;
+  wanted[to + offset] =
+      (wanted[to + offset] * 31) + (wanted[first] * 17) + (wanted[second] * Kernel) + salt;
 }
 
 // The first 16 are watched, and the last 16 fill no graph, as the very last is kept back.
@@ -132,6 +135,18 @@ void many_loops() {
   }
 }
 
+// Their loops look alike but are unordered, and the launches of one graph would run in turn.
+// PARENTS: sluice: graphs made: 3
+void several_parents() {
+#pragma omp taskgroup
+  for (int parent = 0; parent < 3; ++parent) {
+#pragma omp task if (0)
+    {
+      for (unsigned step = 0; step < 40; ++step) mix<1>(0, 7, 7, step, parent);
+    }
+  }
+}
+
 void two_chains() {
   for (unsigned step = 0; step < 200; ++step) mix<1>(0, 2, 3, step), mix<2>(1, 2, 3, step);
 }
@@ -140,6 +155,13 @@ void joined_steps() {
   for (unsigned step = 0; step < 60; ++step) {
     fork_and_join(step);
 #pragma omp taskwait
+  }
+}
+
+void awaited_steps() {
+  for (unsigned step = 0; step < 60; ++step) {
+    fork_and_join(step);
+#pragma omp taskwait depend(in : cells[3])
   }
 }
 
@@ -152,10 +174,17 @@ void no_period() {
 }  // namespace
 
 int main(int /*argc*/, char** argv) {
-  const std::map<std::string, void (*)()> loops{
-      {"chain", chain},           {"swapped", swapped},           {"forks", forks},
-      {"nested", nested},         {"deviations", deviations},     {"many_loops", many_loops},
-      {"two_chains", two_chains}, {"joined_steps", joined_steps}, {"no_period", no_period}};
+  const std::map<std::string, void (*)()> loops{{"chain", chain},
+                                                {"swapped", swapped},
+                                                {"forks", forks},
+                                                {"nested", nested},
+                                                {"deviations", deviations},
+                                                {"many_loops", many_loops},
+                                                {"two_chains", two_chains},
+                                                {"joined_steps", joined_steps},
+                                                {"awaited_steps", awaited_steps},
+                                                {"no_period", no_period},
+                                                {"several_parents", several_parents}};
 #pragma omp target data map(tofrom : cells)
   {
     // An entry's first task is held back if it has a predecessor, as it might be host code.
