@@ -33,6 +33,7 @@ Timeline::Timeline(Log& log, backend::Backend& backend, int device)
 void Timeline::add(const backend::Queue& queue, Span span) {
   if (has_failed_.load(std::memory_order_relaxed)) return;
   all_pending.fetch_add(1, std::memory_order_relaxed);
+  all_unseen.fetch_add(1, std::memory_order_relaxed);
   const std::lock_guard lock(mutex_);
   new_spans_.emplace_back(&queue, std::move(span));
 }
@@ -91,6 +92,7 @@ void Timeline::take_new_spans() {
   std::unique_lock lock(mutex_);
   auto spans = std::exchange(new_spans_, {});
   lock.unlock();
+  all_unseen.fetch_sub(spans.size(), std::memory_order_relaxed);
   for (auto& [queue, span] : spans) {
     const auto [at, is_new] = lanes_.try_emplace(queue);
     Lane& lane = at->second;

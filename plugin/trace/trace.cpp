@@ -32,7 +32,7 @@ class Collector : Immovable {
 
   void measure() {
     const std::lock_guard lock(asking_mutex_);
-    for (Timeline& timeline : timelines_) timeline.measure();
+    measure_locked();
   }
 
   void collect() {
@@ -40,12 +40,13 @@ class Collector : Immovable {
     collect_locked();
   }
 
-  [[nodiscard]] bool is_behind() const {
-    return Timeline::pending() > next_collection_.load(std::memory_order_relaxed);
+  void help_if_behind() {
+    if (Timeline::pending() > next_collection_.load(std::memory_order_relaxed)) collect();
+    if (Timeline::unseen() > kMostUnseen) measure();
   }
 
   void stop_polling() {
-    const std::lock_guard lock(writing_mutex_);
+    const std::scoped_lock lock(writing_mutex_, asking_mutex_);
     polls_ = false;
   }
 
@@ -57,7 +58,18 @@ class Collector : Immovable {
     log_.close(after_error);
   }
 
-  /// The body of the trace's thread.
+  /// The body of one thread. What it has not got to makes the program's next wait longer.
+  void keep_measuring() {
+    constexpr std::chrono::microseconds kPeriod{250};
+    for (;;) {
+      std::this_thread::sleep_for(kPeriod);
+      const std::lock_guard lock(asking_mutex_);
+      if (!polls_ || !is_on()) return;
+      measure_locked();
+    }
+  }
+
+  /// The body of the other.
   void keep_writing() {
     while (is_on()) {
       std::this_thread::sleep_for(ForeignWork::kSamplingPeriod);
@@ -78,8 +90,8 @@ class Collector : Immovable {
   }
 
  private:
-  // What is left to measure at a wait makes that longer.
-  static constexpr std::size_t kLeastBetweenCollections = 512;
+  static constexpr std::size_t kLeastBetweenCollections = 4096;
+  static constexpr std::size_t kMostUnseen = 256;
 
   void poll() {
     const std::lock_guard lock(writing_mutex_);
@@ -95,6 +107,10 @@ class Collector : Immovable {
       if (work) work->sample();
       return !work;
     });
+  }
+
+  void measure_locked() {
+    for (Timeline& timeline : timelines_) timeline.measure();
   }
 
   void collect_locked() {
@@ -117,7 +133,7 @@ class Collector : Immovable {
   std::mutex asking_mutex_;                          // Held for each question to a device.
   std::deque<Timeline> timelines_;                   // Added to under both.
   std::vector<std::weak_ptr<ForeignWork>> watched_;  // Guarded by asking_mutex_.
-  bool polls_ = true;                                // Guarded by writing_mutex_.
+  bool polls_ = true;                                // Written under both.
 };
 
 Collector& collector() { return immortal<Collector>(); }
@@ -141,6 +157,10 @@ void start() {
   pthread_detach(start_thread("sluice-trace", [&own] {
     block_signals();
     own.keep_writing();
+  }));
+  pthread_detach(start_thread("sluice-measure", [&own] {
+    block_signals();
+    own.keep_measuring();
   }));
   before_death_call([] {
     if (is_on()) collector().save_before_death();
@@ -166,7 +186,7 @@ void measure() {
 }
 
 void collect_if_behind() {
-  if (is_on() && collector().is_behind()) collector().collect();
+  if (is_on()) collector().help_if_behind();
 }
 
 void stop_polling() {
