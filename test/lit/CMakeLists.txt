@@ -9,11 +9,12 @@ set(SLUICE_CUDA12_DIR "" CACHE PATH "A CUDA 12 toolkit, to test the images of it
 # The compiler flags for a device are in `flags_<device>_<clang>`. Further ones may follow.
 function(offload_flags result clang device)
   set(flags ${flags_${device}_${clang}} ${ARGN} -L${SLUICE_LLVM19_DIR}/lib)
+  # Otherwise ld reads all of libLLVM for libomptarget's sake, which is most of a test's build.
+  list(APPEND flags -Wl,--allow-shlib-undefined -Wno-unused-command-line-argument)
   if(SLUICE_SANITIZE)
     # UBSan objects to the code that clang makes for array sections, so it checks Sluice alone.
     list(APPEND flags -O1 ${SLUICE_SANITIZER_FLAGS} -fno-sanitize=undefined
-         ${SLUICE_SANITIZER_LINK_FLAGS}
-         -Wno-unused-command-line-argument)
+         ${SLUICE_SANITIZER_LINK_FLAGS})
   endif()
   if(clang EQUAL 22)
     # Debian's clang 22 shares libomp with 19, but has its own libomptarget.

@@ -81,7 +81,8 @@ config.substitutions += [
     (
         "%cc_gpu",
         f"clang-19 {common} --cuda-path={cuda} -Wno-unknown-cuda-version "
-        f"--libomptarget-nvptx-bc-path={config.llvm}/lib -L{config.llvm}/lib",
+        f"--libomptarget-nvptx-bc-path={config.llvm}/lib -L{config.llvm}/lib "
+        "-Wl,--allow-shlib-undefined",
     ),
     (
         "%cxx_via_llvm",
