@@ -144,6 +144,8 @@ struct Description {
   unsigned elf_machine = EM_NONE;
   std::size_t memory_bytes = 0;
   std::size_t max_queues = 0;
+  /// How many queues it can feed without one being in another's way.
+  std::size_t channels = SIZE_MAX;
   /// Whether foreign calls can wait for a closed gate, and keep the device from other work
   /// meanwhile.
   bool gates_can_deadlock = false;

@@ -10,6 +10,7 @@
 #include "device/activity.h"
 #include "device/rationing.h"
 #include "resources/graph_cache.h"
+#include "resources/loop_census.h"
 #include "resources/memory_pool.h"
 #include "resources/queue_manager.h"
 #include "resources/stream_manager.h"
@@ -46,6 +47,7 @@ class Device : Immovable {
 
   StreamManager& streams() { return streams_; }
   GraphCache& graphs() { return graphs_; }
+  LoopCensus& loops() { return loops_; }
   HandlePool& handles(backend::Library library) {
     return handles_[static_cast<std::size_t>(library)];
   }
@@ -117,6 +119,7 @@ class Device : Immovable {
   std::array<MemoryPool, 3> memory_;   // By MemoryKind.
   std::array<HandlePool, 2> handles_;  // By Library.
   GraphCache graphs_{*backend_};
+  LoopCensus loops_{backend_->description().channels};
   QueueManager queues_;
   StreamManager streams_;
 };

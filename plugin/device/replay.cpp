@@ -19,7 +19,8 @@ std::shared_ptr<Stream> Replay::begin(Device& device, const Lineage& lineage, co
   if (period_.empty()) return nullptr;
   // The first of a run finds a stream and waits as any region does.
   std::shared_ptr<Stream> stream = stream_.lock();
-  const bool goes_on = held_ == 0 || (stream && stream->is_holding());
+  const bool goes_on =
+      held_ == 0 || (stream && stream->is_holding() && !device.loops().is_crowded());
   if (goes_on && current_.place == period_[held_ % period_.size()].place) return stream;
   stop();
   return lineage.unordered == 0 ? stream : nullptr;  // As a successor of all that is on it.
@@ -66,6 +67,8 @@ void Replay::look_for_period() {
 }
 
 bool Replay::try_start(const std::shared_ptr<Stream>& stream) {
+  device_->loops().note(own_number(), stream);
+  if (device_->loops().is_crowded()) return false;
   std::shared_ptr<backend::Graph> graph =
       device_->graphs().find_or_make({.nodes = nodes_for(period_),
                                       .user = {own_number(), current_.place.dependences},

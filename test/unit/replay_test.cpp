@@ -3,6 +3,7 @@
 #include "device/lineage.h"
 #include "device/region_history.h"
 #include "resources/graph_cache.h"
+#include "resources/loop_census.h"
 #include "support.h"
 
 namespace sluice {
@@ -133,6 +134,21 @@ TEST(GraphCache, MakesNothingOfFunctionsThatMayBeUnloaded) {
   EXPECT_NE(cache.find_or_make({.nodes = fan_of(3), .generation = cache.generation()}), in_use);
   EXPECT_EQ(cache.find_or_make({.nodes = fan_of(2)}), nullptr);
   EXPECT_NE(cache.find_or_make({.nodes = fan_of(2), .generation = cache.generation()}), nullptr);
+}
+
+TEST(LoopCensus, CountsEachParentOnceWhileItsWorkLives) {
+  LoopCensus census(2);
+  auto first = std::make_shared<int>();
+  const auto others = std::make_shared<int>();
+  census.note(1, first);
+  census.note(2, others);
+  census.note(2, others);
+  EXPECT_FALSE(census.is_crowded());
+  census.note(3, others);
+  EXPECT_TRUE(census.is_crowded());
+  first.reset();
+  census.note(3, others);
+  EXPECT_FALSE(census.is_crowded());
 }
 
 }  // namespace

@@ -21,7 +21,7 @@ namespace {
 
 constexpr std::size_t kResidentKernels = 128;
 constexpr std::size_t kReservedForInterop = 64;
-constexpr std::size_t kHalfOfTheChannels = 4;
+constexpr std::size_t kChannels = 8;
 constexpr int kForeignRuntimeCuda = 1;
 constexpr int kVendorNvidia = 11;
 
@@ -62,6 +62,7 @@ Description describe(CUdevice device, int ordinal, std::size_t part) {
   gpu.elf_machine = EM_CUDA;
   check(driver().cuDeviceTotalMem(&gpu.memory_bytes, device), "cuDeviceTotalMem");
   gpu.max_queues = kResidentKernels;
+  gpu.channels = kChannels;
   gpu.gates_can_deadlock = true;  // A library loads each kernel at its first use, and that waits.
   const std::uint32_t warp_size = attribute(device, CU_DEVICE_ATTRIBUTE_WARP_SIZE);
   gpu.grid = GridLimits{
@@ -101,7 +102,7 @@ class CudaBackend final : public Backend {
         all_contexts_(std::move(all)),
         context_(all_contexts_->emplace_back(device, static_cast<int>(all_contexts_->size()),
                                              part == 0)),
-        gates_(context_, kHalfOfTheChannels) {}
+        gates_(context_, kChannels / 2) {}
 
   [[nodiscard]] const Description& description() const override { return description_; }
 
