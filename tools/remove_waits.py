@@ -18,6 +18,8 @@ SUITE = ROOT / "build/test/lit/clang19-host"
 PROGRAMS = SUITE / "random/Output/programs.test.tmp"
 # Random programs seldom or never release a mapping that an unordered kernel still uses.
 UNORDERED_RELEASE = SUITE / "order/Output/present_data_while_table_changes.c.tmp"
+# Nor do they copy out in a region that has been held back for a graph.
+LATE_DEVIATIONS = SUITE / "replay/Output/late_deviations.c.tmp"
 PROGRAMS_PER_RUN = 50
 MOST_RUNS = 40
 
@@ -109,6 +111,7 @@ WAITS = [
         "resources/queue.cpp",
         "end_holding();\n  if (tail_protected_",
         "if (tail_protected_",
+        own_test=LATE_DEVIATIONS,
     ),
 ]
 
@@ -161,7 +164,8 @@ def main() -> int:
         stdout=subprocess.DEVNULL,
     )
     build()
-    if failure := first_failure(2) or failure_of([UNORDERED_RELEASE], 0):
+    written = (failure_of([test], 0) for test in (UNORDERED_RELEASE, LATE_DEVIATIONS))
+    if failure := first_failure(2) or next(filter(None, written), None):
         sys.exit(f"the programs fail with every wait in place, {failure}")
 
     unnoticed = 0

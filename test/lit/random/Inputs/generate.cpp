@@ -114,7 +114,7 @@ class Generator {
 
   /// A few regions on mapped cells, over and over, with rare deviations.
   void add_loop(const Place& place, std::vector<Step>& list) {
-    const auto add = [&](Step step) {
+    const auto add = [&](const Step& step) {
       if (is_allowed(step, place)) take(list.emplace_back(step), place);
     };
     const auto on_all_cells = [&](Kind kind, int device) {
