@@ -46,7 +46,8 @@ static inline void complete_under_pressure(size_t device_bytes) {
   const int device = omp_get_default_device();
   add_one(arrays[0], bytes);
   void* const most = omp_target_alloc(device_bytes / 4 * 3, device);
-  EXPECT(most != NULL && omp_target_alloc(bytes, device) == NULL);
+  EXPECT(most != NULL);
+  EXPECT(omp_target_alloc(bytes, device) == NULL);
   omp_target_free(most, device);
   add_one(arrays[0], bytes);
 #pragma omp taskwait

@@ -9,7 +9,8 @@
 #include "pressure.h"
 
 int main(void) {
-  const size_t left = (size_t)256 << 20;
+  // Enough that the 100 MiB or so which the driver frees under pressure lets no second array fit.
+  const size_t left = (size_t)512 << 20;
 #pragma omp target
   pause_us(1);
   size_t free_bytes = 0, total_bytes = 0;
