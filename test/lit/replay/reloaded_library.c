@@ -4,9 +4,14 @@
 // UNSUPPORTED: thread
 // BUILD: %cc %s -DAS_LIBRARY -shared -fPIC -o %t.so
 // BUILD: %cc %s -o %t
-// RUN: env SLUICE_STATS=1 SLUICE_REPLAY_HOLD_US=600000000 %run %t %t.so 2>&1 | FileCheck %s
+// RUN: env SLUICE_STATS=1 SLUICE_REPLAY_HOLD_US=600000000 %run %t %t.so 3 2>&1 | FileCheck %s
 // CHECK: sluice: replays: 12
 // CHECK: sluice: graphs made: 3
+//
+// The graphs of so many loads would fill the cache if they stayed.
+// RUN: %if host %{ env SLUICE_STATS=1 SLUICE_REPLAY_HOLD_US=600000000 %run %t %t.so 70 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=MANY %}
+// MANY: sluice: graphs made: 70
 #include <dlfcn.h>
 
 #include "test.h"
@@ -20,9 +25,10 @@ void count_up(int* count, int regions) {
 }
 #else
 int main(int argc, char** argv) {
+  const long rounds = strtol(argv[2], NULL, 10);
   int count = 0;
 #pragma omp target data map(tofrom : count)
-  for (int round = 0; round < 3; ++round) {
+  for (int round = 0; round < rounds; ++round) {
     void* library = dlopen(argv[1], RTLD_NOW | RTLD_LOCAL);
     EXPECT(library);
     void (*count_up)(int*, int) = (void (*)(int*, int))dlsym(library, "count_up");
@@ -32,6 +38,6 @@ int main(int argc, char** argv) {
     count_up(&count, 90);
     EXPECT(dlclose(library) == 0);
   }
-  EXPECT(count == 3 * 91);
+  EXPECT(count == rounds * 91);
 }
 #endif
