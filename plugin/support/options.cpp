@@ -80,6 +80,10 @@ constexpr auto kTable = std::to_array<OptionSpec>({
      [](std::string_view value, Options& to) { to.batching = flag(value); }},
     {"SLUICE_COPY_THREADS", "up to 8", "threads that share the staging of large copies",
      [](std::string_view value, Options& to) { to.copy_threads = number(value, 0, 64); }},
+    {"SLUICE_CURRENT_DEVICE", "keep", "follow: a construct leaves its GPU current on the thread",
+     [](std::string_view value, Options& to) {
+       to.current_device = choice<CurrentDevice>(value, {"keep", "follow"});
+     }},
     {"SLUICE_DEVICE_BY_RANK", "0", "1: an MPI rank's default device is its local rank",
      [](std::string_view value, Options& to) { to.device_by_rank = flag(value); }},
     {"SLUICE_GATES", "auto",
@@ -95,12 +99,16 @@ constexpr auto kTable = std::to_array<OptionSpec>({
      [](std::string_view value, Options& to) { to.max_pending = number(value, 1, kLargestInt); }},
     {"SLUICE_MAX_QUEUES", "per device", "queues that the streams of a device share",
      [](std::string_view value, Options& to) { to.max_queues = number(value, 1, kMostQueues); }},
-    {"SLUICE_MEMORY_CACHE_MIB", "2048", "freed large blocks that a device keeps for reuse",
+    {"SLUICE_MEMORY_CACHE_MIB", "2048", "idle memory that a device keeps for reuse",
      [](std::string_view value, Options& to) {
        to.memory_cache_mib = number(value, 0, kLargestInt);
      }},
     {"SLUICE_MEMORY_LIMIT_MIB", "none", "most memory that Sluice takes on each device",
      [](std::string_view value, Options& to) { to.memory_limit_mib = limit(value); }},
+    {"SLUICE_ON_ERROR", "exit", "abort: a fatal error raises SIGABRT in place of status 1",
+     [](std::string_view value, Options& to) {
+       to.on_error = choice<OnError>(value, {"exit", "abort"});
+     }},
     {"SLUICE_ORDERING", "fast", "strict: enqueue a task only once its predecessors have finished",
      [](std::string_view value, Options& to) {
        to.ordering = choice<Ordering>(value, {"fast", "strict"});
@@ -153,6 +161,12 @@ constexpr auto kTable = std::to_array<OptionSpec>({
      [](std::string_view value, Options& to) { to.heap_bytes = number(value, 0, kLargestSize); }},
     {"LIBOMPTARGET_INFO", "0", "bits that select what to print as it happens; -1 for all",
      [](std::string_view value, Options& to) { to.info = bits(value); }},
+    {"LIBOMPTARGET_MEMORY_MANAGER_THRESHOLD", "8192",
+     "0: allocate every block by itself, at its exact size, and reuse none",
+     [](std::string_view value, Options& to) {
+       to.memory_threshold = number(value, 0, kLargestSize);
+     },
+     false, true},
     {"LIBOMPTARGET_NUM_INITIAL_STREAMS", "0", "streams and queues made at a device's first use",
      [](std::string_view value, Options& to) {
        to.initial_streams = number(value, 0, kMostQueues);
@@ -225,7 +239,9 @@ Options parse_options(const char* const* environment) {
     try {
       if (!value.empty()) spec->parse(value, parsed);
     } catch (const Error& expected) {
-      throw Error(variable, " is not valid: expected ", expected.what());
+      const std::string complaint = concat(variable, " is not valid: expected ", expected.what());
+      if (!spec->is_lenient) throw Error(complaint);
+      warn(complaint + "; it is ignored");
     }
   }
   parsed.stats |= !parsed.stats_file.empty();

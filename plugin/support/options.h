@@ -10,8 +10,10 @@
 namespace sluice {
 
 enum class BackendChoice { automatic, cuda, host };
+enum class CurrentDevice { keep, follow };
 enum class Gates { automatic, always, never };
 enum class OffloadPolicy { by_default, mandatory, disabled };
+enum class OnError { exit, abort };
 enum class Ordering { fast, strict };
 enum class SchedulerChoice { automatic, sluice, libomp };
 enum class UnifiedMemory { check, trust };
@@ -49,6 +51,7 @@ struct Options {  // NOLINT(clang-analyzer-optin.performance.Padding): there is 
   BackendChoice backend = BackendChoice::automatic;
   bool batching = true;
   std::optional<std::size_t> copy_threads;  // Unset: by the number of CPUs.
+  CurrentDevice current_device = CurrentDevice::keep;
   bool device_by_rank = false;
   Gates gates = Gates::automatic;
   std::optional<InjectedFault> fault;
@@ -56,6 +59,7 @@ struct Options {  // NOLINT(clang-analyzer-optin.performance.Padding): there is 
   std::optional<std::size_t> max_queues;  // Unset: the back end's own limit.
   std::size_t memory_cache_mib = 2048;
   std::optional<std::size_t> memory_limit_mib;
+  OnError on_error = OnError::exit;
   Ordering ordering = Ordering::fast;
   bool peer_access = true;
   bool replay = true;
@@ -78,6 +82,7 @@ struct Options {  // NOLINT(clang-analyzer-optin.performance.Padding): there is 
   std::optional<std::size_t> heap_bytes;  // Unset, like the next: the driver's own.
   std::optional<std::size_t> stack_bytes;
   std::uint32_t info = 0;  // Bits of info::Topic.
+  std::size_t memory_threshold = 8192;
   std::size_t initial_streams = 0;
   std::uint32_t shared_memory_bytes = 0;
   bool always_attach = false;
@@ -91,6 +96,8 @@ struct OptionSpec {
   /// Stores a trimmed, lower-case value, or throws what was expected instead.
   void (*parse)(std::string_view value, Options& options);
   bool keeps_case = false;
+  /// Whether a value that cannot be used only gets a warning, as it does from LLVM's runtime.
+  bool is_lenient = false;
 };
 
 std::span<const OptionSpec> option_table();
