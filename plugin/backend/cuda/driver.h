@@ -57,9 +57,11 @@
   X(cuPointerGetAttributes)         \
   X(cuStreamCreate)                 \
   X(cuStreamDestroy)                \
+  X(cuStreamIsCapturing)            \
   X(cuStreamQuery)                  \
   X(cuStreamWaitEvent)              \
-  X(cuStreamWaitValue32)
+  X(cuStreamWaitValue32)            \
+  X(cuThreadExchangeStreamCaptureMode)
 
 namespace sluice::backend::cuda {
 
