@@ -19,12 +19,17 @@ SLUICE_EXPORT void* omp_get_mapped_ptr(const void* host, int device) noexcept {
   return or_fatal([&]() -> void* {
     Runtime& runtime = Runtime::get();
     if (runtime.is_host(device)) return const_cast<void*>(host);
-    return runtime.is_device(device) ? runtime.target(device).data().translate(host) : nullptr;
+    return runtime.is_device(device) ? runtime.target(device).data().hand_out(host) : nullptr;
   });
 }
 
 SLUICE_EXPORT int omp_target_is_present(const void* host, int device) noexcept {
-  return omp_get_mapped_ptr(host, device) != nullptr ? 1 : 0;
+  const bool is_present = or_fatal([&] {
+    Runtime& runtime = Runtime::get();
+    if (runtime.is_host(device)) return host != nullptr;
+    return runtime.is_device(device) && runtime.target(device).data().is_present(host);
+  });
+  return is_present ? 1 : 0;
 }
 
 SLUICE_EXPORT int omp_target_is_accessible(const void* memory, std::size_t bytes,

@@ -93,6 +93,11 @@ class Operations : Immovable {
   virtual void call(std::function<void()> function) = 0;
 };
 
+enum class GateNeed {
+  optional,  // Only if the device's other queues can go on beside the gate.
+  urgent,    // Even if they cannot, since the alternative may be a wait that never ends.
+};
+
 /// Executes operations in order. None of them waits for the device unless it says so, or unless
 /// another queue has a closed gate and the device cannot otherwise keep this one clear of it.
 class Queue : public Operations {
@@ -110,7 +115,7 @@ class Queue : public Operations {
 
   /// Holds back all later operations until the matching `open_gate`. Gates open in the order that
   /// they were closed. False if the device cannot have another gated queue.
-  [[nodiscard]] virtual bool try_close_gate() = 0;
+  [[nodiscard]] virtual bool try_close_gate(GateNeed need) = 0;
   virtual void open_gate() = 0;
 
   /// What an interop object gives out as `targetsync`. To be asked for before its first use.
@@ -149,6 +154,8 @@ struct Description {
   /// Whether foreign calls can wait for a closed gate, and keep the device from other work
   /// meanwhile.
   bool gates_can_deadlock = false;
+  /// Whether freeing memory waits for all work on the device, the program's own included.
+  bool free_waits = false;
   /// Empty where a kernel is a plain call that makes its own teams.
   std::optional<GridLimits> grid;
   bool has_libraries = false;
@@ -184,6 +191,9 @@ class Backend : Immovable {
   virtual std::unique_ptr<Module> load(const ElfImage& image) = 0;
 
   virtual std::unique_ptr<Queue> create_queue() = 0;
+  /// Sets aside what further queues and graphs need, so that making them never waits for the
+  /// device. The first call may.
+  virtual void reserve_queues() {}
   /// Operations that the calling thread carries out itself, for one construct that would only wait
   /// for them. Null if it has to use a queue.
   virtual Operations* immediate() = 0;
@@ -196,6 +206,9 @@ class Backend : Immovable {
   virtual void* allocate(std::size_t bytes, MemoryKind kind) = 0;
   /// May wait for the whole device; see `unless_gated`.
   virtual void free(void* memory, MemoryKind kind) noexcept = 0;
+  /// Blocks as `free` does, until all work on the device has finished, the program's own included.
+  /// False if it has no means to.
+  [[nodiscard]] virtual bool try_wait_for_all_work() { return false; }
   /// How much more of that kind there is to be had, roughly. For messages.
   virtual std::size_t free_bytes(MemoryKind kind) = 0;
 

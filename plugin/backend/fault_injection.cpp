@@ -90,7 +90,9 @@ class FaultyQueue final : public Queue {
   void wait(Event& event) override { unless(Call::wait).wait(FaultyEvent::real(event)); }
   bool finished() override { return unless(Call::query).finished(); }
   void rest() override { real_->rest(); }
-  bool try_close_gate() override { return !is_due(Call::close_gate) && real_->try_close_gate(); }
+  bool try_close_gate(GateNeed need) override {
+    return !is_due(Call::close_gate) && real_->try_close_gate(need);
+  }
   void open_gate() override { real_->open_gate(); }
   void* native_handle() override { return real_->native_handle(); }
 

@@ -13,6 +13,7 @@ class ForwardingBackend : public Backend {
   [[nodiscard]] unsigned fit(const ElfImage& image) const override { return real_->fit(image); }
   std::unique_ptr<Module> load(const ElfImage& image) override { return real_->load(image); }
   std::unique_ptr<Queue> create_queue() override { return real_->create_queue(); }
+  void reserve_queues() override { real_->reserve_queues(); }
   Operations* immediate() override { return real_->immediate(); }
   std::unique_ptr<Event> create_event(Timing timing) override {
     return real_->create_event(timing);
@@ -27,6 +28,7 @@ class ForwardingBackend : public Backend {
     return real_->allocate(bytes, kind);
   }
   void free(void* memory, MemoryKind kind) noexcept override { real_->free(memory, kind); }
+  bool try_wait_for_all_work() override { return real_->try_wait_for_all_work(); }
   std::size_t free_bytes(MemoryKind kind) override { return real_->free_bytes(kind); }
   std::optional<KnownMemory> classify(const void* pointer) override {
     return real_->classify(pointer);

@@ -8,24 +8,6 @@ namespace {
 using backend::Library;
 using backend::MemoryKind;
 
-// The host does not refuse memory when it runs out, but swaps or kills the process.
-constexpr std::size_t kMostHostBytesInFlight = std::size_t{1} << 30;
-
-// Other threads may take what comes back to the pools.
-constexpr int kAllocationAttempts = 8;
-
-MemoryPool memory_pool(backend::Backend& backend, MemoryKind kind) {
-  const std::optional<std::size_t> limit = options().memory_limit_mib;
-  return {backend, kind, options().memory_cache_mib << 20U,
-          limit && kind == MemoryKind::device ? *limit << 20U : SIZE_MAX};
-}
-
-template <class Allocate>
-std::optional<Buffer> unless_out_of_memory(const Allocate& allocate) {
-  std::optional<Buffer> buffer;
-  return has_memory_for([&] { buffer.emplace(allocate()); }) ? std::move(buffer) : std::nullopt;
-}
-
 HandlePool handle_pool(backend::Backend& backend, Library library) {
   return HandlePool([&backend, library] {
     auto handle = backend.create_handle(library);
@@ -39,16 +21,15 @@ HandlePool handle_pool(backend::Backend& backend, Library library) {
 Device::Device(std::unique_ptr<backend::Backend> backend, int number, void (*wait_for_held_tasks)())
     : backend_(std::move(backend)),
       number_(number),
-      wait_for_held_tasks_(wait_for_held_tasks),
       activity_(*backend_, number),
-      memory_{memory_pool(*backend_, MemoryKind::device),
-              memory_pool(*backend_, MemoryKind::pinned),
-              memory_pool(*backend_, MemoryKind::shared)},
       handles_{handle_pool(*backend_, Library::cublas), handle_pool(*backend_, Library::cusolver)},
       queues_(*backend_, options().max_queues.value_or(backend_->description().max_queues)),
+      memory_(
+          *backend_, number, queues_,
+          {.wait_for_held_tasks = wait_for_held_tasks, .empty_caches = [this] { empty_caches(); }}),
       streams_(queues_) {}
 
-// Work in flight holds streams, which have to go back before their pool does.
+// Work in flight holds streams and memory, which have to go back before their pools do.
 Device::~Device() {
   or_fatal([this] { drain(); });
 }
@@ -97,59 +78,12 @@ backend::Reach Device::reach(Device& other) {
   return known.reach.load(std::memory_order_acquire);
 }
 
-std::optional<Buffer> Device::try_allocate(std::size_t bytes, MemoryKind kind) {
-  MemoryPool& pool = memory_[static_cast<std::size_t>(kind)];
-  if (bytes > PTRDIFF_MAX) return std::nullopt;
-  if (auto idle = pool.try_reuse(bytes)) return idle;
-  if (holds_much_host_memory(kind)) return std::nullopt;
-  return unless_out_of_memory([&] { return pool.allocate(bytes); });
-}
-
-Buffer Device::allocate(std::size_t bytes, MemoryKind kind) {
-  if (auto buffer = try_allocate(bytes, kind)) return std::move(*buffer);
-  stats::add(stats::Counter::waits_for_memory);
-  const auto index = static_cast<std::size_t>(kind);
-  MemoryPool& pool = memory_[index];
-  for (int attempt = 0; attempt < kAllocationAttempts; ++attempt) {
-    drain();
-    lasting_bytes_[index].store(pool.lent_bytes(), std::memory_order_relaxed);
-    if (auto buffer = unless_out_of_memory([&] { return pool.allocate(bytes); })) {
-      return std::move(*buffer);
-    }
-    for (MemoryPool& each : memory_) each.trim();
-  }
-  throw Error(Error::Cause::out_of_memory, "device ", number_, " is out of ",
-              kind == MemoryKind::pinned ? "pinned " : "", "memory: Sluice holds ",
-              pool.held_bytes(), " bytes, ", pool.free_bytes(), " are free, and ", bytes,
-              " more are needed");
-}
-
-Rationing::Pass Device::with_all_memory(const std::function<void()>& work) {
-  stats::add(stats::Counter::waits_for_memory);
-  wait_for_held_tasks_();
-  return rationing_.alone([&] {
-    drain();
-    work();
-  });
-}
-
-bool Device::holds_much_host_memory(MemoryKind kind) {
-  if (kind != MemoryKind::pinned && !backend_->description().is_host) return false;
-  const auto index = static_cast<std::size_t>(kind);
-  const std::size_t lent = memory_[index].lent_bytes();
-  const std::size_t lasting = lasting_bytes_[index].load(std::memory_order_relaxed);
-  if (lent < lasting) lasting_bytes_[index].store(lent, std::memory_order_relaxed);
-  return lent > lasting + kMostHostBytesInFlight;
-}
-
 void Device::reserve_streams(std::size_t count) {
   std::vector<std::shared_ptr<Stream>> streams(count);
   for (auto& stream : streams) stream = streams_.acquire(QueueManager::Search::quick);
 }
 
-void Device::release_idle_resources() {
-  drain();
-  for (MemoryPool& pool : memory_) pool.trim();
+void Device::empty_caches() {
   graphs_.trim();
   backend_->unless_gated([this] {
     for (HandlePool& pool : handles_) pool.trim();

@@ -8,10 +8,9 @@
 
 #include "backend/backend.h"
 #include "device/activity.h"
-#include "device/rationing.h"
+#include "device/memory_manager.h"
 #include "resources/graph_cache.h"
 #include "resources/loop_census.h"
-#include "resources/memory_pool.h"
 #include "resources/queue_manager.h"
 #include "resources/stream_manager.h"
 
@@ -45,6 +44,7 @@ class Device : Immovable {
   /// For a pointer that a kernel gets, but need not use. It warns once for each other device.
   void warn_if_unreachable(const backend::KnownMemory& memory, const Site& region);
 
+  MemoryManager& memory() { return memory_; }
   StreamManager& streams() { return streams_; }
   GraphCache& graphs() { return graphs_; }
   LoopCensus& loops() { return loops_; }
@@ -52,34 +52,11 @@ class Device : Immovable {
     return handles_[static_cast<std::size_t>(library)];
   }
 
-  /// Never waits for work in flight. Empty if memory is short, or if that work holds much of the
-  /// host's.
-  [[nodiscard]] std::optional<Buffer> try_allocate(std::size_t bytes, backend::MemoryKind kind);
-
-  /// If that fails, blocks until the work that is enqueued has given its memory back, and tries
-  /// again. Then throws an Error whose cause is out_of_memory.
-  [[nodiscard]] Buffer allocate(std::size_t bytes, backend::MemoryKind kind);
-
-  Rationing& rationing() { return rationing_; }
-
-  /// Runs `work` alone, once all memory is back that comes back with no help from the program.
-  /// The caller must have no pass, and no lock that a construct needs.
-  Rationing::Pass with_all_memory(const std::function<void()>& work);
-
-  /// For what takes memory behind the pools' back, as a driver or a library does. If it runs out,
-  /// it gets another try after `release_idle_resources`.
-  template <class Work>
-  void making_room(const Work& work) {
-    if (has_memory_for(work)) return;
-    release_idle_resources();
-    work();
-  }
-
   /// Fills the pools so that this many streams can be in use without anything being created.
   void reserve_streams(std::size_t count);
 
   /// Blocks like `drain`, and then gives back the memory, graphs and library handles that are idle.
-  void release_idle_resources();
+  void release_idle_resources() { memory_.release_idle(); }
 
   /// Makes room for new graphs if that is needed, and if it would wait for no work of the
   /// runtime's.
@@ -89,6 +66,10 @@ class Device : Immovable {
 
   /// Blocks until the regions and copies enqueued so far have finished.
   void drain() { queues_.drain(); }
+  /// Gives back what the finished work of interop objects and libraries has kept.
+  void poll_exclusive_queues() { queues_.poll_exclusive(); }
+  /// See LibraryStream::abandon.
+  std::atomic<std::size_t>& abandoned_streams() { return abandoned_streams_; }
   void send_held_launches() { queues_.stop_holding(); }
   /// Ends the threads of the idle queues.
   void rest() { queues_.rest(); }
@@ -106,21 +87,18 @@ class Device : Immovable {
 
   Peer& peer(const Device& other) { return peers_.at(static_cast<std::size_t>(other.number_)); }
   backend::Reach reach(Device& other);
-  [[nodiscard]] bool holds_much_host_memory(backend::MemoryKind kind);
+  void empty_caches();
 
   const std::unique_ptr<backend::Backend> backend_;
   const int number_;
-  void (*const wait_for_held_tasks_)();
   std::vector<Peer> peers_;  // By number, this one included.
   Activity activity_;
-  Rationing rationing_;
-  // What was on loan when no work was in flight, by MemoryKind. Relaxed: a hint.
-  std::array<std::atomic<std::size_t>, 3> lasting_bytes_{};
-  std::array<MemoryPool, 3> memory_;   // By MemoryKind.
-  std::array<HandlePool, 2> handles_;  // By Library.
+  std::atomic<std::size_t> abandoned_streams_{0};  // Relaxed: it only paces the program.
+  std::array<HandlePool, 2> handles_;              // By Library.
   GraphCache graphs_{*backend_};
   LoopCensus loops_{backend_->description().channels};
   QueueManager queues_;
+  MemoryManager memory_;
   StreamManager streams_;
 };
 

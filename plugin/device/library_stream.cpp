@@ -3,6 +3,7 @@
 namespace sluice {
 
 LibraryStream::~LibraryStream() {
+  if (is_abandoned_) device_.abandoned_streams().fetch_sub(1, std::memory_order_relaxed);
   for (const HandlePool::Lease& handle : handles_) {
     if (handle) handle->reset();
   }
@@ -13,12 +14,22 @@ void LibraryStream::record(const Stamp& stamp) const {
   stream_->keep(stamp);
 }
 
+bool LibraryStream::abandon() {
+  // With a few live ones, that stays within the queues that a back end reserves for them.
+  constexpr std::size_t kMostAbandoned = 48;
+  is_abandoned_ = true;
+  std::atomic<std::size_t>& count = device_.abandoned_streams();
+  if (count.fetch_add(1, std::memory_order_relaxed) < kMostAbandoned) return false;
+  device_.poll_exclusive_queues();
+  return count.load(std::memory_order_relaxed) > kMostAbandoned;
+}
+
 void* LibraryStream::handle(backend::Library library) {
   const std::lock_guard lock(mutex_);
   HandlePool::Lease& handle = handles_[static_cast<std::size_t>(library)];
   if (!handle) {
     HandlePool::Lease fresh;
-    device_.making_room([&] { fresh = device_.handles(library).acquire(); });
+    device_.memory().making_room([&] { fresh = device_.handles(library).acquire(); });
     fresh->bind(native());
     handle = std::move(fresh);
   }

@@ -27,6 +27,10 @@ class LibraryStream : Immovable {
   /// A use of the stream.
   void record(const Stamp& stamp) const;
 
+  /// Says that the program has given it up, and only its unfinished work keeps it. Returns whether
+  /// the device has too many like that.
+  [[nodiscard]] bool abandon();
+
   /// The same handle each time. The first call may block while the library loads.
   void* handle(backend::Library library);
   /// Undoes what the program may have changed in the handles.
@@ -36,6 +40,7 @@ class LibraryStream : Immovable {
   Device& device_;
   const std::shared_ptr<Stream> stream_;
   void* const native_handle_;
+  bool is_abandoned_ = false;  // Written once, by an owner.
   std::mutex mutex_;
   std::array<HandlePool::Lease, 2> handles_;  // By Library. Guarded by mutex_.
 };

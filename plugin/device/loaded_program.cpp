@@ -44,7 +44,7 @@ LoadedProgram::LoadedProgram(const Program& program, Device& device, int device_
 LoadedProgram::LoadedProgram(const Program& program, Device& device, int device_count,
                              const backend::ElfImage& image)
     : device_(device), symbols_(image.variables()) {
-  device.making_room([&] {
+  device.memory().making_room([&] {
     kernels_.clear();
     variables_.clear();
     try {
@@ -130,7 +130,8 @@ void LoadedProgram::describe_device(int device_count, std::span<const AddressPai
   Submission submission(device_, Submission::Mode::blocking);
   if (const std::size_t bytes = indirects.size_bytes(); bytes > 0) {
     environment.indirect_functions =
-        indirect_table_.emplace(device_.allocate(bytes, backend::MemoryKind::device)).data();
+        indirect_table_.emplace(device_.memory().allocate(bytes, backend::MemoryKind::device))
+            .data();
     upload_value(submission, environment.indirect_functions, indirects.data(), bytes);
   }
   upload_value(submission, address, &environment, sizeof environment);

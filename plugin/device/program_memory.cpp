@@ -1,5 +1,6 @@
 #include "device/program_memory.h"
 
+#include "support/fork.h"
 #include "trace/ompt.h"
 
 namespace sluice {
@@ -9,16 +10,15 @@ using backend::MemoryKind;
 void* ProgramMemory::allocate(Device& device, std::size_t bytes, MemoryKind kind) {
   ompt::DataOperation observed(ompt::DataOperation::Kind::allocate, {}, {nullptr, device.number()},
                                bytes);
-  std::optional<Buffer> buffer = device.try_allocate(bytes, kind);
-  const auto patiently = [&] {
-    device.with_all_memory([&] { buffer.emplace(device.allocate(bytes, kind)); });
-  };
-  if ((!buffer && !has_memory_for(patiently)) || !buffer) return nullptr;
+  std::optional<Buffer> buffer;
+  const auto take = [&] { buffer.emplace(device.memory().take(bytes, kind)); };
+  if (!has_memory_for([&] { static_cast<void>(device.memory().claim(take)); }) || !buffer)
+    return nullptr;
+  buffer->expose();
   void* const memory = buffer->data();
   observed.allocated(memory);
   const std::lock_guard lock(allocations_mutex_);
-  if (!allocations_
-           .try_emplace(memory, Allocation{std::move(*buffer), kind, device.number(), bytes})
+  if (!allocations_.try_emplace(memory, Allocation{std::move(*buffer), kind, &device, bytes})
            .second) {
     throw Error("memory at ", memory,
                 " came from OpenMP but was freed by something else, such as cudaFree");
@@ -29,13 +29,18 @@ void* ProgramMemory::allocate(Device& device, std::size_t bytes, MemoryKind kind
 
 bool ProgramMemory::try_free(void* memory) {
   std::unique_lock lock(allocations_mutex_);
-  const auto allocation = allocations_.extract(memory);
+  auto allocation = allocations_.extract(memory);
   lock.unlock();
   if (!allocation) return false;
   const Allocation& freed = allocation.mapped();
+  Device& device = *freed.device;
   if (freed.kind == MemoryKind::shared) shared_.fetch_sub(1, std::memory_order_relaxed);
-  ompt::DataOperation::raise(ompt::DataOperation::Kind::free, {memory, freed.device}, {},
+  ompt::DataOperation::raise(ompt::DataOperation::Kind::free, {memory, device.number()}, {},
                              freed.bytes);
+  allocation = {};
+  // A forked child, and a program that has reset the device, may still free what they have.
+  if (device.memory().wants_trim() && !in_forked_child() && !device.backend().was_reset())
+    device.memory().trim_if_idle();
   return true;
 }
 

@@ -32,7 +32,7 @@ class ProgramMemory : Immovable {
   struct Allocation {
     Buffer buffer;
     backend::MemoryKind kind;
-    int device;
+    Device* device;
     std::size_t bytes;
   };
   struct Pin {

@@ -125,11 +125,13 @@ void* Submission::launch_environment(const KernelTraits& traits, std::byte* memo
 }
 
 std::byte* Submission::scratch(std::size_t bytes, backend::MemoryKind kind) {
-  return scratch_.emplace_back(device_.allocate(bytes, kind)).data();
+  return scratch_.emplace_back(device_.memory().allocate(bytes, kind)).data();
 }
 
 std::shared_ptr<const Buffer> Submission::relay_buffer(std::size_t bytes) {
-  const auto allocate = [&] { return device_.allocate(bytes, backend::MemoryKind::pinned); };
+  const auto allocate = [&] {
+    return device_.memory().allocate(bytes, backend::MemoryKind::pinned);
+  };
   if (!blocking()) return stream_->queue().shared_buffer(allocate);
   if (!relay_buffer_) relay_buffer_ = std::make_shared<const Buffer>(allocate());
   return relay_buffer_;
@@ -160,9 +162,12 @@ Mark Submission::finish() {
   const Mark end = checkpoint();
   if (blocking()) {
     end.wait_without_asking();
+    scratch_.clear();
+    device_.memory().trim_if_idle();
     return {};
   }
-  if (!scratch_.empty()) stream_->keep(std::make_shared<std::vector<Buffer>>(std::move(scratch_)));
+  for (const Buffer& buffer : scratch_) buffer.keep_until(end);
+  scratch_.clear();
   stream_->keep(stream_);
   return end;
 }

@@ -3,15 +3,8 @@
 #include <algorithm>
 
 namespace sluice::linalg {
-namespace {
 
 using backend::MemoryKind;
-
-/// The arenas that hold memory. A device cannot wait for their streams, which foreign work may
-/// stall.
-struct Holders : RollingJoin {};
-
-}  // namespace
 
 void Arena::begin_call() {
   taken_by_call_ = 0;
@@ -28,55 +21,52 @@ std::byte* Arena::take(std::size_t bytes) {
   // With room for the whole call, so that the next like it needs no other block.
   if (!fits) add_block(taken_by_call_ + bytes);
   taken_by_call_ += bytes;
-  enter_holders();
   return in_use_.back()->data() + std::exchange(used_, used_ + bytes);
 }
 
 void Arena::leave_to_stream() {
-  for (auto& block : in_use_) stream_.keep(std::move(block));
+  for (auto& block : in_use_) {
+    kind_ == MemoryKind::device ? block->keep_until(stream_.tail())
+                                : stream_.keep(std::move(block));
+  }
   in_use_.clear();
-  leave_holders();
+  pass_.reset();
 }
 
 void Arena::add_block(std::size_t bytes) {
   constexpr std::size_t kLeastBlockBytes = std::size_t{64} << 10;
   bytes = std::max(bytes, kLeastBlockBytes);
-  // Outgrown blocks stay until their calls have finished, so there must not be many.
-  const bool grows = kind_ == MemoryKind::device && !in_use_.empty();
-  const std::size_t generous = grows ? std::max(bytes, 2 * capacity_) : bytes;
-  std::optional<Buffer> buffer = device_.try_allocate(generous, kind_);
-  const std::size_t capacity = buffer ? generous : bytes;
-  current_ = in_use_.emplace_back(
-      std::make_shared<const Buffer>(buffer ? std::move(*buffer) : allocate_patiently(bytes)));
-  capacity_ = capacity;
-  used_ = 0;
-}
-
-Buffer Arena::allocate_patiently(std::size_t bytes) {
-  constexpr int kMostRounds = 64;  // In each, another queue may take what has come back.
-  stream_.fence();
-  stream_.tail().wait();
-  in_use_.erase(in_use_.begin(), in_use_.begin() + static_cast<std::ptrdiff_t>(
-                                                       std::exchange(first_block_of_call_, 0)));
-  leave_holders();
-  std::optional<Buffer> buffer;
-  const auto attempt = [&] { buffer.emplace(device_.allocate(bytes, kind_)); };
-  for (int round = 0; kind_ == MemoryKind::device && round < kMostRounds; ++round) {
-    const bool others_held_some = immortal<Holders>().wait();
-    if (has_memory_for(attempt) && buffer) return std::move(*buffer);
-    if (!others_held_some && round > 0) break;
+  const bool on_device = kind_ == MemoryKind::device;
+  const auto add = [&](std::size_t capacity) {
+    current_ = in_use_.emplace_back(std::make_shared<const Buffer>(
+        memory_.take(capacity, kind_, on_device ? &stream_ : nullptr)));
+    capacity_ = capacity;
+    used_ = 0;
+  };
+  if (!in_use_.empty()) {
+    // Outgrown blocks stay until their calls have finished, so there must not be many.
+    if (has_memory_for([&] { add(on_device ? std::max(bytes, 2 * capacity_) : bytes); })) return;
+    leave_earlier_blocks();
   }
-  return device_.allocate(bytes, kind_);
+  if (!on_device) {
+    memory_.making_room([&] { add(bytes); });
+    return;
+  }
+  pass_.reset();
+  try {
+    pass_ = memory_.claim([&] { add(bytes); });
+  } catch (const Error&) {
+    if (!in_use_.empty()) pass_ = memory_.rationing().pass();
+    throw;
+  }
 }
 
-void Arena::enter_holders() {
-  if (holders_ != nullptr || kind_ != MemoryKind::device) return;
-  holders_ = &immortal<Holders>().current();
-  holders_->expect();
-}
-
-void Arena::leave_holders() {
-  if (holders_ != nullptr) std::exchange(holders_, nullptr)->arrive(stream_.tail());
+void Arena::leave_earlier_blocks() {
+  stream_.fence();
+  const auto end =
+      in_use_.begin() + static_cast<std::ptrdiff_t>(std::exchange(first_block_of_call_, 0));
+  for (auto block = in_use_.begin(); block != end; ++block) (*block)->keep_until(stream_.tail());
+  in_use_.erase(in_use_.begin(), end);
 }
 
 }  // namespace sluice::linalg

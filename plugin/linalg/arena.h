@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "device/library_stream.h"
-#include "tasks/join.h"
 
 namespace sluice::linalg {
 
@@ -13,12 +12,12 @@ namespace sluice::linalg {
 class Arena {
  public:
   Arena(LibraryStream& stream, backend::MemoryKind kind)
-      : device_(stream.device()), stream_(*stream.stream()), kind_(kind) {}
+      : memory_(stream.device().memory()), stream_(*stream.stream()), kind_(kind) {}
 
   /// Device memory is used over again by each call, since the calls run one after the other.
   void begin_call();
   /// If memory is short, waits for what earlier calls and other queues hold. Then throws like
-  /// Device::allocate.
+  /// MemoryManager::take.
   std::byte* take(std::size_t bytes);
   /// Holds what was taken last.
   [[nodiscard]] std::shared_ptr<const Buffer> block() const { return in_use_.back(); }
@@ -28,20 +27,19 @@ class Arena {
 
  private:
   void add_block(std::size_t bytes);
-  Buffer allocate_patiently(std::size_t bytes);
-  void enter_holders();
-  void leave_holders();
+  /// Gives back the blocks of the earlier calls.
+  void leave_earlier_blocks();
 
-  Device& device_;
+  MemoryManager& memory_;
   Stream& stream_;
   const backend::MemoryKind kind_;
   std::vector<std::shared_ptr<const Buffer>> in_use_;
-  std::weak_ptr<const Buffer> current_;
-  std::size_t capacity_ = 0;  // Of the current block, like the next.
+  std::weak_ptr<const Buffer> current_;  // Pinned memory goes on in it while the stream has it.
+  std::size_t capacity_ = 0;             // Of the current block, like the next.
   std::size_t used_ = 0;
   std::size_t taken_by_call_ = 0;
   std::size_t first_block_of_call_ = 0;  // An index into in_use_, once the call has taken any.
-  Join* holders_ = nullptr;
+  Rationing::Pass pass_;                 // While it holds device memory.
 };
 
 }  // namespace sluice::linalg

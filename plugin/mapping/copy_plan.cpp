@@ -40,7 +40,8 @@ void CopyPlan::copy_rows(const std::shared_ptr<Mapping>& mapping, const MapItem&
   ranges_.push_back({mapping, item.begin, item.begin + item.bytes, item.rows, item.pitch});
 }
 
-void CopyPlan::attach(const std::shared_ptr<Mapping>& holder, Address slot, Address device_value) {
+void CopyPlan::attach(const std::shared_ptr<Mapping>& holder, Address slot, Address device_value,
+                      Address pointee) {
   use(*holder);
   const auto [at, is_new] = holder->attachments.try_emplace(slot);
   if (!is_new && at->second.device_value == device_value) return;
@@ -48,7 +49,7 @@ void CopyPlan::attach(const std::shared_ptr<Mapping>& holder, Address slot, Addr
   if (!is_new) {
     for (const Mark kernel : holder->kernels) after_kernels_.add(kernel);
   }
-  at->second = {.device_value = device_value, .written = false};
+  at->second = {.device_value = device_value, .pointee = pointee, .written = false};
   fills(*holder);
   remember(holder->copies, milestone());
   attached_.push_back({.holder = holder, .address = slot});
@@ -64,7 +65,7 @@ void CopyPlan::release(const std::shared_ptr<Mapping>& mapping) {
   for (const auto& copy : mapping->copies) {
     if (copy != milestone_) remember(after_, copy);
   }
-  kept_.push_back(mapping);
+  released_.push_back(mapping);
 }
 
 void CopyPlan::seal(HostHazards& hazards) {
@@ -91,7 +92,7 @@ void CopyPlan::seal(HostHazards& hazards) {
 }
 
 void CopyPlan::run(Submission& submission) {
-  if (!milestone_ && after_.empty() && kept_.empty()) return;
+  if (!milestone_ && after_.empty() && released_.empty()) return;
   Stream& stream = *submission.stream();
   for (const Mark kernel : after_kernels_) stream.wait_for(kernel);
   for (const auto& earlier : after_) stream.wait_for(earlier->get());
@@ -107,11 +108,12 @@ void CopyPlan::run(Submission& submission) {
     copied.protect();  // Whoever waits for these copies should not wait for the next kernel too.
     milestone_->set(copied);
   }
-  if (!kept_.empty()) stream.keep(std::make_shared<decltype(kept_)>(std::move(kept_)));
+  for (const auto& mapping : released_) mapping->memory->keep_until(stream.tail());
 }
 
 bool CopyPlan::Range::adjoins(const Range& previous) const {
-  return mapping->memory && mapping->memory == previous.mapping->memory && rows == 1 &&
+  return mapping->memory && previous.mapping->memory &&
+         mapping->memory->shares_segment_with(*previous.mapping->memory) && rows == 1 &&
          previous.rows == 1 && begin == mapping->begin && previous.end == previous.mapping->end &&
          device_begin() == backend::aligned(previous.mapping->translate(previous.end));
 }

@@ -28,7 +28,8 @@ class CopyPlan {
 
   /// Makes the device's pointer at the host address `slot` hold `device_value`, and keeps copies
   /// from overwriting it on either side.
-  void attach(const std::shared_ptr<Mapping>& holder, Address slot, Address device_value);
+  void attach(const std::shared_ptr<Mapping>& holder, Address slot, Address device_value,
+              Address pointee);
 
   /// Makes the mapping's later users wait for this plan.
   void fills(Mapping& mapping);
@@ -69,7 +70,7 @@ class CopyPlan {
   const int device_;  // For messages.
   std::vector<Range> ranges_;
   std::vector<Slot> attached_;
-  std::vector<std::shared_ptr<Mapping>> kept_;
+  std::vector<std::shared_ptr<Mapping>> released_;
   std::shared_ptr<Milestone> milestone_;
   Milestones after_;
   Milestones after_host_writers_;

@@ -97,7 +97,7 @@ void DataEnvironment::exit_region(std::span<MapItem> items, const Entry& entry,
 }
 
 void DataEnvironment::exit_data(std::span<MapItem> items, Submission& submission) {
-  const Rationing::Pass pass = device_.rationing().pass();
+  const Rationing::Pass pass = device_.memory().rationing().pass();
   Lock lock = lock_table();
   for (MapItem& item : items) {
     if (!item.is_counted()) continue;
@@ -124,10 +124,17 @@ void DataEnvironment::update(std::span<MapItem> items, Submission& submission) {
   }
 }
 
-void* DataEnvironment::translate(const void* host) {
+bool DataEnvironment::is_present(const void* host) {
+  const std::lock_guard lock(mutex_);
+  return table_.find_containing(address_of(host), 0) != nullptr;
+}
+
+void* DataEnvironment::hand_out(const void* host) {
   const std::lock_guard lock(mutex_);
   const auto mapping = table_.find_containing(address_of(host), 0);
-  return mapping ? pointer_to(mapping->translate(address_of(host))) : nullptr;
+  if (!mapping) return nullptr;
+  expose(*mapping);
+  return pointer_to(mapping->translate(address_of(host)));
 }
 
 bool DataEnvironment::any_present(std::span<const MapItem> items) {
@@ -205,7 +212,7 @@ void DataEnvironment::trace_reach(std::span<const MapItem> items, const Site& si
   const std::lock_guard lock(mutex_);
   if (site.kernel != nullptr && (variables_ > 0 || shares_host_memory()))
     construct.reaches_hidden_data();
-  for (const MapItem& item : items) note_reach(item, site, table_, device_.backend(), construct);
+  for (const MapItem& item : items) note_reach(item, site, table_, device_.memory(), construct);
 }
 
 void DataEnvironment::print_table() {
@@ -226,7 +233,8 @@ DataEnvironment::Entry DataEnvironment::try_borrow(std::span<MapItem> items) {
   if (!Loans::could_serve(items) || shares_host_memory() || info::wanted(Topic::found_mappings)) {
     return entry;
   }
-  entry.pass = device_.rationing().try_pass();  // After a recall, it may have the last reference.
+  entry.pass =
+      device_.memory().rationing().try_pass();  // After a recall, it may have the last reference.
   if (!entry.pass) return entry;
   entry.borrower = loans_.try_borrow(items);
   if (entry.borrower == nullptr) {
@@ -242,13 +250,8 @@ DataEnvironment::Entry DataEnvironment::enter(std::span<MapItem> items, Entering
   std::optional<CopyPlan> plan;
   Mappings for_tool;
   entering.for_tool = &for_tool;
-  const auto attempt = [&] { plan.emplace(plan_entry(items, entering, entry)); };
-  entry.pass = device_.rationing().try_pass();
-  if (!entry.pass || !has_memory_for(attempt)) {
-    entry.pass.reset();
-    entering.waits_for_memory = true;
-    entry.pass = device_.with_all_memory(attempt);
-  }
+  if (!submission.blocking()) entering.stream = submission.stream().get();
+  entry.pass = device_.memory().claim([&] { plan.emplace(plan_entry(items, entering, entry)); });
   for (const auto& mapping : for_tool) tell_tool_of_allocation(*mapping, device_);
   if (plan) plan->run(submission);
   return entry;
@@ -262,13 +265,12 @@ CopyPlan DataEnvironment::plan_entry(std::span<MapItem> items, Entering entering
   if (shares_host_memory())
     unified_memory::keep_pointees_with_their_pointers(items, entering.site, table_);
   try {
-    if (entering.is_region && !shares_host_memory()) {
-      const std::size_t bytes = pack_new_items(items, table_);
+    const bool packs =
+        entering.is_region && !shares_host_memory() && options().memory_threshold > 0;
+    if (const std::size_t bytes = packs ? pack_new_items(items, table_) : 0; bytes > 0) {
       // Without the block, each item asks for itself, and can be named if it gets nothing.
-      if (auto block =
-              bytes > 0 ? device_.try_allocate(bytes, backend::MemoryKind::device) : std::nullopt) {
-        entering.block = std::make_shared<const Buffer>(std::move(*block));
-      }
+      static_cast<void>(
+          has_memory_for([&] { entering.block = allocate(bytes, nullptr, entering); }));
     }
     for (std::size_t i = 0; i < items.size(); ++i) {
       MapItem& item = items[i];
@@ -293,7 +295,10 @@ CopyPlan DataEnvironment::plan_entry(std::span<MapItem> items, Entering entering
     }
     throw;
   }
-  for (MapItem& item : items) attach(item, plan);
+  for (MapItem& item : items) {
+    attach(item, plan);
+    if (item.mapping && item.has(MapFlag::return_address)) expose(*item.mapping);
+  }
   plan.seal(hazards_);
   return plan;
 }
@@ -336,7 +341,7 @@ bool DataEnvironment::stays_on_host(const MapItem& item) const {
 }
 
 std::shared_ptr<Mapping> DataEnvironment::create(const MapItem& item, const Entering& entering,
-                                                 bool is_struct) {
+                                                 bool is_struct, CopyPlan& plan) {
   auto mapping = std::make_shared<Mapping>();
   mapping->base = item.host_base();
   mapping->begin = item.begin;
@@ -347,6 +352,7 @@ std::shared_ptr<Mapping> DataEnvironment::create(const MapItem& item, const Ente
   mapping->memory = is_packed ? entering.block : allocate(padding + item.bytes, &item, entering);
   mapping->device_begin =
       address_of(mapping->memory->data()) + (is_packed ? *item.place_in_block : padding);
+  if (!mapping->memory->earlier_use().known_reached()) plan.fills(*mapping);
   if (ompt::has_tool()) entering.for_tool->push_back(mapping);
   mapping->name = item.name;
   mapping->site = entering.site;
@@ -357,16 +363,29 @@ std::shared_ptr<Mapping> DataEnvironment::create(const MapItem& item, const Ente
 
 std::shared_ptr<const Buffer> DataEnvironment::allocate(std::size_t bytes, const MapItem* item,
                                                         const Entering& entering) {
-  if (!entering.waits_for_memory) {
-    auto buffer = device_.try_allocate(bytes, backend::MemoryKind::device);
-    if (!buffer) throw Error(Error::Cause::out_of_memory, "memory is short");
-    return std::make_shared<const Buffer>(std::move(*buffer));
-  }
+  // The address of what `enter data` only allocates can be used at once, with no wait for the task.
+  const bool is_awaited = entering.is_region || (item != nullptr && item->has(MapFlag::to));
   try {
-    return std::make_shared<const Buffer>(device_.allocate(bytes, backend::MemoryKind::device));
+    return std::make_shared<const Buffer>(device_.memory().take(
+        bytes, backend::MemoryKind::device, is_awaited ? entering.stream : nullptr));
   } catch (const Error& error) {
     throw Error(error.cause(), error.what(), " for ",
                 item != nullptr ? item->describe() : "firstprivate data and reductions");
+  }
+}
+
+// A loop, not recursion: the pointers may form a list of millions.
+void DataEnvironment::expose(Mapping& mapping) {
+  if (mapping.is_exposed) return;
+  for (std::vector<Mapping*> reached{&mapping}; !reached.empty();) {
+    Mapping& next = *reached.back();
+    reached.pop_back();
+    if (std::exchange(next.is_exposed, true)) continue;
+    if (next.memory) next.memory->expose();
+    for (const auto& [slot, attachment] : next.attachments) {
+      if (const auto pointee = table_.find_containing(attachment.pointee, 0))
+        reached.push_back(pointee.get());
+    }
   }
 }
 
@@ -395,7 +414,7 @@ void DataEnvironment::enter_object(MapItem& item, const Entering& entering, bool
                  [&] { return item.describe() + " is not mapped, and keeps its host address"; });
     return;
   }
-  if (!item.mapping) item.mapping = create(item, entering, is_struct);
+  if (!item.mapping) item.mapping = create(item, entering, is_struct, plan);
   Mapping& mapping = *item.mapping;
   if (!is_covered(item, mapping)) {
     throw Error(item.describe(), " is partly mapped on device ", device_.number(), " already, as ",
@@ -418,7 +437,7 @@ void DataEnvironment::enter_pointer(MapItem& item, const Entering& entering, Cop
     pointer.base = pointer.begin = item.base;
     pointer.bytes = kPointerBytes;
     pointer.name = item.name;
-    item.pointer_mapping = create(pointer, entering, false);
+    item.pointer_mapping = create(pointer, entering, false, plan);
   }
   if (first_time(item.pointer_mapping->pointer_counted_by, construct_)) {
     ++item.pointer_mapping->pointer_references;
@@ -457,7 +476,9 @@ void DataEnvironment::attach(MapItem& item, CopyPlan& plan) {
       item.mapping->created_by != construct_) {
     return;
   }
-  plan.attach(item.pointer_mapping, item.base, item.device_base());
+  plan.attach(item.pointer_mapping, item.base, item.device_base(),
+              item.mapping ? item.mapping->begin : 0);
+  if (item.mapping && item.pointer_mapping->is_exposed) expose(*item.mapping);
   // A Fortran descriptor has its bounds after the pointer.
   if (on_request)
     plan.copy(item.pointer_mapping, item.base + kPointerBytes, item.descriptor_tail());

@@ -41,8 +41,9 @@ class DataEnvironment : Immovable {
   void exit_data(std::span<MapItem> items, Submission& submission);
   void update(std::span<MapItem> items, Submission& submission);
 
-  /// Null if that host address is not present.
-  [[nodiscard]] void* translate(const void* host);
+  [[nodiscard]] bool is_present(const void* host);
+  /// The device address, for the program's own use. Null if the host address is not present.
+  [[nodiscard]] void* hand_out(const void* host);
 
   [[nodiscard]] bool any_present(std::span<const MapItem> items);
 
@@ -77,7 +78,7 @@ class DataEnvironment : Immovable {
     /// Only a region's mappings may share memory, since they end together.
     bool is_region = false;
     std::size_t scratch_bytes = 0;
-    bool waits_for_memory = false;
+    Stream* stream = nullptr;  // Of a deferred construct, which can take memory in stream order.
     std::shared_ptr<const Buffer> block = nullptr;  // For the items that have a place in one.
     Mappings* for_tool = nullptr;                   // Gets the new ones, if there is an OMPT tool.
   };
@@ -95,10 +96,13 @@ class DataEnvironment : Immovable {
   /// An item that is only partly mapped counts as absent.
   std::shared_ptr<Mapping> find_whole(const MapItem& item) const;
   [[nodiscard]] bool stays_on_host(const MapItem& item) const;
-  std::shared_ptr<Mapping> create(const MapItem& item, const Entering& entering, bool is_struct);
+  std::shared_ptr<Mapping> create(const MapItem& item, const Entering& entering, bool is_struct,
+                                  CopyPlan& plan);
   /// `item` is null for scratch memory.
   std::shared_ptr<const Buffer> allocate(std::size_t bytes, const MapItem* item,
                                          const Entering& entering);
+  /// With all that its attached pointers lead to.
+  void expose(Mapping& mapping);
   void insert(const std::shared_ptr<Mapping>& mapping);
   void erase(Mapping& mapping);
   void enter_pointer(MapItem& item, const Entering& entering, CopyPlan& plan);

@@ -17,6 +17,7 @@ namespace sluice {
 struct Mapping {
   struct Attachment {
     Address device_value = 0;
+    Address pointee = 0;   // A host address in the mapping that it leads to.
     bool written = false;  // Whether a planned copy takes it to the device.
   };
 
@@ -34,6 +35,7 @@ struct Mapping {
   Site site;
 
   bool present = true;
+  bool is_exposed = false;  // The program can reach its device memory by address.
   std::uint64_t references = 0;
   std::uint64_t holds = 0;  // ompx_hold, which `delete` does not clear.
   /// Clang 19 maps a base pointer along with its section. Counting those apart lets no such

@@ -4,8 +4,8 @@ namespace sluice {
 namespace {
 
 /// False if the address is not in memory that the driver knows.
-bool try_note_allocation(Address pointer, backend::Backend& backend, trace::Construct& construct) {
-  const auto known = backend.classify(pointer_to(pointer));
+bool try_note_allocation(Address pointer, MemoryManager& memory, trace::Construct& construct) {
+  const auto known = memory.classify(pointer_to(pointer));
   if (known) construct.reaches(pointer, known->bytes_left);
   return known.has_value();
 }
@@ -22,9 +22,9 @@ void note_mapping(const Mapping& mapping, const Site& site, trace::Construct& co
 }  // namespace
 
 void note_reach(const MapItem& item, const Site& site, const PresentTable& table,
-                backend::Backend& backend, trace::Construct& construct) {
+                MemoryManager& memory, trace::Construct& construct) {
   if (item.has(MapFlag::literal) && !item.is_capture()) {
-    try_note_allocation(item.base, backend, construct);  // It may be no address at all.
+    try_note_allocation(item.base, memory, construct);  // It may be no address at all.
     return;
   }
   const bool is_private_data = item.has(MapFlag::is_private) && !item.has(MapFlag::attach);
@@ -38,7 +38,7 @@ void note_reach(const MapItem& item, const Site& site, const PresentTable& table
     if (!mapping->contains(item.begin, bytes)) construct.reaches(item.begin, bytes);
   } else if (bytes > 0) {
     construct.reaches(item.begin, bytes);
-  } else if (item.begin != 0 && !try_note_allocation(item.begin, backend, construct)) {
+  } else if (item.begin != 0 && !try_note_allocation(item.begin, memory, construct)) {
     construct.reaches_hidden_data();
   }
 }

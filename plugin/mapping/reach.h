@@ -1,5 +1,6 @@
 #pragma once
 
+#include "device/memory_manager.h"
 #include "mapping/map_item.h"
 #include "mapping/present_table.h"
 #include "trace/scopes.h"
@@ -9,6 +10,6 @@ namespace sluice {
 /// Tells the construct what memory the item lets it touch. When in doubt it says more, since a
 /// report must not call a dependence needless that is not. Needs the table's lock.
 void note_reach(const MapItem& item, const Site& site, const PresentTable& table,
-                backend::Backend& backend, trace::Construct& construct);
+                MemoryManager& memory, trace::Construct& construct);
 
 }  // namespace sluice

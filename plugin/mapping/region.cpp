@@ -131,7 +131,7 @@ void enqueue_region(const Kernel& kernel, const LaunchRequest& request, std::spa
   scratch.send(submission);
   submission.launch(kernel, request, arguments,
                     static_cast<std::byte*>(pointer_to(scratch.take(launch_bytes))), site);
-  if (entry.scratch) submission.stream()->keep(entry.scratch);
+  if (entry.scratch) entry.scratch->keep_until(submission.stream()->tail());
   // While it waits, other threads' regions can share the mapping instead of queueing behind it.
   if (submission.blocking() && entry.new_bytes > kSmallTransferBytes) submission.synchronize();
   data.exit_region(items, entry, submission);

@@ -27,6 +27,8 @@ struct Mark {
 
   /// Says that someone may wait for exactly this place, and not for what the queue gets next.
   void protect() const;
+
+  bool operator==(const Mark&) const = default;
 };
 
 /// The furthest mark of each queue. Not thread safe.
@@ -38,6 +40,7 @@ class MarkSet {
   void clear() { marks_.clear(); }
 
   [[nodiscard]] bool empty() const { return marks_.empty(); }
+  [[nodiscard]] std::size_t size() const { return marks_.size(); }
   [[nodiscard]] auto begin() const { return marks_.begin(); }
   [[nodiscard]] auto end() const { return marks_.end(); }
 

@@ -1,107 +1,207 @@
 #include "resources/memory_pool.h"
 
-#include <bit>
-#include <cstdint>
-#include <vector>
+#include <algorithm>
+
+#include "support/backoff.h"
+#include "support/error.h"
+#include "support/stats.h"
 
 namespace sluice {
 namespace {
 
-constexpr std::size_t kSmallestBlock = 256;
-// The driver's own granule. Smaller blocks are powers of two, larger ones multiples of this.
-constexpr std::size_t kLargeBlock = std::size_t{2} << 20;
-
-[[noreturn]] void out_of_memory(std::size_t bytes) {
-  throw Error(Error::Cause::out_of_memory, "cannot allocate ", bytes, " bytes");
-}
-
-std::size_t block_size_for(std::size_t bytes) {
-  if (bytes > PTRDIFF_MAX) out_of_memory(bytes);
-  if (bytes <= kLargeBlock) return std::bit_ceil(std::max(bytes, kSmallestBlock));
-  return (bytes + kLargeBlock - 1) / kLargeBlock * kLargeBlock;
-}
+constexpr std::size_t kUsualBytesInFlight = std::size_t{1} << 30;
+constexpr std::size_t kMostNeedlessGrowth = std::size_t{512} << 20;
+constexpr std::size_t kMostExposedBlocks = 4096;
 
 }  // namespace
 
-Block::Block(MemoryPool& pool, std::size_t bytes)
-    : pool_(pool), size_(bytes), data_(pool.take_from_backend(bytes)) {}
-
-Block::~Block() {
-  pool_.backend_.free(data_, pool_.kind_);
-  pool_.held_bytes_.fetch_sub(size_, std::memory_order_relaxed);
-}
-
 Buffer::~Buffer() {
-  if (block_ && block_->size() >= kLargeBlock) {
-    or_fatal([this] { pool_->take_back_large(std::move(block_)); });
+  if (pool_ != nullptr) or_fatal([this] { pool_->take_back(std::move(used_)); });
+}
+
+void Buffer::keep_until(Mark use) const {
+  if (use.known_reached()) return;
+  const std::lock_guard lock(pool_->mutex_);
+  used_.uses.add(use);
+}
+
+void Buffer::expose() const {
+  if (!pool_->backend_.description().free_waits) return;
+  const std::lock_guard lock(pool_->mutex_);
+  used_.is_exposed = true;
+}
+
+MemoryPool::MemoryPool(backend::Backend& backend, backend::MemoryKind kind, Limits limits)
+    : backend_(backend),
+      kind_(kind),
+      limits_{.cache_bytes = limits.threshold > 0 ? limits.cache_bytes : 0,
+              .most_bytes = limits.most_bytes,
+              .threshold = limits.threshold},
+      segments_(std::min(limits.most_bytes, backend.description().memory_bytes)) {}
+
+MemoryPool::~MemoryPool() {
+  or_fatal([this] { trim(0); });
+}
+
+std::optional<Buffer> MemoryPool::try_allocate(std::size_t bytes, Queue* queue) {
+  if (bytes > PTRDIFF_MAX) return std::nullopt;
+  bytes = std::max<std::size_t>(bytes, 1);
+  Lock lock(mutex_);
+  const Segments::Size size =
+      is_pooled() ? segments_.size_for(bytes) : Segments::Size{bytes, bytes};
+  if (queue != nullptr && is_pooled()) {
+    if (auto used = in_flight_.take_behind(*queue, size.block)) return lend(std::move(*used));
   }
-}
-
-Buffer MemoryPool::allocate(std::size_t bytes) {
-  return {this, pool_for(block_size_for(bytes)).acquire()};
-}
-
-std::optional<Buffer> MemoryPool::try_reuse(std::size_t bytes) {
-  auto block = pool_for(block_size_for(bytes)).try_acquire();
+  std::optional<Segments::Block> block = reuse(size);
+  if (!block) block = grow(size, lock);
   if (!block) return std::nullopt;
-  return Buffer(this, std::move(block));
+  // A small block in a slab that is in use anyway adds nothing that is worth a wait.
+  if (Segments::is_alone(*block) && in_flight_.shared_bytes() > most_in_flight())
+    is_crowded_.store(true, std::memory_order_relaxed);
+  return lend({.block = *block});
 }
 
-std::size_t MemoryPool::lent_bytes() {
-  const std::size_t held = held_bytes();
-  return held - std::min(held, idle_bytes(0));
-}
-
-std::size_t MemoryPool::free_bytes() const {
-  return std::min(backend_.free_bytes(kind_), most_bytes_ - held_bytes());
-}
-
-void MemoryPool::trim(std::size_t least_bytes) {
-  std::vector<ResourcePool<Block>*> pools;
-  {
-    const std::lock_guard lock(mutex_);
-    for (auto at = pools_.lower_bound(least_bytes); at != pools_.end(); ++at) {
-      pools.push_back(&at->second);
+void MemoryPool::wait_for_room() {
+  for (const Backoff backoff;; backoff.pause()) {
+    Lock lock(mutex_);
+    collect();
+    if (in_flight_.shared_bytes() <= most_in_flight() / 2) {
+      is_crowded_.store(false, std::memory_order_relaxed);
+      return;
     }
+    const MarkSet uses = in_flight_.next_uses();
+    lock.unlock();
+    // All are asked, since the oldest may be the last to finish.
+    for (const Mark use : uses) static_cast<void>(use.reached());
   }
+}
+
+void MemoryPool::wait_for_all() {
+  Lock lock(mutex_);
+  const MarkSet uses = in_flight_.all_uses();
+  lock.unlock();
+  for (const Mark use : uses) use.wait();
+}
+
+void MemoryPool::trim(std::optional<std::size_t> cache_bytes) {
+  const std::size_t most_idle = cache_bytes.value_or(limits_.cache_bytes);
   backend_.unless_gated([&] {
-    for (ResourcePool<Block>* pool : pools) pool->trim();
+    wait_for_program();
+    Lock lock(mutex_);
+    while (idle_bytes() > most_idle && segments_.any_idle()) {
+      const std::span<std::byte> memory = segments_.remove_idle(most_idle);
+      lent_ += memory.size();
+      lock.unlock();
+      backend_.free(memory.data(), kind_);
+      lock.lock();
+      lent_ -= memory.size();
+      held_ -= memory.size();
+    }
+    needless_growth_ = 0;
+    needs_trim_.store(false, std::memory_order_relaxed);
+    update_wants_trim();
   });
 }
 
-ResourcePool<Block>& MemoryPool::pool_for(std::size_t block_bytes) {
-  const auto create = [this, block_bytes] { return std::make_unique<Block>(*this, block_bytes); };
-  // Doubling stops at a large block's worth, so that little memory lies unused.
-  const std::size_t largest_step = kLargeBlock / block_bytes;
+std::size_t MemoryPool::held_bytes() {
   const std::lock_guard lock(mutex_);
-  return pools_.try_emplace(block_bytes, create, largest_step).first->second;
+  return held_;
 }
 
-std::byte* MemoryPool::take_from_backend(std::size_t bytes) {
-  std::size_t held = held_bytes();
-  do {
-    if (bytes > most_bytes_ - held) out_of_memory(bytes);
-  } while (!held_bytes_.compare_exchange_weak(held, held + bytes, std::memory_order_relaxed));
-  if (void* const memory = backend_.allocate(bytes, kind_)) return static_cast<std::byte*>(memory);
-  held_bytes_.fetch_sub(bytes, std::memory_order_relaxed);
-  out_of_memory(bytes);
+std::size_t MemoryPool::free_bytes() {
+  return std::min(backend_.free_bytes(kind_), limits_.most_bytes - held_bytes());
 }
 
-std::size_t MemoryPool::idle_bytes(std::size_t least_block_bytes) {
-  std::size_t bytes = 0;
+std::optional<std::size_t> MemoryPool::bytes_left_in_block(const void* address) {
   const std::lock_guard lock(mutex_);
-  for (auto at = pools_.lower_bound(least_block_bytes); at != pools_.end(); ++at) {
-    bytes += at->first * at->second.idle();
+  return segments_.bytes_left_in_block(address);
+}
+
+void MemoryPool::take_back(UsedBlock used) {
+  used.uses.drop_known_reached();
+  const std::lock_guard lock(mutex_);
+  lent_ -= used.block.bytes();
+  owes_wait_ |= used.is_exposed && used.block.bytes() > limits_.threshold;
+  used.uses.empty() ? make_idle(used) : in_flight_.add(std::move(used));
+  update_wants_trim();
+}
+
+void MemoryPool::wait_for_program() {
+  Lock lock(mutex_);
+  collect();
+  owes_wait_ = false;
+  const std::vector<Segments::Block> blocks = std::exchange(exposed_, {});
+  if (blocks.empty()) return;
+  lock.unlock();
+  const bool has_waited = backend_.try_wait_for_all_work();
+  lock.lock();
+  for (const Segments::Block block : blocks)
+    has_waited ? segments_.put_back(block) : exposed_.push_back(block);
+}
+
+std::optional<Segments::Block> MemoryPool::reuse(Segments::Size size) {
+  // Collecting asks every queue, which is not worth it while a slab has room.
+  if (size.block < size.segment) {
+    if (const auto block = segments_.try_take(size)) return block;
   }
-  return bytes;
+  collect();
+  return is_pooled() ? segments_.try_take(size) : std::nullopt;
 }
 
-void MemoryPool::take_back_large(ResourcePool<Block>::Lease block) {
-  const std::size_t bytes = block->size();
-  // The newest block is the likeliest to be wanted again, so the others make room for it.
-  if (bytes <= cache_bytes_ && idle_bytes(kLargeBlock) + bytes > cache_bytes_) trim(kLargeBlock);
-  block = {};
-  if (bytes > cache_bytes_) trim(bytes);
+std::optional<Segments::Block> MemoryPool::grow(Segments::Size size, Lock& lock) {
+  if (size.segment > limits_.most_bytes - held_) return std::nullopt;
+  held_ += size.segment;
+  lent_ += size.segment;
+  lock.unlock();
+  void* memory = nullptr;
+  std::exception_ptr failure;
+  try {
+    memory = backend_.allocate(size.segment, kind_);
+  } catch (const Error&) {
+    failure = std::current_exception();
+  }
+  lock.lock();
+  const bool is_needless = idle_bytes() > limits_.cache_bytes;
+  lent_ -= size.segment;
+  if (memory == nullptr) {
+    held_ -= size.segment;
+    if (failure) std::rethrow_exception(failure);
+    return std::nullopt;
+  }
+  if (is_needless) {
+    if (needless_growth_ > kMostNeedlessGrowth) needs_trim_.store(true, std::memory_order_relaxed);
+    needless_growth_ += size.segment;
+  }
+  stats::add(stats::Counter::pool_growths);
+  return segments_.add(static_cast<std::byte*>(memory), size);
+}
+
+Buffer MemoryPool::lend(UsedBlock used) {
+  lent_ += used.block.bytes();
+  return {*this, std::move(used)};
+}
+
+void MemoryPool::collect() {
+  in_flight_.collect([this](const UsedBlock& used) { make_idle(used); });
+}
+
+void MemoryPool::make_idle(const UsedBlock& used) {
+  used.is_exposed ? exposed_.push_back(used.block) : segments_.put_back(used.block);
+}
+
+// What is in flight counts too, since nobody tells the pool when that has finished.
+void MemoryPool::update_wants_trim() {
+  const bool could_free = segments_.any_idle() || !exposed_.empty() || in_flight_.bytes() > 0;
+  wants_trim_.store(owes_wait_ || exposed_.size() > kMostExposedBlocks ||
+                        (could_free && held_ - lent_ > limits_.cache_bytes),
+                    std::memory_order_relaxed);
+}
+
+// A GPU refuses memory when it runs out, so it can have room for two constructs of any size to
+// overlap. The host swaps or kills the process instead.
+std::size_t MemoryPool::most_in_flight() const {
+  const bool is_hosts = kind_ != backend::MemoryKind::device || backend_.description().is_host;
+  return kUsualBytesInFlight + (is_hosts ? 0 : 2 * in_flight_.largest_addition());
 }
 
 }  // namespace sluice

@@ -3,95 +3,131 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
-#include <map>
 #include <mutex>
 #include <optional>
+#include <utility>
+#include <vector>
 
 #include "backend/backend.h"
-#include "resources/resource_pool.h"
+#include "resources/blocks_in_flight.h"
+#include "resources/segments.h"
 
 namespace sluice {
 
 class MemoryPool;
 
-/// One allocation from a back end.
-class Block : Immovable {
- public:
-  /// Throws an Error whose cause is out_of_memory if the back end has none, or the pool is at its
-  /// limit.
-  Block(MemoryPool& pool, std::size_t bytes);
-  ~Block();
-
-  [[nodiscard]] std::byte* data() const { return data_; }
-  [[nodiscard]] std::size_t size() const { return size_; }
-
- private:
-  MemoryPool& pool_;
-  const std::size_t size_;
-  std::byte* const data_;
-};
-
-/// Memory on loan. The next borrower may overwrite it at once, so it must outlive the work that
-/// uses it.
+/// A block of a pool's memory, which goes back there when this is destroyed. Thread safe.
 class Buffer {
  public:
-  Buffer() = default;
-  Buffer(Buffer&&) noexcept = default;
+  Buffer(Buffer&& other) noexcept
+      : pool_(std::exchange(other.pool_, nullptr)),
+        used_(std::move(other.used_)),
+        earlier_use_(other.earlier_use_) {}
   Buffer& operator=(Buffer&&) = delete;
   ~Buffer();
 
-  [[nodiscard]] std::byte* data() const { return block_->data(); }
+  [[nodiscard]] std::byte* data() const { return used_.block.data(); }
+  /// Whether one copy may span both.
+  [[nodiscard]] bool shares_segment_with(const Buffer& other) const {
+    return used_.block.shares_segment_with(other.used_.block);
+  }
+  /// The end of its previous owner's work, if it was taken in stream order.
+  [[nodiscard]] Mark earlier_use() const { return earlier_use_; }
+
+  /// Says that enqueued work uses it up to that mark. Its next owner follows that.
+  void keep_until(Mark use) const;
+  /// Says that the program has its address. The program's own work on the device may then outlast
+  /// this, and its next owner follows all of that.
+  void expose() const;
 
  private:
   friend MemoryPool;
-  Buffer(MemoryPool* pool, ResourcePool<Block>::Lease block)
-      : pool_(pool), block_(std::move(block)) {}
+  Buffer(MemoryPool& pool, UsedBlock used)
+      : pool_(&pool),
+        used_(std::move(used)),
+        earlier_use_(used_.uses.empty() ? Mark{} : *used_.uses.begin()) {}
 
-  MemoryPool* pool_ = nullptr;
-  ResourcePool<Block>::Lease block_;
+  MemoryPool* pool_;
+  mutable UsedBlock used_;  // All but its block is guarded by the pool's lock.
+  Mark earlier_use_;
 };
 
-/// Memory of one kind, in a ResourcePool for each size class, because freeing memory can wait for
-/// the whole device.
+/// A device's memory of one kind. Freeing memory can wait for the whole device, so only `trim`
+/// does; whatever is not lent or in flight stays idle until then. Thread safe.
 class MemoryPool : Immovable {
  public:
-  /// Idle large blocks are freed once they exceed `cache_bytes`. It never holds over `most_bytes`.
-  MemoryPool(backend::Backend& backend, backend::MemoryKind kind, std::size_t cache_bytes,
-             std::size_t most_bytes = SIZE_MAX)
-      : backend_(backend), kind_(kind), cache_bytes_(cache_bytes), most_bytes_(most_bytes) {}
+  struct Limits {
+    std::size_t cache_bytes = 0;  // Of idle memory.
+    std::size_t most_bytes = SIZE_MAX;
+    /// A program may count on the release of a larger block to wait for its own work. With zero,
+    /// every block is a segment of its exact size, and none is reused.
+    std::size_t threshold = SIZE_MAX;
+  };
 
-  /// Throws an Error whose cause is out_of_memory if there is none.
-  [[nodiscard]] Buffer allocate(std::size_t bytes);
+  MemoryPool(backend::Backend& backend, backend::MemoryKind kind, Limits limits);
+  ~MemoryPool();
 
-  /// Empty unless a block of the right size is idle.
-  [[nodiscard]] std::optional<Buffer> try_reuse(std::size_t bytes);
+  /// Never waits. Empty if there is no memory. With a `queue`, the block may be one that the work
+  /// already in that queue still uses.
+  [[nodiscard]] std::optional<Buffer> try_allocate(std::size_t bytes, Queue* queue = nullptr);
 
-  /// Idle and lent together.
-  [[nodiscard]] std::size_t held_bytes() const {
-    return held_bytes_.load(std::memory_order_relaxed);
-  }
-  [[nodiscard]] std::size_t lent_bytes();
+  /// Whether memory was taken while too much was in flight.
+  [[nodiscard]] bool is_crowded() const { return is_crowded_.load(std::memory_order_relaxed); }
+  /// Blocks until no more than half of that bound is.
+  void wait_for_room();
+  /// Blocks until all that is in flight now has come back.
+  void wait_for_all();
+
+  /// Whether `trim` has anything to do.
+  [[nodiscard]] bool wants_trim() const { return wants_trim_.load(std::memory_order_relaxed); }
+  /// Whether the pool has kept growing although more than the limit was idle.
+  [[nodiscard]] bool needs_trim() const { return needs_trim_.load(std::memory_order_relaxed); }
+  /// Makes exposed blocks reusable, and frees idle memory down to the limit, or to `cache_bytes`.
+  /// May wait for the whole device, and does nothing while a gate is closed.
+  void trim(std::optional<std::size_t> cache_bytes = std::nullopt);
+
+  /// Lent, in flight and idle together.
+  [[nodiscard]] std::size_t held_bytes();
   /// How much more it could get.
-  [[nodiscard]] std::size_t free_bytes() const;
-
-  /// Gives the idle blocks of at least `least_bytes` back to the back end.
-  void trim(std::size_t least_bytes = 0);
+  [[nodiscard]] std::size_t free_bytes();
+  /// From that address to the end of its block. Empty unless it is this pool's.
+  [[nodiscard]] std::optional<std::size_t> bytes_left_in_block(const void* address);
 
  private:
-  friend Block;
   friend Buffer;
-  ResourcePool<Block>& pool_for(std::size_t block_bytes);
-  std::byte* take_from_backend(std::size_t bytes);
-  std::size_t idle_bytes(std::size_t least_block_bytes);
-  void take_back_large(ResourcePool<Block>::Lease block);
+  using Lock = std::unique_lock<std::mutex>;
+
+  [[nodiscard]] bool is_pooled() const { return limits_.threshold > 0; }
+  void take_back(UsedBlock used);
+  void wait_for_program();
+
+  // These need the lock. `grow` releases it for a while.
+  std::optional<Segments::Block> reuse(Segments::Size size);
+  std::optional<Segments::Block> grow(Segments::Size size, Lock& lock);
+  Buffer lend(UsedBlock used);
+  void collect();
+  void make_idle(const UsedBlock& used);
+  void update_wants_trim();
+  [[nodiscard]] std::size_t idle_bytes() const { return held_ - lent_ - in_flight_.bytes(); }
+  [[nodiscard]] std::size_t most_in_flight() const;
 
   backend::Backend& backend_;
   const backend::MemoryKind kind_;
-  const std::size_t cache_bytes_;
-  const std::size_t most_bytes_;
-  std::atomic<std::size_t> held_bytes_{0};  // Relaxed: it publishes nothing.
-  std::mutex mutex_;
-  std::map<std::size_t, ResourcePool<Block>> pools_;  // Guarded by mutex_; never erased from.
+  const Limits limits_;
+
+  // Stored under mutex_. Relaxed: they only say that it is worth taking.
+  std::atomic<bool> is_crowded_{false};
+  std::atomic<bool> wants_trim_{false};
+  std::atomic<bool> needs_trim_{false};
+
+  std::mutex mutex_;  // Guards all that follows. No other lock is taken under it.
+  Segments segments_;
+  BlocksInFlight in_flight_;
+  std::vector<Segments::Block> exposed_;  // Idle, but the program's own work may still use them.
+  bool owes_wait_ = false;                // For the program's work, on account of those.
+  std::size_t held_ = 0;
+  std::size_t lent_ = 0;  // With what is being allocated or freed.
+  std::size_t needless_growth_ = 0;
 };
 
 }  // namespace sluice

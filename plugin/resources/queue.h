@@ -24,8 +24,8 @@ using EventPool = ResourcePool<backend::Event>;
 /// learns of progress retires what has finished.
 class Queue : Immovable {
  public:
-  Queue(std::unique_ptr<backend::Queue> native, EventPool& events)
-      : native_(std::move(native)), events_(events) {}
+  Queue(std::unique_ptr<backend::Queue> native, EventPool& events, bool is_exclusive = false)
+      : native_(std::move(native)), events_(events), is_exclusive_(is_exclusive) {}
   ~Queue() = default;
 
   /// Calls `work(backend::Queue&)` with no other submitter in between.
@@ -87,6 +87,8 @@ class Queue : Immovable {
     return finished_.load(std::memory_order_acquire);
   }
 
+  /// Whether it is one that foreign work may be put on.
+  [[nodiscard]] bool is_exclusive() const { return is_exclusive_; }
   [[nodiscard]] backend::Queue& native() const { return *native_; }
 
  private:
@@ -118,6 +120,7 @@ class Queue : Immovable {
 
   const std::unique_ptr<backend::Queue> native_;
   EventPool& events_;
+  const bool is_exclusive_;
   // Stored under mutex_, with release; an acquire load then sees what the operations wrote.
   std::atomic<std::uint64_t> finished_{0};
   // Threads that are giving resources back. It rises before finished_ does, and falls with release.

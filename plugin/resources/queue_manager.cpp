@@ -24,6 +24,7 @@ QueueManager::~QueueManager() {
 }
 
 QueueManager::Use QueueManager::acquire(Search search) {
+  if (search == Search::quick) expect_overlap();
   Claim claim = claim_idle();
   if (!claim && poll_shared(search)) claim = claim_idle();
   if (!claim) claim = claim_new();
@@ -36,6 +37,7 @@ QueueManager::Use QueueManager::acquire(Search search) {
 }
 
 QueueManager::Use QueueManager::acquire_exclusive() {
+  expect_overlap();
   Use use;
   use.exclusive_ = exclusive_pool_.try_acquire();
   if (!use.exclusive_) {
@@ -87,6 +89,13 @@ std::vector<std::uint32_t> QueueManager::loads() const {
     users[i] = users_[i].load(std::memory_order_relaxed);
   }
   return users;
+}
+
+// Reserving waits for the device, so it is left to the back end if another thread has work there.
+void QueueManager::expect_overlap() {
+  std::call_once(overlap_expected_, [this] {
+    if (is_idle()) backend_.reserve_queues();
+  });
 }
 
 QueueManager::Claim QueueManager::claim_idle() {
@@ -164,7 +173,7 @@ std::size_t QueueManager::claim_busy(Search search) {
 }
 
 std::unique_ptr<Queue> QueueManager::create_exclusive() {
-  auto queue = std::make_unique<Queue>(backend_.create_queue(), events_);
+  auto queue = std::make_unique<Queue>(backend_.create_queue(), events_, true);
   stats::add(stats::Counter::interop_queues_made);
   const std::lock_guard lock(exclusive_mutex_);
   exclusive_queues_.push_back(queue.get());

@@ -64,6 +64,8 @@ class QueueManager : Immovable {
   /// exclusive ones.
   void drain();
 
+  /// Retires what has finished on the exclusive queues.
+  void poll_exclusive();
   /// Whether all that was submitted to any queue has finished. Never blocks on that.
   [[nodiscard]] bool is_idle();
 
@@ -83,6 +85,8 @@ class QueueManager : Immovable {
 
   using Claim = std::optional<std::size_t>;  // An index into shared_.
 
+  /// Precedes the first work that does not block its thread.
+  void expect_overlap();
   Claim claim_idle();
   bool poll_shared(Search search);
   Claim claim_new();
@@ -90,10 +94,10 @@ class QueueManager : Immovable {
   std::size_t claim_busy(Search search);
   std::unique_ptr<Queue> create_exclusive();
   std::vector<Queue*> exclusive_queues();
-  void poll_exclusive();
 
   backend::Backend& backend_;
   EventPool events_;
+  std::once_flag overlap_expected_;
 
   std::mutex growth_mutex_;  // Held to fill the next element of shared_.
   // Never resized. Elements below shared_count_ are published by its release store.

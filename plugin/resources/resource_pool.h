@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <functional>
-#include <limits>
 #include <memory>
 #include <mutex>
 #include <utility>
@@ -51,10 +50,7 @@ class ResourcePool : Immovable {
     std::unique_ptr<T> resource_;
   };
 
-  /// One growth adds at most `largest_step` resources.
-  explicit ResourcePool(Factory factory,
-                        std::size_t largest_step = std::numeric_limits<std::size_t>::max())
-      : factory_(std::move(factory)), largest_step_(largest_step) {}
+  explicit ResourcePool(Factory factory) : factory_(std::move(factory)) {}
 
   /// Never waits for another taker. Throws only if not even one resource could be created.
   [[nodiscard]] Lease acquire() {
@@ -99,7 +95,7 @@ class ResourcePool : Immovable {
     // Takers that find the pool empty together add one each; only one of them doubles it.
     const std::unique_lock doubling(doubling_mutex_, std::try_to_lock);
     if (doubling && idle() == 0) {
-      const std::size_t step = std::min(size(), largest_step_);
+      const std::size_t step = size();
       try {
         while (spares.size() + 1 < step) spares.push_back(factory_());
       } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it recurs when it matters.
@@ -121,7 +117,6 @@ class ResourcePool : Immovable {
   }
 
   const Factory factory_;
-  const std::size_t largest_step_;
   std::mutex doubling_mutex_;  // Only ever tried, never waited for.
   mutable std::mutex mutex_;   // Guards all that follows.
   std::vector<std::unique_ptr<T>> idle_;

@@ -40,11 +40,6 @@ TEST(ResourcePool, DoublesWhenEmpty) {
   EXPECT_EQ(pool.idle(), 16U);
 }
 
-TEST(ResourcePool, GrowsByAtMostItsLargestStep) {
-  Pool pool(std::make_unique<Resource>, 2);
-  EXPECT_EQ(sizes_while_taking(pool, 7), (std::vector<std::size_t>{1, 2, 4, 4, 6, 6, 8}));
-}
-
 TEST(ResourcePool, ReusesTheResourceReturnedLast) {
   Pool pool(std::make_unique<Resource>);
   Pool::Lease first = pool.acquire();

@@ -62,6 +62,7 @@ void Context::expect_printing() {
 
 Context::Current::Current(Context& context) {
   CUcontext wanted = context.handle();
+  driver().cuThreadExchangeStreamCaptureMode(&other_mode_);
   // A failure here comes back from the call that needs the context, which names it better.
   if (driver().cuCtxGetCurrent(&outer_) != CUDA_SUCCESS || outer_ == wanted) return;
   driver().cuCtxSetCurrent(wanted);
@@ -70,6 +71,7 @@ Context::Current::Current(Context& context) {
 }
 
 Context::Current::~Current() {
+  driver().cuThreadExchangeStreamCaptureMode(&other_mode_);
   if (restore_) driver().cuCtxSetCurrent(outer_);
 }
 

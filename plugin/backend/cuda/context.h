@@ -37,7 +37,8 @@ class Context : Immovable {
   /// Says that a kernel may call printf, which makes finished queries dearer from now on.
   void expect_printing();
 
-  /// Makes the context current while it lives, and leaves the caller's device as it was.
+  /// Makes the context current while it lives, and leaves the caller's device as it was. Meanwhile
+  /// the thread's calls do not spoil a graph that the program is capturing.
   class Current : Immovable {
    public:
     explicit Current(Context& context);
@@ -46,6 +47,7 @@ class Context : Immovable {
    private:
     CUcontext outer_ = nullptr;
     bool restore_ = false;
+    CUstreamCaptureMode other_mode_ = CU_STREAM_CAPTURE_MODE_RELAXED;
   };
 
  private:

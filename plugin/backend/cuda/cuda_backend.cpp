@@ -4,11 +4,13 @@
 #include <deque>
 #include <iomanip>
 
+#include "backend/cuda/channels.h"
 #include "backend/cuda/context.h"
 #include "backend/cuda/cuda_event.h"
 #include "backend/cuda/cuda_graph.h"
 #include "backend/cuda/cuda_module.h"
 #include "backend/cuda/cuda_queue.h"
+#include "backend/cuda/device_wait.h"
 #include "backend/cuda/gate_keeper.h"
 #include "backend/cuda/library_handles.h"
 #include "backend/discovery.h"
@@ -20,8 +22,6 @@ namespace cuda {
 namespace {
 
 constexpr std::size_t kResidentKernels = 128;
-constexpr std::size_t kReservedForInterop = 64;
-constexpr std::size_t kChannels = 8;
 constexpr int kForeignRuntimeCuda = 1;
 constexpr int kVendorNvidia = 11;
 
@@ -62,7 +62,8 @@ Description describe(CUdevice device, int ordinal, std::size_t part) {
   gpu.elf_machine = EM_CUDA;
   check(driver().cuDeviceTotalMem(&gpu.memory_bytes, device), "cuDeviceTotalMem");
   gpu.max_queues = kResidentKernels;
-  gpu.channels = kChannels;
+  gpu.channels = channels_of(device);
+  gpu.free_waits = true;
   gpu.gates_can_deadlock = true;  // A library loads each kernel at its first use, and that waits.
   const std::uint32_t warp_size = attribute(device, CU_DEVICE_ATTRIBUTE_WARP_SIZE);
   gpu.grid = GridLimits{
@@ -82,15 +83,6 @@ Description describe(CUdevice device, int ordinal, std::size_t part) {
   return gpu;
 }
 
-// A timed event holds up its hardware channel until the kernel before it has ended, so under a
-// trace no more kernels overlap than there are channels. The driver has 8 unless it is told
-// otherwise.
-CUresult start_driver() {
-  require_driver();
-  if (!options().trace_file.empty()) setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32", 0);
-  return driver().cuInit(0);
-}
-
 /// Of all devices, by number. The parts of a split GPU follow each other.
 using Contexts = std::deque<Context>;
 
@@ -102,7 +94,8 @@ class CudaBackend final : public Backend {
         all_contexts_(std::move(all)),
         context_(all_contexts_->emplace_back(device, static_cast<int>(all_contexts_->size()),
                                              part == 0)),
-        gates_(context_, kChannels / 2) {}
+        reserve_(context_, options().max_queues.value_or(description_.max_queues)),
+        gates_(context_, reserve_, description_.channels) {}
 
   [[nodiscard]] const Description& description() const override { return description_; }
 
@@ -119,10 +112,11 @@ class CudaBackend final : public Backend {
   }
 
   std::unique_ptr<Queue> create_queue() override {
-    std::call_once(streams_reserved_, [this] { reserve_streams(); });
+    reserve_.count_queue();
     return create_cuda_queue(context_, gates_);
   }
 
+  void reserve_queues() override { reserve_.fill(); }
   Operations* immediate() override { return nullptr; }
 
   std::unique_ptr<Event> create_event(Timing timing) override {
@@ -141,6 +135,7 @@ class CudaBackend final : public Backend {
     // The driver takes absurd sizes for invalid arguments, not for a lack of memory.
     if (kind == MemoryKind::device && bytes > description_.memory_bytes) return nullptr;
     const Context::Current current(context_);
+    device_wait_.prepare();
     void* pinned = nullptr;
     CUdeviceptr address = 0;
     CUresult result = CUDA_SUCCESS;
@@ -170,6 +165,8 @@ class CudaBackend final : public Backend {
       driver().cuMemFree(device_pointer(memory));
     }
   }
+
+  bool try_wait_for_all_work() override { return device_wait_.try_wait(); }
 
   std::size_t free_bytes(MemoryKind kind) override {
     if (kind == MemoryKind::pinned) return free_host_bytes();
@@ -254,25 +251,13 @@ class CudaBackend final : public Backend {
     return first;
   }
 
-  // About every 40th new stream makes the driver wait for all running kernels, or for ever if a
-  // gate is closed. It keeps what it set up for destroyed streams, so that can be done up front.
-  // The branches of graphs draw on the same.
-  void reserve_streams() {
-    std::vector<std::unique_ptr<Lane>> reserve(
-        options().max_queues.value_or(description_.max_queues) + kReservedForInterop +
-        (options().replay ? Graph::kBudget : 0));
-    try {
-      for (auto& lane : reserve) lane = std::make_unique<Lane>(context_);
-    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it recurs if the stream is needed.
-    }
-  }
-
   const Description description_;
   const unsigned architecture_;
   const std::shared_ptr<Contexts> all_contexts_;
   Context& context_;
+  StreamReserve reserve_;
   GateKeeper gates_;
-  std::once_flag streams_reserved_;
+  DeviceWait device_wait_{context_};
 };
 
 }  // namespace

@@ -108,9 +108,10 @@ class CudaQueue final : public Queue {
     if (!enqueued) event.synchronize();
   }
 
-  bool finished() override { return lane_.finished(); }
+  // To ask about a stream would spoil a graph that the program is capturing from it.
+  bool finished() override { return !(is_exposed() && is_capturing()) && lane_.finished(); }
 
-  bool try_close_gate() override {
+  bool try_close_gate(GateNeed need) override {
     catch_up();
     const std::lock_guard lock(gate_mutex_);
     if (gates_opened_ == nullptr) {
@@ -121,7 +122,7 @@ class CudaQueue final : public Queue {
           "cuMemHostAlloc");
       gates_opened_ = new (word) std::atomic<std::uint32_t>(0);
     }
-    if (all_gates_open() && !gates_.try_add()) return false;
+    if (all_gates_open() && !gates_.try_add(need)) return false;
     lane_.wait_for_value(gates_opened_, ++gates_closed_);
     return true;
   }
@@ -140,6 +141,13 @@ class CudaQueue final : public Queue {
 
  private:
   [[nodiscard]] bool is_exposed() const { return exposed_.load(std::memory_order_relaxed); }
+
+  bool is_capturing() {
+    const Context::Current current(context_);
+    CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
+    driver().cuStreamIsCapturing(lane_.handle(), &status);
+    return status != CU_STREAM_CAPTURE_STATUS_NONE;
+  }
 
   /// An exposed stream has the program's own work on it, so it has no other way to go.
   template <class Work>

@@ -111,11 +111,15 @@ void GateKeeper::withdraw(Lane& lane) {
   std::erase(lanes_, &lane);
 }
 
-bool GateKeeper::try_add() {
+bool GateKeeper::try_add(GateNeed need) {
+  constexpr std::size_t kMostGates = 4;
+  const std::size_t limit =
+      need == GateNeed::urgent ? kMostGates : std::min(kMostGates, channels_ / 2);
   const std::lock_guard lock(mutex_);
-  if (gated_streams_ >= limit_) return false;
+  if (gated_streams_ >= limit) return false;
   if (!detour_) {
-    // Loading may wait for the device, so it has to come before the first gate.
+    // These may wait for the device, so they have to come before the first gate.
+    reserve_.fill();
     module_ = load_cuda_module(context_, kKernels);
     copy_kernel_ = kernel_of(*module_, "sluice_copy");
     fill_kernel_ = kernel_of(*module_, "sluice_fill");

@@ -10,26 +10,28 @@
 #include "backend/backend.h"
 #include "backend/cuda/context.h"
 #include "backend/cuda/lane.h"
+#include "backend/cuda/stream_reserve.h"
 
 namespace sluice::backend::cuda {
 
 /// Keeps a device moving while streams wait at gates, for the work that opens a gate may itself
 /// need the device.
 ///
-/// A gated stream blocks one of eight hardware channels, and the driver puts other streams' work on
+/// A gated stream blocks one of the hardware channels, and the driver puts other streams' work on
 /// that channel whenever the rest look busy. A copy queued behind a gate stops the copy engine for
 /// all streams. So while a gate is closed, the runtime's own operations run one at a time on a
 /// detour stream, with the device otherwise idle, and copies and fills are kernels.
 class GateKeeper : Immovable {
  public:
-  GateKeeper(Context& context, std::size_t limit) : context_(context), limit_(limit) {}
+  GateKeeper(Context& context, StreamReserve& reserve, std::size_t channels)
+      : context_(context), reserve_(reserve), channels_(channels) {}
 
   // For the streams that carry the runtime's own work.
   void enrol(Lane& lane);
   void withdraw(Lane& lane);
 
   /// Counts one more gated stream, unless that would leave too few channels.
-  [[nodiscard]] bool try_add();
+  [[nodiscard]] bool try_add(GateNeed need);
   void remove();
 
   /// Runs `work` if no stream is gated, and lets none become so meanwhile.
@@ -50,7 +52,8 @@ class GateKeeper : Immovable {
   std::vector<Lane*> lanes();
 
   Context& context_;
-  const std::size_t limit_;
+  StreamReserve& reserve_;
+  const std::size_t channels_;
   std::mutex lanes_mutex_;
   std::vector<Lane*> lanes_;  // Guarded by lanes_mutex_.
   std::mutex detour_mutex_;   // Held while the detour is in use.

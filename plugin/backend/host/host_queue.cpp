@@ -148,7 +148,7 @@ void HostQueue::rest() {
   for (std::size_t number = 1; number <= branches; ++number) branch(number).rest();
 }
 
-bool HostQueue::try_close_gate() {
+bool HostQueue::try_close_gate(GateNeed /*need*/) {
   std::unique_lock lock(mutex_);
   const std::uint64_t gate = ++gates_closed_;
   lock.unlock();

@@ -30,7 +30,7 @@ class HostQueue final : public Queue {
   void wait(Event& event) override;
   bool finished() override;
   void rest() override;
-  bool try_close_gate() override;
+  bool try_close_gate(GateNeed need) override;
   void open_gate() override;
   void* native_handle() override { return this; }
 

@@ -1,0 +1,55 @@
+// A region may get memory that its predecessor on the stream still uses, but no other work may.
+//
+// RUN: %run %t
+// RUN: env SLUICE_SHUFFLE=1 SLUICE_REPLAY_HOLD_US=600000000 %run %t
+#include "test.h"
+
+enum { kLength = 1 << 10, kSteps = 300 };
+static int wrong, keys[3], first[kLength], second[kLength];
+
+#pragma omp begin declare target
+static void keep_value_for_a_while(volatile int* scratch, int value, int* failures, long us) {
+  scratch[0] = value;
+  pause_us(us);
+  if (scratch[0] != value) __atomic_fetch_add(failures, 1, __ATOMIC_RELAXED);
+}
+#pragma omp end declare target
+
+static void use_scratch(int* scratch, int value, int* in, int* out, long us) {
+#pragma omp target nowait depend(in : in[0]) depend(inout : out[0]) \
+    map(alloc : scratch[0 : kLength], wrong)
+  keep_value_for_a_while(scratch, value, &wrong, us);
+}
+
+// The two branches are on one stream once they are replayed, and yet run side by side.
+static void fork_and_join(void) {
+  for (int step = 0; step < kSteps; ++step) {
+    use_scratch(first, 2 * step, &keys[0], &keys[1], 100);
+    use_scratch(second, 2 * step + 1, &keys[0], &keys[2], 100);
+#pragma omp target nowait depend(in : keys[1], keys[2]) depend(out : keys[0])
+    {
+    }
+  }
+#pragma omp taskwait
+}
+
+// The blocking region finds a mapping whose memory the first region has yet to finish with.
+static void share_with_other_stream(void) {
+  for (int round = 0; round < 3; ++round) {
+    use_scratch(first, 1, &keys[1], &keys[0], 30000);
+#pragma omp target enter data nowait depend(inout : keys[0]) map(to : second)
+#pragma omp target map(alloc : second)
+    second[0] = 2;
+#pragma omp target exit data nowait depend(inout : keys[0]) map(delete : second)
+#pragma omp taskwait
+  }
+}
+
+int main(void) {
+#pragma omp target data map(tofrom : wrong)
+  {
+    fork_and_join();
+    share_with_other_stream();
+  }
+  EXPECT(wrong == 0);
+}
