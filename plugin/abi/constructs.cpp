@@ -6,6 +6,8 @@
 #include "abi/host_kernel.h"
 #include "abi/runtime.h"
 #include "abi/target_task.h"
+#include "abi/task_reductions.h"
+#include "abi/unhooked_task.h"
 #include "mapping/region.h"
 #include "support/info.h"
 #include "trace/nvtx.h"
@@ -51,20 +53,24 @@ class Construct : Immovable {
     const trace::Construct traced(site_, task_ != nullptr ? task_->node() : nullptr, call_.nowait);
     const nvtx::Range range([this] { return site_.describe(); });
     const ompt::Construct observed(kind, call_.nowait, target_->device().number(), call_.caller);
+    const std::unique_lock turn = task_reductions::take_turn(task_);
     if (task_ != nullptr) {
-      work(task_->begin(target_->device(), site_.kernel));
+      Submission& submission = task_->begin(target_->device(), site_.kernel);
+      work(submission);
+      if (turn) submission.synchronize();
       return;
     }
-    Submission submission(target_->device(), Submission::Mode::blocking);
+    const bool is_polled = call_.nowait && unhooked_task::can_be_polled();
+    Submission submission(target_->device(),
+                          is_polled ? Submission::Mode::deferred : Submission::Mode::blocking);
     work(submission);
-    submission.finish();
+    const Mark end = submission.finish();
+    if (is_polled) unhooked_task::complete_at(end);
   }
 
  private:
   void choose_target() {
-    if (call_.nowait && task_ == nullptr && fast_path::in_use()) {
-      fast_path::leave("a target task came from libomp, not through Sluice");
-    }
+    if (call_.nowait && task_ == nullptr) fast_path::note_task_from_libomp();
     Runtime& runtime = Runtime::get();
     target_ = task_ != nullptr
                   ? runtime.target_for_construct(call_.device, task_->default_device(),

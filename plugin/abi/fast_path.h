@@ -2,21 +2,24 @@
 
 #include <string>
 
-/// Sluice may schedule target tasks only if it sees every task and every join of the process.
-/// Where it does not, libomp schedules them: correct, but slower. The change is one-way.
+/// On the fast path, Sluice sees every task and every join of the process, and libomp knows nothing
+/// of most target tasks. On the slow path, libomp has a task for each. The change is one-way.
 namespace sluice::abi::fast_path {
 
 [[nodiscard]] bool in_use();
+/// Whether Sluice can still work out the order of target tasks by itself.
+[[nodiscard]] bool sees_all_dependences();
 
-/// Looks at the modules that were loaded since the last call. Cheap if there are none.
+/// Looks at the loaded modules if there are new ones, and is cheap if not. On leaving the fast path
+/// it blocks until the work in flight has finished.
 void check_modules();
-
-/// Blocks until the work in flight has finished. SLUICE_STATS reports the first `reason`.
-void leave(const std::string& reason);
+/// For a target task that passed through no hook.
+void note_task_from_libomp();
+/// For each target task. It warns once.
+void warn_if_slow();
 
 /// "fast", or "slow" and why.
 [[nodiscard]] std::string describe();
-
 /// If the slow path is in use. For a trace that has just begun.
 void tell_trace();
 

@@ -3,6 +3,7 @@
 #include <new>
 #include <vector>
 
+#include "abi/detached_tasks.h"
 #include "abi/libomp_task.h"
 #include "abi/unseen_order.h"
 #include "backend/host/executing_device.h"
@@ -24,6 +25,7 @@ struct alignas(void*) Header {
   bool prepared = false;
   std::optional<KernelPlace> place = ExecutingDevice::current();  // Inside a CPU kernel.
   std::shared_ptr<Task>* node = nullptr;  // Owned. Only a task with dependences has one.
+  const void* event = nullptr;
   TaskContext context;
 };
 
@@ -56,8 +58,7 @@ std::int32_t finish(std::int32_t thread, KmpTask* task) {
   if (header.destructor != nullptr) header.destructor(thread, task);
   header.context.end_scope();
   if (const std::unique_ptr<std::shared_ptr<Task>> node{header.node}) {
-    // Only libomp learns of the event that completes a detachable task.
-    if ((header.flags & kDetachableTask) == 0) (*node)->complete();
+    header.event != nullptr ? detached_tasks::arrive(header.event) : (*node)->complete();
   }
   unseen_order::before(task);
   return 0;
@@ -113,7 +114,10 @@ void prepare(Location location, std::int32_t thread, KmpTask* task, Dependences 
   auto node = std::make_shared<Task>();
   const trace::TaskScope traced(trace::TaskScope::Phase::creation, site_of(kName, location),
                                 node->node());
-  if (is_wrapped(task) && (header_of(task).flags & kDetachableTask) != 0) node->set_needs_event();
+  if (const void* const event = is_wrapped(task) ? header_of(task).event : nullptr) {
+    node->set_needs_event();
+    detached_tasks::expect(event, node);
+  }
   parent->ensure_scope().dependences.add(node, dependences);
   if (is_wrapped(task)) {
     header_of(task).node = new std::shared_ptr<Task>(std::move(node));
@@ -123,10 +127,15 @@ void prepare(Location location, std::int32_t thread, KmpTask* task, Dependences 
   }
 }
 
+void note_event(KmpTask* task, const void* event) {
+  if (is_wrapped(task)) header_of(task).event = event;
+}
+
 void enter(std::int32_t thread, KmpTask* task) {
   if (!is_wrapped(task)) return;
   TaskContext& context = header_of(task).context;
   context.identity = TaskIdentity::current(thread);
+  context.is_undeferred = true;
   context.outer = TaskContext::make_innermost(&context);
 }
 

@@ -20,6 +20,9 @@ void prepare(KmpTask* task);
 /// Likewise, and enters the task into its parent's dependence table.
 void prepare(Location location, std::int32_t thread, KmpTask* task, Dependences dependences);
 
+/// Says which event completes a detachable task. It precedes `prepare`.
+void note_event(KmpTask* task, const void* event);
+
 /// Around an undeferred task, whose entry the compiled code calls itself.
 void enter(std::int32_t thread, KmpTask* task);
 void leave(KmpTask* task);

@@ -82,6 +82,12 @@ void destroy(const Encounter& encounter, const void* handle, bool nowait) {
       schedule({encounter.location, encounter.thread, std::array{on_gates_of(*object)}}, "interop",
                task);
     }
+    // Each such object has a queue of its own, so a loop must not get far ahead of the device.
+    if (object->library_stream().abandon() && !last_use->needs_event()) {
+      stats::add(stats::Counter::waits_for_room);
+      wait_for_gates(encounter, *object);
+      last_use->wait_until_complete();
+    }
   } else {
     synchronize(encounter, object, nowait);
   }

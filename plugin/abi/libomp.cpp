@@ -5,7 +5,8 @@
 #include <cstdlib>
 #include <optional>
 
-#include "abi/loaded_modules.h"
+#include "abi/imports.h"
+#include "abi/loader_lock.h"
 #include "support/shared_library.h"
 
 namespace sluice::abi {
@@ -13,14 +14,23 @@ namespace {
 
 static_assert(sizeof(KmpTask) == 40 && sizeof(Dependence) == 24 && sizeof(SourceLocation) == 24);
 
-// By what it defines, not by name: programs also bring it along as libiomp5 or in a wheel.
 std::optional<LoadedModule> find_loaded_libomp() {
-  for (const LoadedModule& module : loaded_modules()) {
-    if (module.calls_libomp && module.contains(module.lookup("__kmpc_global_thread_num"))) {
-      return module;
-    }
-  }
-  return std::nullopt;
+  const std::vector<LoadedModule> copies = copies_of_libomp(loaded_modules());
+  return copies.empty() ? std::nullopt : std::optional(copies.front());
+}
+
+// libomp looks the function up once, as it starts, and aborts if it later has to do without.
+bool has_found_sluices_poll(const LoadedModule& runtime) {
+  bool found = false;
+  under_loader_lock([&] {
+    const std::vector<LoadedModule> modules = loaded_modules();
+    const auto sluice = std::ranges::find_if(modules, &LoadedModule::is_sluice);
+    const bool came_in_time =
+        sluice < std::ranges::find(modules, runtime.begin, &LoadedModule::begin) ||
+        Imports(modules.front()).mentions("libomptarget.so");
+    found = came_in_time && sluice->contains(modules.front().lookup("__tgt_target_nowait_query"));
+  });
+  return found;
 }
 
 Libomp bind_libomp() {
@@ -47,6 +57,11 @@ Libomp bind_libomp() {
   library.bind(real.end_taskgroup, "__kmpc_end_taskgroup");
   library.bind(real.taskred_init, "__kmpc_taskred_init");
   library.bind(real.taskred_modifier_init, "__kmpc_taskred_modifier_init");
+  library.bind(real.reduction_copy, "__kmpc_task_reduction_get_th_data");
+  library.bind(real.allow_completion_event, "__kmpc_task_allow_completion_event");
+  library.bind(real.fulfill_event, "omp_fulfill_event");
+  library.bind(real.has_task_team, "__kmpc_omp_has_task_team");
+  library.bind(real.get_cancellation, "omp_get_cancellation");
   library.bind(real.fork_call, "__kmpc_fork_call");
   library.bind(real.fork_teams, "__kmpc_fork_teams");
   library.bind(real.push_num_threads, "__kmpc_push_num_threads");
@@ -81,10 +96,38 @@ Libomp bind_libomp() {
   library.try_bind(real.connect_to_tool, "ompt_libomp_connect");
   real.code_begin = module->begin;
   real.code_end = module->end;
+  real.polls_through_sluice = has_found_sluices_poll(*module);
   return real;
 }
 
 }  // namespace
+
+// By what it defines, not by name: programs also bring it along as libiomp5 or in a wheel.
+std::vector<LoadedModule> copies_of_libomp(const std::vector<LoadedModule>& modules) {
+  std::vector<LoadedModule> copies;
+  std::ranges::copy_if(modules, std::back_inserter(copies), [](const LoadedModule& module) {
+    return module.calls_libomp && module.contains(module.lookup("__kmpc_global_thread_num"));
+  });
+  return copies;
+}
+
+void warn_of_unfit_libomp(const std::vector<LoadedModule>& copies) {
+  // Relaxed: they only elect the thread that warns.
+  static std::atomic_flag knows_of_age;
+  static std::atomic_flag knows_of_copy;
+  if (copies.empty()) return;
+  // libomp does not tell its release, but this came with 19.
+  if (!knows_of_age.test_and_set(std::memory_order_relaxed) &&
+      copies.front().lookup("__kmpc_dispatch_deinit") == nullptr) {
+    warn(copies.front().name() + " is older than LLVM 19's libomp, and is not tested with Sluice");
+  }
+  if (copies.size() > 1 && !knows_of_copy.test_and_set(std::memory_order_relaxed)) {
+    warn(concat("the process has two copies of libomp, ", copies[0].name(), " and ",
+                copies[1].name(),
+                ". Sluice passes all tasks and teams to the first, so code that is bound to the "
+                "second can go wrong; preload one of them"));
+  }
+}
 
 bool may_have_tool() {
   const std::optional<LoadedModule> runtime = find_loaded_libomp();

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "abi/loaded_modules.h"
 #include "support/origin.h"
 #include "tasks/dependence_table.h"
 
@@ -60,6 +61,9 @@ struct Libomp {
   void* (*taskred_init)(std::int32_t, std::int32_t, void*);
   void* (*taskred_modifier_init)(Location, std::int32_t, std::int32_t, std::int32_t, void*);
 
+  void* (*reduction_copy)(std::int32_t, void* taskgroup, void* item);
+  void* (*allow_completion_event)(Location, std::int32_t, KmpTask*);
+  void (*fulfill_event)(void* event);
   void (*fork_call)(Location, std::int32_t, Microtask, ...);
   void (*fork_teams)(Location, std::int32_t, Microtask, ...);
   void (*push_num_threads)(Location, std::int32_t, std::int32_t);
@@ -72,8 +76,11 @@ struct Libomp {
   void (*set_thread_limit)(Location, std::int32_t, std::int32_t);
 
   std::int32_t (*global_thread_num)(Location);
-  /// An address inside the current task, which tells it apart from all other live tasks.
+  /// An address inside the current task, which tells it apart from all other live tasks. While
+  /// that handle is set, libomp queues the task again after each turn, and polls it in the next.
   void** (*async_handle_ptr)(std::int32_t);
+  bool (*has_task_team)(std::int32_t);
+  int (*get_cancellation)();
   std::uintptr_t (*get_default_allocator)();
   int (*get_default_device)();
   int (*get_dynamic)();
@@ -99,7 +106,12 @@ struct Libomp {
 
   Address code_begin;
   Address code_end;
+  bool polls_through_sluice;
 
+  /// Whether the current task's handle may be set.
+  [[nodiscard]] bool can_requeue_task(std::int32_t thread) const {
+    return polls_through_sluice && has_task_team(thread);
+  }
   [[nodiscard]] bool owns(const void* code) const {
     return code_begin <= address_of(code) && address_of(code) < code_end;
   }
@@ -108,6 +120,11 @@ struct Libomp {
 /// Found at the first call. Sluice does not link libomp, because `sluice run` also preloads it into
 /// child processes that use another OpenMP runtime or none.
 const Libomp& libomp();
+
+/// Those of the modules. Sluice uses the first.
+std::vector<LoadedModule> copies_of_libomp(const std::vector<LoadedModule>& modules);
+/// Warns, once each, if there are several, and if the first is older than Sluice is made for.
+void warn_of_unfit_libomp(const std::vector<LoadedModule>& copies);
 
 /// Whether libomp is loaded, and would find an OMPT tool to try. Neither loads nor starts it.
 [[nodiscard]] bool may_have_tool();

@@ -6,18 +6,43 @@
 #include <vector>
 
 #include "abi/unseen_order.h"
+#include "support/options.h"
 
 namespace sluice::abi {
 namespace {
 
 using Body = std::function<void()>;
 
+struct OwnTask {
+  Body body;
+  std::shared_ptr<Task> awaited = nullptr;
+  bool was_requeued = false;
+
+  static OwnTask*& of(KmpTask* task) { return *static_cast<OwnTask**>(task->shareds); }
+};
+
 std::atomic<bool> any_detachable_task{false};  // Relaxed: it matters only to the same thread.
 
 std::int32_t run_body_once(std::int32_t /*thread*/, KmpTask* task) {
   unseen_order::after(task);
-  const std::unique_ptr<Body> body(std::exchange(*static_cast<Body**>(task->shareds), nullptr));
-  if (body) or_fatal(*body);
+  if (const Body body = std::exchange(OwnTask::of(task)->body, {})) or_fatal(body);
+  unseen_order::before(task);
+  return 0;
+}
+
+// libomp calls this after each turn of a task, even a cancelled one. A stand-in's first turn may be
+// on its creator's time, so it does its waiting in a second.
+std::int32_t end_turn(std::int32_t thread, KmpTask* task) {
+  run_body_once(thread, task);
+  if (OwnTask& own = *OwnTask::of(task); own.awaited) {
+    const bool needs_turn = !std::exchange(own.was_requeued, true) &&
+                            !own.awaited->known_complete() && libomp().can_requeue_task(thread);
+    *libomp().async_handle_ptr(thread) = needs_turn ? kRequeuedOnce : nullptr;
+    unseen_order::before(task);
+    if (needs_turn) return 0;
+    or_fatal([&] { own.awaited->wait_until_complete(); });
+  }
+  delete OwnTask::of(task);
   unseen_order::before(task);
   return 0;
 }
@@ -31,9 +56,7 @@ std::vector<Dependence> for_libomp(Dependences dependences) {
   return list;
 }
 
-}  // namespace
-
-void spawn_libomp_task(Location location, std::int32_t thread, Dependences dependences, Body body) {
+void spawn_own_task(Location location, std::int32_t thread, Dependences dependences, OwnTask own) {
   const Libomp& real = libomp();
   // In a team of one, libomp's joins wait for a task only if a sibling was incomplete when it was
   // made, although a detached sibling can be complete and still hold it back. They always wait for
@@ -41,14 +64,37 @@ void spawn_libomp_task(Location location, std::int32_t thread, Dependences depen
   const std::int32_t counted = real.get_num_threads() == 1 ? kDetachableTask : 0;
   if (counted != 0) note_detachable_task();
   KmpTask* const task = real.task_alloc(location, thread, kTiedTask | kTaskHasDestructor | counted,
-                                        sizeof(KmpTask), sizeof(Body*), run_body_once);
+                                        sizeof(KmpTask), sizeof(void*), run_body_once);
   unseen_order::after(task);
-  task->destructor = run_body_once;
-  *static_cast<Body**>(task->shareds) = new Body(std::move(body));
+  task->destructor = end_turn;
+  OwnTask::of(task) = new OwnTask(std::move(own));
   unseen_order::before(task);
   std::vector<Dependence> list = for_libomp(dependences);
   real.task_with_deps(location, thread, task, static_cast<std::int32_t>(list.size()), list.data(),
                       0, nullptr);
+}
+
+}  // namespace
+
+void spawn_libomp_task(Location location, std::int32_t thread, Dependences dependences, Body body) {
+  spawn_own_task(location, thread, dependences, {.body = std::move(body)});
+}
+
+void stand_in_for(std::shared_ptr<Task> task, Location location, std::int32_t thread,
+                  Dependences dependences, Body body) {
+  OwnTask own{.body = std::move(body), .awaited = std::move(task)};
+  if (!dependences.empty()) {
+    spawn_own_task(location, thread, dependences, std::move(own));
+    return;
+  }
+  // In a team of one they would pile up until the next join. They wait for no host task, so their
+  // creator can wait for them now and then, by a dependence of their own.
+  static thread_local std::size_t made = 0;
+  const Address key = address_of(&made);
+  spawn_own_task(location, thread, std::array{Dependence{key, 0, Dependence::Type::in}},
+                 std::move(own));
+  if (++made % options().max_pending == 0)
+    wait_for_libomp_tasks(location, thread, std::array{Dependence{.address = key}});
 }
 
 void wait_for_libomp_tasks(Location location, std::int32_t thread, Dependences dependences) {

@@ -13,6 +13,14 @@ namespace sluice::abi {
 void spawn_libomp_task(Location location, std::int32_t thread, Dependences dependences,
                        std::function<void()> body);
 
+/// Like `spawn_libomp_task`, but libomp's task is complete only when `task` is. `body`, if any,
+/// releases that. Where libomp runs its task at once, this still returns at once if it can.
+void stand_in_for(std::shared_ptr<Task> task, Location location, std::int32_t thread,
+                  Dependences dependences, std::function<void()> body = {});
+
+/// The handle of a stand-in that libomp is to queue again, and that needs no polling.
+inline void* const kRequeuedOnce = pointer_to(1);
+
 /// Blocks until the children that libomp knows to conflict with `dependences` are complete.
 void wait_for_libomp_tasks(Location location, std::int32_t thread, Dependences dependences);
 
@@ -30,6 +38,8 @@ class IncludedTask : Immovable {
  public:
   explicit IncludedTask(std::int32_t thread);
   ~IncludedTask();
+
+  [[nodiscard]] const KmpTask* task() const { return task_; }
 
  private:
   const std::int32_t thread_;

@@ -33,7 +33,10 @@ sluice_status synchronize(const char* function, sluice_queue handle, bool destro
     clear_the_way(*queue);
     if (destroys) QueueHandle::table().remove(handle);
     // As at a join: the program must not go on to read what a kernel has failed to write.
-    sluice::or_fatal([&] { queue->wait(); });
+    sluice::or_fatal([&] {
+      queue->wait();
+      queue->device().memory().trim_if_idle();
+    });
   });
   return status != SLUICE_SUCCESS ? status : public_call(nullptr, [&] { queue->throw_failure(); });
 }

@@ -4,6 +4,7 @@
 #include "abi/exported.h"
 #include "abi/routine.h"
 #include "abi/runtime.h"
+#include "abi/unhooked_task.h"
 #include "support/info.h"
 
 using sluice::or_fatal;
@@ -31,8 +32,10 @@ SLUICE_EXPORT void __tgt_init_all_rtls() noexcept {
   });
 }
 
-// libomp polls a task with this for as long as its handle is set, and Sluice never sets one.
-SLUICE_EXPORT void __tgt_target_nowait_query(void** handle) noexcept { *handle = nullptr; }
+// libomp polls a task with this for as long as its handle is set.
+SLUICE_EXPORT void __tgt_target_nowait_query(void** handle) noexcept {
+  or_fatal([&] { unhooked_task::poll(*handle); });
+}
 
 SLUICE_EXPORT void __tgt_set_info_flag(std::uint32_t bits) noexcept {
   or_fatal([&] { sluice::info::set_topics(bits); });

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <link.h>
+
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,15 +17,24 @@ struct LoadedModule {
   Address begin = 0;
   Address end = 0;
   bool calls_libomp = false;
-  /// It has a worksharing construct by gcc, whose barrier passes through no hook.
-  bool has_unseen_barriers = false;
+  bool calls_libgomp = false;  // Or libomp, by those names.
+  // The segments are in the module's own memory.
+  Address base = 0;
+  std::span<const ElfW(Phdr)> segments = {};
 
+  /// For messages.
+  [[nodiscard]] std::string name() const { return path.empty() ? "the program" : path; }
   [[nodiscard]] bool contains(const void* pointer) const {
     return begin <= address_of(pointer) && address_of(pointer) < end;
   }
   [[nodiscard]] bool is_sluice() const;
   /// Looks a symbol up in the module and what it depends on; for the executable, globally.
   [[nodiscard]] void* lookup(const char* symbol) const;
+  /// What the module's import of that symbol is bound to, or will be. `program` is the executable.
+  [[nodiscard]] void* binding_of(const char* symbol, const LoadedModule& program) const {
+    void* const global = program.lookup(symbol);
+    return global != nullptr ? global : lookup(symbol);
+  }
 };
 
 /// In load order.

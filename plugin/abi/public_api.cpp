@@ -73,6 +73,6 @@ sluice_status sluice_enqueue_host_function(void* interop, void (*function)(void*
     const auto object = require_object(interop);
     require_argument(function != nullptr, "the host function is null");
     use_stream(*object);
-    object->call([function, data] { function(data); });
+    sluice::enqueue_host_function(*object, [function, data] { function(data); });
   });
 }

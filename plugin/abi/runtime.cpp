@@ -189,6 +189,15 @@ void Runtime::fall_back(const std::string& reason) {
   warn_once(concat("target regions run on the host: ", reason));
 }
 
+void Runtime::trim_memory() {
+  if (!chosen_.load(std::memory_order_acquire) || in_forked_child()) return;
+  for (const Slot& each : slots_) {
+    Device& device = each.target->device();
+    if (device.memory().wants_trim() && !device.backend().was_reset())
+      device.memory().trim_if_idle();
+  }
+}
+
 void Runtime::drain() {
   host_kernel::wait_for_main_thread();
   DeviceTask::wait_for_held_tasks();

@@ -80,6 +80,8 @@ class Runtime : Immovable {
   }
 
   ProgramMemory& memory() { return memory_; }
+  /// For a thread that has waited for device work; see MemoryManager::trim_if_idle. Cheap.
+  void trim_memory();
 
   /// Where a construct runs; null for the host. `requested` is -1 if it has no device clause.
   /// Throws if that is the host although offload is mandatory.

@@ -8,6 +8,7 @@
 #include "abi/process.h"
 #include "abi/routine.h"
 #include "abi/task_context.h"
+#include "interop/stuck_waits.h"
 #include "support/backoff.h"
 #include "support/options.h"
 #include "trace/foreign_work.h"
@@ -18,9 +19,11 @@ namespace {
 
 constexpr auto kCreation = trace::TaskScope::Phase::creation;
 
+/// Who orders a deferred task.
 enum class Owner {
   sluice,
-  libomp,  // Stands in for the task until it is complete: Sluice might not see all that waits.
+  both,    // Sluice, while a libomp task stands in for it at the joins that Sluice might not see.
+  libomp,  // Its stand-in also starts it: there may be predecessors that Sluice has not seen.
   caller,  // The children of a final task are not deferred.
 };
 
@@ -30,7 +33,10 @@ Owner adopt(const Encounter& encounter, const std::shared_ptr<DeviceTask>& task)
   process::watch_fork_and_exit_once();
   stats::add(stats::Counter::deferred_tasks);
   TaskContext* const parent = TaskContext::current(encounter.thread);
-  if (parent == nullptr) return Owner::libomp;
+  if (parent == nullptr) {
+    fast_path::warn_if_slow();
+    return Owner::libomp;
+  }
   Scope& scope = parent->ensure_scope();
   if (!scope.children) {
     fast_path::check_modules();
@@ -40,38 +46,70 @@ Owner adopt(const Encounter& encounter, const std::shared_ptr<DeviceTask>& task)
   const EnclosingJoins joins = parent->joins_for_child();
   task->belong_to(scope.children, joins, scope.replay);
   if (parent->is_final) return Owner::caller;
-  const bool sees_all = joins.barrier != nullptr && !joins.reduction && fast_path::in_use();
-  return sees_all ? Owner::sluice : Owner::libomp;
+  if (joins.barrier != nullptr && !joins.reduction && fast_path::in_use()) return Owner::sluice;
+  fast_path::warn_if_slow();
+  // The entry of a region in a reduction has to run inside libomp's taskgroup.
+  const bool sees_predecessors = encounter.dependences.empty() || fast_path::sees_all_dependences();
+  return sees_predecessors && !joins.reduction ? Owner::both : Owner::libomp;
 }
 
-/// For a task whose owner is Sluice, and whose parent is therefore known.
+bool sluice_orders(Owner owner) { return owner == Owner::sluice || owner == Owner::both; }
+
+/// For a task that has been released: makes libomp wait for it wherever Sluice might not.
+void cover_unseen_joins(const Encounter& encounter, Owner owner,
+                        const std::shared_ptr<DeviceTask>& task) {
+  if (owner == Owner::sluice) return;
+  stats::add(stats::Counter::tasks_left_to_libomp);
+  stand_in_for(task, encounter.location, encounter.thread,
+               owner == Owner::libomp ? encounter.dependences : Dependences{});
+}
+
+/// For a task that Sluice orders, and whose parent is therefore known.
 const std::shared_ptr<Scope::Blocked>& blocked_siblings() {
   auto& blocked = TaskContext::innermost_or_initial().ensure_scope().blocked;
   if (!blocked) blocked = std::make_shared<Scope::Blocked>();
   return blocked;
 }
 
+bool is_past_host_tasks(const std::weak_ptr<Task>& weak) {
+  const std::shared_ptr<Task> task = weak.lock();
+  return !task || !task->waits_for_host_task();
+}
+
 /// Lets libomp release the task when its host predecessors are complete.
-void release_through_libomp(const Encounter& encounter, const std::shared_ptr<DeviceTask>& task) {
+void release_through_libomp(const Encounter& encounter, Owner owner,
+                            const std::shared_ptr<DeviceTask>& task) {
   stats::add(stats::Counter::tasks_behind_host_tasks);
   const auto& blocked = blocked_siblings();
-  const std::size_t direct = task->follows_host_task() ? 1 : 0;
-  blocked->all.fetch_add(1, std::memory_order_relaxed);
-  blocked->right_behind_host_tasks.fetch_add(direct, std::memory_order_relaxed);
-  spawn_libomp_task(encounter.location, encounter.thread, encounter.dependences, [=] {
-    blocked->all.fetch_sub(1, std::memory_order_relaxed);
-    blocked->right_behind_host_tasks.fetch_sub(direct, std::memory_order_relaxed);
-    task->release();
-  });
+  blocked->count.fetch_add(1, std::memory_order_relaxed);
+  if (auto& list = blocked->right_behind_host_tasks; task->waits_for_host_task()) {
+    if (list.size() == list.capacity()) {
+      std::erase_if(list, is_past_host_tasks);
+      list.reserve(2 * list.size());
+    }
+    list.push_back(task);
+  }
+  task->expect_release();
+  const auto release = [blocked, task] {
+    blocked->count.fetch_sub(1, std::memory_order_relaxed);
+    task->release_once();
+  };
+  if (owner == Owner::sluice) {
+    spawn_libomp_task(encounter.location, encounter.thread, encounter.dependences, release);
+  } else {
+    stats::add(stats::Counter::tasks_left_to_libomp);
+    stand_in_for(task, encounter.location, encounter.thread, encounter.dependences, release);
+  }
 }
 
 // The successors of a blocked task are blocked too. A creator that is faster than libomp releases
 // them would keep that up for ever, long after the host task has ended.
-bool is_far_ahead_of_libomp(const Task& task) {
-  const Scope::Blocked& blocked = *blocked_siblings();
-  return !task.follows_host_task() &&
-         blocked.right_behind_host_tasks.load(std::memory_order_relaxed) == 0 &&
-         blocked.all.load(std::memory_order_relaxed) > options().max_pending;
+bool is_far_ahead_of_libomp(Task& task) {
+  Scope::Blocked& blocked = *blocked_siblings();
+  if (blocked.count.load(std::memory_order_relaxed) <= options().max_pending) return false;
+  auto& list = blocked.right_behind_host_tasks;
+  while (!list.empty() && is_past_host_tasks(list.back())) list.pop_back();
+  return list.empty() && !task.waits_for_host_task();
 }
 
 // Waiting for host tasks can hang only if one of them needs an event from this very thread. A gate
@@ -80,6 +118,44 @@ bool prefers_gate(const Task& task, const InteropObject& object, bool program_ca
   if (options().gates != Gates::automatic) return options().gates == Gates::always;
   return !object.device().backend().description().gates_can_deadlock || task.needs_event() ||
          !program_calls_driver;
+}
+
+/// Puts what follows on the object behind a task that is blocked, without waiting for that.
+bool try_hold_back_object(InteropTask& task, const InteropObject& object) {
+  if (!prefers_gate(task, object, object.is_handed_out())) return false;
+  if (task.try_close_gate(backend::GateNeed::optional)) return true;
+  if (object.is_handed_out())
+    return task.needs_event() && task.try_close_gate(backend::GateNeed::urgent);
+  task.stay_off_stream();
+  return true;
+}
+
+void watch_blocked(const std::shared_ptr<InteropTask>& task, const InteropObject& object,
+                   const Site& site) {
+  if (task->has_gate() && object.device().backend().description().gates_can_deadlock) {
+    warn_if_stuck(task, site, Hazard::closed_gate);
+  } else if (task->needs_event()) {
+    warn_if_stuck(task, site, Hazard::unfulfilled_event);
+  }
+}
+
+/// For a task that libomp's wait has left blocked, since it is no child of the current task.
+void release_other_parents(const std::shared_ptr<Task>& task, const Site& site) {
+  if (task->stage() != Task::Stage::blocked) return;
+  DeviceTask::release_without_libomp(task);
+  warn_if_stuck(task, site, Hazard::other_parent);
+}
+
+/// For an object that is being handed out. False if the device has no gate left at all.
+bool try_gate_behind_work_off_stream(InteropObject& object) {
+  const auto task = std::make_shared<InteropTask>(object.shared_from_this());
+  if (!task->try_close_gate(task->needs_event() ? backend::GateNeed::urgent
+                                                : backend::GateNeed::optional)) {
+    return false;
+  }
+  watch_blocked(task, object, {"interop"});
+  task->release_behind_predecessors();
+  return true;
 }
 
 /// libomp knows a blocked interop task by its address.
@@ -103,27 +179,36 @@ Encounter here() { return {&kNoLocation, libomp().global_thread_num(&kNoLocation
 void schedule(const Encounter& encounter, const char* name,
               const std::shared_ptr<DeviceTask>& task) {
   const trace::TaskScope traced(kCreation, encounter.site(name), task->node());
-  const auto run_to_completion = [task] {
-    task->release();
-    task->wait_until_complete();
-  };
   const Owner owner = adopt(encounter, task);
   if (owner == Owner::caller) {
     wait_for_libomp_tasks(encounter.location, encounter.thread, encounter.dependences);
-    run_to_completion();
-  } else if (owner == Owner::libomp) {
+    task->release();
+    task->wait_until_complete();
+    return;
+  }
+  if (owner == Owner::libomp && encounter.dependences.empty() && !task->has_parent()) {
+    task->release();
+    cover_unseen_joins(encounter, owner, task);
+    return;
+  }
+  if (owner == Owner::libomp) {
     stats::add(stats::Counter::tasks_left_to_libomp);
-    spawn_libomp_task(encounter.location, encounter.thread, encounter.dependences,
-                      run_to_completion);
-  } else if (!task->behind_host_task()) {
-    task->release_at_once();
-  } else if (is_far_ahead_of_libomp(*task)) {
+    stand_in_for(task, encounter.location, encounter.thread, encounter.dependences, [task] {
+      task->wait_for_predecessors();  // A held task's entry would run outside libomp's taskgroup.
+      task->release();
+    });
+    return;
+  }
+  if (task->behind_host_task()) {
+    if (!is_far_ahead_of_libomp(*task)) {
+      release_through_libomp(encounter, owner, task);
+      return;
+    }
     stats::add(stats::Counter::waits_for_room);
     wait_for_libomp_tasks(encounter.location, encounter.thread, encounter.dependences);
-    task->release_at_once();
-  } else {
-    release_through_libomp(encounter, task);
   }
+  task->release_at_once();
+  cover_unseen_joins(encounter, owner, task);
 }
 
 std::shared_ptr<Task> schedule_interop(const Encounter& encounter,
@@ -134,7 +219,7 @@ std::shared_ptr<Task> schedule_interop(const Encounter& encounter,
     object->traced()->arrive(encounter.site("interop"), task->node());
   const Owner owner = adopt(encounter, task);
   const std::shared_ptr<linalg::Queue> queue = object->queue();
-  const bool is_deferred = owner == Owner::sluice && queue && !object->stream_is_used();
+  const bool is_deferred = sluice_orders(owner) && queue && !object->stream_is_used();
   // Before any gate is closed, which a library call might wait for.
   if (queue && !is_deferred && queue->blockers().empty())
     static_cast<void>(queue->end().wait_until_issued());
@@ -145,11 +230,12 @@ std::shared_ptr<Task> schedule_interop(const Encounter& encounter,
     std::vector<Dependence> list = after(blockers);
     list.insert(list.end(), encounter.dependences.begin(), encounter.dependences.end());
     list.push_back(on_gates_of(*object));
-    if (is_deferred ||
-        (owner == Owner::sluice && prefers_gate(*task, *object, object->is_handed_out()) &&
-         task->try_close_gate())) {
+    const bool returns_early =
+        is_deferred || (sluice_orders(owner) && try_hold_back_object(*task, *object));
+    watch_blocked(task, *object, encounter.site("interop"));
+    if (returns_early) {
       list.push_back({.address = address_of(static_cast<Task*>(task.get()))});
-      release_through_libomp({encounter.location, encounter.thread, list}, task);
+      release_through_libomp({encounter.location, encounter.thread, list}, owner, task);
       return task;
     }
     wait_for_libomp_tasks(encounter.location, encounter.thread, list);
@@ -157,13 +243,10 @@ std::shared_ptr<Task> schedule_interop(const Encounter& encounter,
   is_deferred ? task->release() : task->release_and_run();
   if (owner == Owner::caller) {
     task->wait_until_complete();
-  } else if (owner == Owner::libomp) {
-    stats::add(stats::Counter::tasks_left_to_libomp);
-    spawn_libomp_task(encounter.location, encounter.thread, encounter.dependences,
-                      [task] { task->wait_until_complete(); });
-  } else {
-    task->wait_for_room();
+    return task;
   }
+  cover_unseen_joins(encounter, owner, task);
+  if (sluice_orders(owner)) task->wait_for_room();
   return task;
 }
 
@@ -185,12 +268,14 @@ void wait_for_gates(const Encounter& encounter, InteropObject& object) {
   if (!opener) return;
   // This thread may be the only one that can run the host tasks in the way.
   wait_for_libomp_tasks(encounter.location, encounter.thread, std::array{on_gates_of(object)});
+  release_other_parents(opener, encounter.site("interop"));
   opener->wait_until_enqueued();
 }
 
 void wait_for_host_tasks(const linalg::Tasks& blockers) {
   if (!any_blocked(blockers)) return;
   wait_for_libomp_tasks(&kNoLocation, here().thread, after(blockers));
+  for (const auto& task : blockers) release_other_parents(task, {"a queue"});
   // libomp has waited only for this task's children, but the others may need this thread too.
   for (const Backoff backoff; any_blocked(blockers); backoff.pause()) yield_to_host_tasks(blockers);
 }
@@ -214,7 +299,10 @@ void hand_out(InteropObject& object) {
   object.set_handed_out();
   use_stream(object);
   const std::shared_ptr<Task> opener = object.gate_opener();
-  if (opener && !prefers_gate(*opener, object, true)) wait_for_gates(here(), object);
+  if (!opener) return;
+  const bool is_gated = prefers_gate(*opener, object, true) &&
+                        (!object.has_work_off_stream() || try_gate_behind_work_off_stream(object));
+  if (!is_gated) wait_for_gates(here(), object);
 }
 
 }  // namespace sluice::abi

@@ -35,6 +35,10 @@ class TargetTask final : public SubmittingTask {
   [[nodiscard]] int default_device() const;
   [[nodiscard]] std::uint64_t generation() const;
 
+  // See task_reductions.h.
+  void note_reduction() { is_in_reduction_ = true; }
+  [[nodiscard]] bool is_in_reduction() const { return is_in_reduction_; }
+
   /// Blocks until the entry may go on to run the region on the host.
   void decline();
   /// Gives the rest of the entry a task of its own in libomp.
@@ -49,6 +53,7 @@ class TargetTask final : public SubmittingTask {
 
   KmpTask* block_;
   std::int32_t thread_ = 0;
+  bool is_in_reduction_ = false;
   std::optional<IncludedTask> included_;
 };
 

@@ -15,12 +15,10 @@ namespace {
 thread_local TaskContext* innermost_context = nullptr;
 // No destructor, so that static destructors can still create tasks.
 thread_local TaskContext initial_context;
-thread_local ResourcePool<TeamJoins>::Lease* initial_joins = nullptr;  // Owned.
+thread_local LentJoins* initial_joins = nullptr;  // Owned.
 
-/// A thread's joins are lent and never destroyed: libomp can still release a task of the thread
-/// after it has ended. At worst, the next borrower then waits for that task too.
-struct InitialJoins : ResourcePool<TeamJoins> {
-  InitialJoins() : ResourcePool([] { return std::make_unique<TeamJoins>(); }) {}
+struct JoinPool : ResourcePool<TeamJoins> {
+  JoinPool() : ResourcePool([] { return std::make_unique<TeamJoins>(); }) {}
 };
 
 void forget_initial_task(void* /*unused*/) {
@@ -56,7 +54,7 @@ void forget_at_end_of_runtime_thread() {
 
 TaskContext& initial_task(TaskIdentity identity) {
   if (initial_context.team == nullptr) {
-    initial_joins = new auto(immortal<InitialJoins>().acquire());
+    initial_joins = new auto(borrow_team_joins());
     initial_context.team = &**initial_joins;
     if (on_runtime_thread()) {
       forget_at_end_of_runtime_thread();
@@ -69,6 +67,8 @@ TaskContext& initial_task(TaskIdentity identity) {
 }
 
 }  // namespace
+
+LentJoins borrow_team_joins() { return immortal<JoinPool>().acquire(); }
 
 TaskIdentity TaskIdentity::current(std::int32_t thread) {
   const Libomp& real = libomp();

@@ -12,6 +12,11 @@ namespace sluice::abi {
 /// barrier ahead of another, never two.
 using TeamJoins = std::array<Join, 2>;
 
+/// Joins are lent and never destroyed: libomp can still release a task after its team or its thread
+/// has ended. At worst, the next borrower then waits for that task too.
+using LentJoins = ResourcePool<TeamJoins>::Lease;
+[[nodiscard]] LentJoins borrow_team_joins();
+
 /// libomp's current task. A serialized region inside another keeps its task, hence the level.
 struct TaskIdentity {
   const void* task = nullptr;
@@ -32,8 +37,10 @@ struct TaskContext {
   bool in_barrier = false;
   bool is_final = false;    // Kept here, as omp_in_final says no until a parallel region has run.
   bool serialized = false;  // Made by the hook for a serialized parallel region.
-  Scope* scope = nullptr;   // Owned. Made at the first need.
-  TaskContext* outer = nullptr;  // Where two separate hooks enter and leave the task.
+  bool is_undeferred = false;
+  bool reduces_in_place = false;  // See task_reductions.h.
+  Scope* scope = nullptr;         // Owned. Made at the first need.
+  TaskContext* outer = nullptr;   // Where two separate hooks enter and leave the task.
 
   /// Null inside a task that the hooks did not see begin, such as one of gcc's.
   static TaskContext* current(std::int32_t thread);

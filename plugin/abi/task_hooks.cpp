@@ -1,9 +1,12 @@
 // libomp's entry points for tasks and for the joins on them. Each forwards what is not Sluice's.
+#include "abi/detached_tasks.h"
 #include "abi/exported.h"
 #include "abi/host_task.h"
+#include "abi/runtime.h"
 #include "abi/scheduling.h"
 #include "abi/target_task.h"
 #include "abi/task_context.h"
+#include "abi/task_reductions.h"
 #include "trace/scopes.h"
 
 using sluice::Dependence;
@@ -109,7 +112,10 @@ SLUICE_EXPORT std::int32_t __kmpc_omp_taskwait(Location location, std::int32_t t
     Scope* const scope = context == nullptr ? nullptr : context->scope;
     if (scope == nullptr || !scope->children) traced.discard();
     if (scope == nullptr) return;
-    if (scope->children) scope->children->wait();
+    if (scope->children) {
+      scope->children->wait();
+      Runtime::get().trim_memory();
+    }
     scope->children.reset();
     scope->dependences.clear();
   });
@@ -158,7 +164,10 @@ SLUICE_EXPORT void __kmpc_end_taskgroup(Location location, std::int32_t thread) 
     if (!is_seen || context->scope->taskgroups.back()->join.is_idle()) traced.discard();
     if (!is_seen) return;
     auto& groups = context->scope->taskgroups;
-    groups.back()->join.wait();
+    if (!groups.back()->join.is_idle()) {
+      groups.back()->join.wait();
+      Runtime::get().trim_memory();
+    }
     context->inherited.reduction = groups.back()->within_reduction;
     groups.pop_back();
   });
@@ -177,6 +186,24 @@ SLUICE_EXPORT void* __kmpc_taskred_modifier_init(Location location, std::int32_t
       libomp().taskred_modifier_init(location, thread, is_worksharing, count, items);
   note_reduction(thread);
   return group;
+}
+
+SLUICE_EXPORT void* __kmpc_task_reduction_get_th_data(std::int32_t thread, void* taskgroup,
+                                                      void* item) noexcept {
+  task_reductions::note_participant();
+  return libomp().reduction_copy(thread, taskgroup, item);
+}
+
+SLUICE_EXPORT void* __kmpc_task_allow_completion_event(Location location, std::int32_t thread,
+                                                       KmpTask* task) noexcept {
+  void* const event = libomp().allow_completion_event(location, thread, task);
+  host_task::note_event(task, event);
+  return event;
+}
+
+SLUICE_EXPORT void omp_fulfill_event(void* event) noexcept {
+  or_fatal([&] { detached_tasks::arrive(event); });
+  libomp().fulfill_event(event);
 }
 
 // A target task's entry applies its thread_limit to the current task, which must not be its parent.

@@ -11,6 +11,7 @@
 #include "abi/host_kernel.h"
 #include "abi/libomp.h"
 #include "abi/libomp_task.h"
+#include "abi/runtime.h"
 #include "abi/task_context.h"
 #include "abi/unseen_order.h"
 #include "backend/host/executing_device.h"
@@ -33,11 +34,11 @@ struct ForkedRegion {
   Words words;  // The body's arguments, of which the first two differ between threads.
   std::optional<KernelPlace> place;
   bool is_league = false;
-  TeamJoins joins;
+  const LentJoins joins = borrow_team_joins();
 };
 
 struct SerializedRegion : TaskContext {
-  TeamJoins joins;
+  const LentJoins joins = borrow_team_joins();
 };
 
 void wait_for_team(Location location, TeamJoins& joins) {
@@ -45,6 +46,7 @@ void wait_for_team(Location location, TeamJoins& joins) {
   const sluice::trace::Wait traced(site_of("barrier", location));
   or_fatal([&] {
     for (Join& join : joins) join.wait();
+    Runtime::get().trim_memory();
   });
 }
 
@@ -59,7 +61,7 @@ void run_implicit_task(std::int32_t* thread, std::int32_t* thread_in_team, Forke
   const ExecutingDevice executing(place);
   TaskContext context;
   context.identity = TaskIdentity::current(*thread);
-  context.team = &region->joins;
+  context.team = &*region->joins;
   TaskContext* const outer = TaskContext::make_innermost(&context);
   or_fatal([&] {
     Words words;
@@ -70,7 +72,7 @@ void run_implicit_task(std::int32_t* thread, std::int32_t* thread_in_team, Forke
   });
   TaskContext::make_innermost(outer);
   context.end_scope();
-  unseen_order::before(&region->joins);
+  unseen_order::before(&*region->joins);
 }
 
 void fork_region(decltype(Libomp::fork_call) fork, Location location, std::int32_t count,
@@ -86,8 +88,8 @@ void fork_region(decltype(Libomp::fork_call) fork, Location location, std::int32
   fork(location, 1,
        reinterpret_cast<Microtask>(reinterpret_cast<sluice::AnyFunction>(run_implicit_task)),
        &region);
-  unseen_order::after(&region.joins);
-  wait_for_team(location, region.joins);
+  unseen_order::after(&*region.joins);
+  wait_for_team(location, *region.joins);
 }
 
 /// Runs libomp's barrier, then waits for the device work that the team created before it.
@@ -105,8 +107,14 @@ void at_barrier(Location location, std::int32_t thread, const Barrier& barrier) 
   barrier();
   context->in_barrier = false;
   Join& join = (*context->team)[context->barriers_passed++ % 2];
-  if (join.is_idle()) traced.discard();
-  or_fatal([&] { join.wait(); });
+  if (join.is_idle()) {
+    traced.discard();
+  } else {
+    or_fatal([&] {
+      join.wait();
+      Runtime::get().trim_memory();
+    });
+  }
   if (context->scope != nullptr) context->scope->dependences.clear();
 }
 
@@ -136,7 +144,7 @@ SLUICE_EXPORT void __kmpc_serialized_parallel(Location location, std::int32_t th
   if (libomp().owns(__builtin_return_address(0))) return;
   auto* const region = or_fatal([] { return new SerializedRegion; });
   region->identity = TaskIdentity::current(thread);
-  region->team = &region->joins;
+  region->team = &*region->joins;
   region->serialized = true;
   region->outer = TaskContext::make_innermost(region);
 }
@@ -149,7 +157,7 @@ SLUICE_EXPORT void __kmpc_end_serialized_parallel(Location location, std::int32_
   if (!ours) return;
   const std::unique_ptr<SerializedRegion> region(static_cast<SerializedRegion*>(context));
   TaskContext::make_innermost(region->outer);
-  wait_for_team(location, region->joins);
+  wait_for_team(location, *region->joins);
   region->end_scope();
 }
 

@@ -77,13 +77,15 @@ Mark InteropObject::order_after(const MarkSet& predecessors, const Node& constru
   return stream_.tail();
 }
 
-std::optional<Mark> InteropObject::try_close_gate(const std::shared_ptr<Task>& opener) {
+std::optional<Mark> InteropObject::try_close_gate(const std::shared_ptr<Task>& opener,
+                                                  backend::GateNeed need) {
   device().send_held_launches();  // What opens the gate may need them.
   const std::lock_guard lock(mutex_);
   bool closed = false;
-  stream_.submit([&](backend::Queue& queue) { closed = queue.try_close_gate(); });
+  stream_.submit([&](backend::Queue& queue) { closed = queue.try_close_gate(need); });
   if (!closed) return std::nullopt;
   gate_opener_ = opener;
+  opener_is_off_stream_ = false;
   if (traced_ && opener->node()) traced_->take_effect(opener->node());
   stream_.fence();
   return stream_.tail();
@@ -93,6 +95,20 @@ void InteropObject::defer(const std::shared_ptr<Task>& construct) {
   has_deferred_.store(true, std::memory_order_relaxed);
   const std::lock_guard lock(mutex_);
   gate_opener_ = construct;
+}
+
+void InteropObject::put_off_stream(const std::shared_ptr<Task>& task) {
+  for (const auto& earlier : end_of_stream().tasks) task->follow(earlier);
+  const std::lock_guard lock(mutex_);
+  gate_opener_ = task;
+  opener_is_off_stream_ = true;
+}
+
+bool InteropObject::has_work_off_stream() {
+  std::unique_lock lock(mutex_);
+  if (!opener_is_off_stream_) return false;
+  lock.unlock();
+  return gate_opener() != nullptr;
 }
 
 std::shared_ptr<Task> InteropObject::gate_opener() {

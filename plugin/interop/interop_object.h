@@ -15,7 +15,7 @@ namespace sluice {
 
 /// What an omp_interop_t stands for: a stream that the program may put its own work on, the
 /// library handles bound to it, and perhaps a queue of calls beside it. Thread safe.
-class InteropObject : Immovable {
+class InteropObject : Immovable, public std::enable_shared_from_this<InteropObject> {
  public:
   using Callbacks = std::vector<std::function<void()>>;
 
@@ -46,6 +46,7 @@ class InteropObject : Immovable {
   /// Null unless the trace follows the stream.
   [[nodiscard]] trace::ForeignWork* traced() const { return traced_.get(); }
 
+  [[nodiscard]] LibraryStream& library_stream() const { return *library_stream_; }
   void* library_handle(backend::Library library) { return library_stream_->handle(library); }
 
   /// Null until `ensure_queue`.
@@ -68,11 +69,17 @@ class InteropObject : Immovable {
 
   /// Like `order_after`, but what follows waits for `open_gate`, which `opener` will call.
   /// Empty if the device has no gate to spare.
-  std::optional<Mark> try_close_gate(const std::shared_ptr<Task>& opener);
+  std::optional<Mark> try_close_gate(const std::shared_ptr<Task>& opener, backend::GateNeed need);
   void open_gate() { library_stream_->native().open_gate(); }
   /// While the stream is not used, a construct needs no gate to take its place there later. It
   /// counts as an opener all the same.
   void defer(const std::shared_ptr<Task>& construct);
+  /// Makes the task, which has not started, follow all work so far and count as the opener. While
+  /// the program does not have the stream, work can thus wait without a gate, but not on the
+  /// stream.
+  void put_off_stream(const std::shared_ptr<Task>& task);
+  /// Whether the opener is such a task, and is still to come.
+  [[nodiscard]] bool has_work_off_stream();
   /// The task that opens the last gate, if that is still to come. Everything that follows the gate
   /// has to follow this task, so that no other queue ever waits behind a closed gate.
   std::shared_ptr<Task> gate_opener();
@@ -91,6 +98,7 @@ class InteropObject : Immovable {
   std::mutex mutex_;  // Guards the use of the stream and all that follows it here.
   Stream& stream_;
   std::weak_ptr<Task> gate_opener_;
+  bool opener_is_off_stream_ = false;
   Callbacks completion_callbacks_;
 };
 

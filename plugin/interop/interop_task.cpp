@@ -8,13 +8,22 @@ InteropTask::InteropTask(std::shared_ptr<InteropObject> object) : object_(std::m
   if (const std::shared_ptr<Task> opener = object_->gate_opener()) follow(opener);
 }
 
-bool InteropTask::try_close_gate() {
-  gate_ = object_->try_close_gate(shared_from_this());
+bool InteropTask::try_close_gate(backend::GateNeed need) {
+  gate_ = object_->try_close_gate(shared_from_this(), need);
   return gate_.has_value();
+}
+
+void InteropTask::stay_off_stream() {
+  is_off_stream_ = true;
+  object_->put_off_stream(shared_from_this());
 }
 
 Task::Outcome InteropTask::run(Kind /*kind*/) {
   Outcome outcome;
+  if (is_off_stream_) {
+    object_.reset();
+    return outcome;
+  }
   outcome.follows_foreign_work = true;
   if (gate_) {
     object_->open_gate();
@@ -35,6 +44,16 @@ Task::Outcome InteropTask::run(Kind /*kind*/) {
   // After a destroy, this is what keeps the stream and the handles from their next borrower.
   outcome.mark.queue->keep(outcome.mark.count, std::move(object_));
   return outcome;
+}
+
+void enqueue_host_function(InteropObject& object, std::function<void()> function) {
+  if (!object.has_work_off_stream()) {
+    object.call(std::move(function));
+    return;
+  }
+  const auto task = std::make_shared<CallbackTask>(InteropObject::Callbacks{std::move(function)});
+  object.put_off_stream(task);
+  task->release_behind_predecessors();
 }
 
 }  // namespace sluice

@@ -17,18 +17,25 @@ class InteropTask final : public DeviceTask {
   explicit InteropTask(std::shared_ptr<InteropObject> object);
 
   /// For a task behind a host task. If this succeeds, `release` opens the gate in due course.
-  [[nodiscard]] bool try_close_gate();
+  [[nodiscard]] bool try_close_gate(backend::GateNeed need);
+  /// In place of a gate; see InteropObject::put_off_stream. The task then only passes order on.
+  void stay_off_stream();
+  [[nodiscard]] bool has_gate() const { return gate_.has_value(); }
 
  private:
-  [[nodiscard]] Kind kind() const override { return gate_ ? Kind::signals : Kind::enqueues; }
+  [[nodiscard]] Kind kind() const override {
+    return gate_ || is_off_stream_ ? Kind::signals : Kind::enqueues;
+  }
   [[nodiscard]] bool reads_host_memory() const override { return false; }
   Outcome run(Kind kind) override;
 
   std::shared_ptr<InteropObject> object_;
   std::optional<Mark> gate_;
+  bool is_off_stream_ = false;
 };
 
-/// Runs the completion callbacks of an object that was destroyed with nowait.
+/// Runs functions of the program's that cannot go on an object's stream: its completion callbacks
+/// after `destroy nowait`, or a host function behind work that is off the stream.
 class CallbackTask final : public DeviceTask {
  public:
   explicit CallbackTask(InteropObject::Callbacks callbacks) : callbacks_(std::move(callbacks)) {}
@@ -42,5 +49,8 @@ class CallbackTask final : public DeviceTask {
 
   const InteropObject::Callbacks callbacks_;
 };
+
+/// Enqueues a function as the object's foreign work.
+void enqueue_host_function(InteropObject& object, std::function<void()> function);
 
 }  // namespace sluice

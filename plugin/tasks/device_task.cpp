@@ -39,7 +39,41 @@ void DeviceTask::release_at_once() {
 // for the team, since each parent may make only a few.
 void DeviceTask::wait_for_room() const {
   siblings_->wait_for_room_in_queue();
-  enclosing_.barrier->wait_for_fewer_held();
+  (enclosing_.barrier != nullptr ? *enclosing_.barrier : *siblings_).wait_for_fewer_held();
+}
+
+void DeviceTask::release_once() {
+  if (try_release()) return;
+  for (const Backoff backoff; stage() == Stage::blocked;) backoff.pause();
+}
+
+void DeviceTask::release_without_libomp(const std::shared_ptr<Task>& task) {
+  if (task->runs_on_host() || task->stage() != Stage::blocked) return;
+  const auto blocked = std::static_pointer_cast<DeviceTask>(task);
+  if (!blocked->has_releasing_worker_.test_and_set(std::memory_order_relaxed))
+    immortal<Workers>().post([blocked] { blocked->release_with_blockers(); });
+}
+
+bool DeviceTask::try_release() {
+  if (!awaits_release_.exchange(false, std::memory_order_acquire)) return false;
+  release();
+  return true;
+}
+
+void DeviceTask::release_with_blockers() {
+  Backoff backoff;
+  for (Ready path{shared_from_this()}; !path.empty();) {
+    DeviceTask& last = *path.back();
+    const std::shared_ptr<Task> blocker = last.any_blocker();
+    if (last.stage() != Stage::blocked) {
+      path.pop_back();
+      backoff = {};
+    } else if (blocker && !blocker->runs_on_host()) {
+      path.push_back(std::static_pointer_cast<DeviceTask>(blocker));
+    } else if (blocker || !last.try_release()) {
+      backoff.pause();
+    }
+  }
 }
 
 void DeviceTask::release_and_run() {
@@ -165,6 +199,13 @@ void DeviceTask::note_held() {
 }
 
 DeviceTask::Ready DeviceTask::enter_joins() {
+  if (behind_host_task()) {
+    std::unique_lock lock(mutex_);
+    const std::vector<std::shared_ptr<Task>> blockers = std::exchange(blockers_, {});
+    lock.unlock();
+    // libomp has waited only for siblings, so any that is still blocked has another parent.
+    std::ranges::for_each(blockers, release_without_libomp);
+  }
   for_each_join([](Join& join) { join.expect(); });
   if (may_have_successors_) return publish_release();
   set_released();

@@ -29,6 +29,8 @@ class DeviceTask : public Task, public std::enable_shared_from_this<DeviceTask> 
     enclosing_ = enclosing;
   }
 
+  [[nodiscard]] bool has_parent() const { return siblings_ != nullptr; }
+
   /// Says that no host task stands in the way any more. Runs the task now if it can, and otherwise
   /// holds it for one of the runtime's threads. Does not wait for predecessors.
   void release();
@@ -40,6 +42,13 @@ class DeviceTask : public Task, public std::enable_shared_from_this<DeviceTask> 
   /// That back-pressure alone. Not for a task that waits for a host task.
   void wait_for_room() const;
 
+  /// Leaves the release to `release_once`, which libomp is to call.
+  void expect_release() { awaits_release_.store(true, std::memory_order_release); }
+  /// Like `release`, unless `release_without_libomp` has come first.
+  void release_once();
+  /// Has a worker release the task, and those before it, as soon as their host predecessors are
+  /// complete. For a task of another parent, which libomp does not let the waiting thread release.
+  static void release_without_libomp(const std::shared_ptr<Task>& task);
   /// Runs the task on this thread, first blocking until its predecessors are enqueued.
   void release_and_run();
 
@@ -87,6 +96,8 @@ class DeviceTask : public Task, public std::enable_shared_from_this<DeviceTask> 
   Ready step(Runner runner);
   Ready step_unblocked(Runner runner);
   bool stays_blocked();
+  bool try_release();
+  void release_with_blockers();
   bool hold_unless_ready(Kind kind);
   void note_held();
   [[nodiscard]] Ready enter_joins();
@@ -105,8 +116,10 @@ class DeviceTask : public Task, public std::enable_shared_from_this<DeviceTask> 
   EnclosingJoins enclosing_;
   Replay* replay_ = nullptr;
 
-  // Release and acquire: whoever clears it moves the task forward.
+  // Release and acquire: whoever clears one of these two moves the task forward.
   std::atomic<bool> waits_for_worker_{false};
+  std::atomic<bool> awaits_release_{false};
+  std::atomic_flag has_releasing_worker_;  // Relaxed: it only elects the thread that posts one.
 
   // Touched only by the thread that is moving the task forward.
   std::size_t cleared_predecessors_ = 0;

@@ -17,10 +17,11 @@ struct Scope {
     bool within_reduction = false;  // Outside it; restored when it ends.
   };
 
-  /// The device children that libomp has yet to release. Relaxed: libomp's own wait follows.
+  /// The device children that libomp has yet to release.
   struct Blocked {
-    std::atomic<std::size_t> all{0};
-    std::atomic<std::size_t> right_behind_host_tasks{0};
+    std::atomic<std::size_t> count{0};  // Relaxed: libomp's own wait follows.
+    /// Those that may still wait for a host task themselves. Only the parent uses it.
+    std::vector<std::weak_ptr<Task>> right_behind_host_tasks;
   };
 
   DependenceTable dependences;

@@ -1,5 +1,6 @@
 #include "tasks/task.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "support/fork.h"
@@ -13,13 +14,27 @@ void Task::follow(const std::shared_ptr<Task>& predecessor) {
   if (predecessor->known_complete()) return;
   if (predecessor->stage() == Stage::blocked) {
     behind_host_task_ = true;
-    follows_host_task_ |= predecessor->runs_on_host();
     needs_event_ |= predecessor->needs_event_;
+    const std::lock_guard lock(mutex_);
+    if (!runs_on_host()) blockers_.push_back(predecessor);
   }
   if (predecessor->runs_on_host()) return;
   if (predecessors_.empty() || predecessors_.back() != predecessor) {
     predecessors_.push_back(predecessor);
   }
+}
+
+bool Task::waits_for_host_task() {
+  const std::lock_guard lock(mutex_);
+  return std::ranges::any_of(blockers_, [](const auto& task) {
+    return task->runs_on_host() && task->stage() == Stage::blocked;
+  });
+}
+
+std::shared_ptr<Task> Task::any_blocker() {
+  const std::lock_guard lock(mutex_);
+  while (!blockers_.empty() && blockers_.back()->stage() != Stage::blocked) blockers_.pop_back();
+  return blockers_.empty() ? nullptr : blockers_.back();
 }
 
 void Task::wait_until_enqueued() {

@@ -57,8 +57,8 @@ class Task : Immovable {
   void follow(const std::shared_ptr<Task>& predecessor);
   /// Whether a predecessor was still blocked when its edge was added.
   [[nodiscard]] bool behind_host_task() const { return behind_host_task_; }
-  /// Whether such a predecessor was itself a host task.
-  [[nodiscard]] bool follows_host_task() const { return follows_host_task_; }
+  /// Whether such a predecessor is itself a host task, and is not complete. Thread safe.
+  [[nodiscard]] bool waits_for_host_task();
   /// Whether it is, or was added behind, a host task that may not end until the program says so.
   [[nodiscard]] bool needs_event() const { return needs_event_; }
   void set_needs_event() { needs_event_ = true; }
@@ -86,6 +86,8 @@ class Task : Immovable {
   /// The same, for a task that may have successors. Returns those that were waiting.
   [[nodiscard]] std::vector<std::shared_ptr<DeviceTask>> publish_release();
   [[nodiscard]] const List& predecessors() const { return predecessors_; }
+  /// A predecessor that is still blocked, unless this task has been released. Thread safe.
+  [[nodiscard]] std::shared_ptr<Task> any_blocker();
 
  private:
   const std::shared_ptr<trace::Node> node_ = trace::Node::if_traced();
@@ -94,7 +96,6 @@ class Task : Immovable {
   List predecessors_;
   bool behind_host_task_ = false;
   // Written only while its parent creates it.
-  bool follows_host_task_ = false;
   bool needs_event_ = false;
   Lineage lineage_;
 
@@ -106,6 +107,8 @@ class Task : Immovable {
   std::mutex mutex_;
   std::condition_variable was_enqueued_;
   std::vector<std::shared_ptr<DeviceTask>> waiters_;  // Guarded by mutex_.
+  // Guarded by mutex_. The predecessors that were blocked, of a device task that still is.
+  std::vector<std::shared_ptr<Task>> blockers_;
 };
 
 }  // namespace sluice

@@ -12,6 +12,7 @@
 
 enum { kBatch = 1000, kBatches = 5 };
 enum Shape { kChained, kIndependent, kNewAddresses, kHeld, kOnHost, kManyParents, kShapes };
+static int input;
 
 static int count, fresh[kBatches * kBatch];
 
@@ -24,7 +25,7 @@ static void make_task(enum Shape shape, int* own, int* on_device) {
   // NOLINTBEGIN(bugprone-branch-clone): they differ in their directives.
   switch (shape) {
     case kChained:
-#pragma omp target nowait depend(inout : count) is_device_ptr(on_device)
+#pragma omp target nowait depend(inout : count) depend(in : input) is_device_ptr(on_device)
       add_one(on_device);
       break;
     case kIndependent:
@@ -94,8 +95,16 @@ int main(void) {
   }
   for (int k = 0; k < kBatch; ++k) make_task(kChained, NULL, on_device);
   omp_fulfill_event(event);
+  expect_flat(kChained, on_device);
+
+  // Nor does it apply behind a detached task that is complete, to which each region has an edge.
+#pragma omp task detach(event) depend(out : input)
+  {
+  }
+  omp_fulfill_event(event);
+  expect_flat(kChained, on_device);
 #pragma omp taskwait
   int total = 0;
   omp_target_memcpy(&total, on_device, sizeof total, 0, 0, omp_get_initial_device(), device);
-  EXPECT(total + count == ((kShapes + 1) * kBatches + 2) * kBatch);
+  EXPECT(total + count == ((kShapes + 3) * kBatches + 2) * kBatch);
 }

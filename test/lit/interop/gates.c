@@ -3,6 +3,12 @@
 //
 // BUILD: %cc %s -o %t %link_sluice
 // RUN: %run %t
+//
+// Objects for which there is no channel to spare do without a gate.
+// RUN: env CUDA_DEVICE_MAX_CONNECTIONS=1 %run %t
+// RUN: env CUDA_DEVICE_MAX_CONNECTIONS=2 %run %t
+// RUN: env CUDA_DEVICE_MAX_CONNECTIONS=4 %run %t
+// RUN: env SLUICE_INJECT_FAULT=close_gate:2+ %run %t
 #include <sluice/sluice.h>
 
 #include "test.h"

@@ -1,23 +1,53 @@
-// A task reduction is combined only after the regions that take part in it.
+// A task reduction is combined only after the regions that take part in it. Clang maps the original
+// variable for those, so they have to take turns, on one device or on several.
 //
-// RUN: %run %t
+// RUN: %several %run %t
 #include "test.h"
 
-int main(void) {
-  for (int round = 0; round < 3; ++round) {
-    int x = 0;
-#pragma omp parallel num_threads(2)
+enum { kRegions = 12 };
+
+static void reduce(int threads, int devices) {
+  int x = 0, token = 0;
+#pragma omp parallel num_threads(threads)
 #pragma omp single
+  {
+#pragma omp target nowait depend(out : token) map(tofrom : token)
+    pause_us(5000), token = 1;
 #pragma omp taskgroup task_reduction(+ : x)
-    {
-#pragma omp target nowait in_reduction(+ : x)
+    for (int k = 0; k < kRegions; ++k) {
+#pragma omp target nowait in_reduction(+ : x) device(k % devices) depend(in : token)
       {
-        pause_us(20000);
-        x += 10;
+        const int before = *(volatile int*)&x;
+        pause_us(1000);
+        x = before + 100;
       }
 #pragma omp task in_reduction(+ : x)
       x += 1;
     }
-    EXPECT(x == 11);
+  }
+  EXPECT(x == kRegions * 101);
+}
+
+static void reduce_with_blocking_regions(int devices) {
+  int x = 0;
+#pragma omp parallel num_threads(4)
+#pragma omp single
+#pragma omp taskgroup task_reduction(+ : x)
+  for (int k = 0; k < kRegions; ++k) {
+#pragma omp task shared(x)
+#pragma omp target in_reduction(+ : x) device(k % devices)
+    {
+      const int before = *(volatile int*)&x;
+      pause_us(1000);
+      x = before + 1;
+    }
+  }
+  EXPECT(x == kRegions);
+}
+
+int main(void) {
+  for (int devices = 1; devices <= 3; devices += 2) {
+    for (int threads = 1; threads <= 4; threads *= 2) reduce(threads, devices);
+    reduce_with_blocking_regions(devices);
   }
 }

@@ -5,6 +5,7 @@ void in_gcc_parallel(void (*body)(void)) {
   body();
 }
 
+#ifndef WITHOUT_TASKS
 void in_gcc_task(void (*body)(void), int* dependence) {
 #pragma omp task depend(inout : dependence[0])
   body();
@@ -14,9 +15,32 @@ void gcc_taskwait(void) {
 #pragma omp taskwait
 }
 
-#ifdef WITH_LOOP
+void in_gcc_taskgroup(void (*body)(void)) {
+#pragma omp taskgroup
+  body();
+}
+#endif
+
+// In each of these, one thread of the caller's team runs the body before a barrier.
 void in_gcc_loop(void (*body)(void)) {
 #pragma omp for schedule(dynamic)
   for (int i = 0; i < 1; ++i) body();
 }
-#endif
+
+void in_gcc_sections(void (*body)(void)) {
+#pragma omp sections
+  {
+    body();
+  }
+}
+
+void in_gcc_single(void (*body)(void)) {
+#pragma omp single
+  body();
+}
+
+void in_gcc_copyprivate(void (*body)(void)) {
+  int value = 0;
+#pragma omp single copyprivate(value)
+  value = 1, body();
+}

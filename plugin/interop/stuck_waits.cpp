@@ -1,0 +1,74 @@
+#include "interop/stuck_waits.h"
+
+#include <atomic>
+#include <chrono>
+#include <thread>
+
+#include "support/error.h"
+#include "support/helpers.h"
+
+namespace sluice {
+namespace {
+
+constexpr std::chrono::seconds kPatience{5};
+
+std::atomic_flag has_warned_of_stuck_wait;  // Relaxed: only one thread sets it.
+
+constexpr const char* kGateRemedy =
+    "a call that waits for the whole GPU, such as a library's first or cudaFree, cannot return "
+    "before that, and neither can other GPU work if CUDA_DEVICE_MAX_CONNECTIONS is below 8. Call "
+    "each library routine once beforehand, raise that variable, or set SLUICE_GATES=never";
+
+std::string explain(Hazard hazard, bool is_for_event) {
+  const std::string awaited = is_for_event ? "the event of a detached task" : "a host task";
+  switch (hazard) {
+    case Hazard::unfulfilled_event:
+      return awaited +
+             ". If the program is stuck, call omp_fulfill_event before the thread waits for the "
+             "object or its work";
+    case Hazard::closed_gate:
+      return concat(awaited, ", with a gate closed on its stream. If the program is stuck, ",
+                    is_for_event ? "make sure that omp_fulfill_event comes before any wait for the "
+                                   "object. Also, "
+                                 : "note that ",
+                    kGateRemedy);
+    case Hazard::other_parent:
+      return awaited +
+             " that another task made. If the program is stuck, no thread is free to run that: "
+             "give this task an interop object or a queue of its own";
+  }
+  return {};
+}
+
+struct Check {
+  std::weak_ptr<Task> task;
+  Site site;
+  Hazard hazard;
+  std::chrono::steady_clock::time_point due = std::chrono::steady_clock::now() + kPatience;
+
+  void run() const {
+    if (!waiting_task()) return;
+    std::this_thread::sleep_until(due);
+    const std::shared_ptr<Task> stuck = waiting_task();
+    if (!stuck) return;
+    has_warned_of_stuck_wait.test_and_set(std::memory_order_relaxed);
+    warn(concat(site.describe(), " has waited ", kPatience.count(), " s for ",
+                explain(hazard, stuck->needs_event())));
+  }
+
+  [[nodiscard]] std::shared_ptr<Task> waiting_task() const {
+    const std::shared_ptr<Task> found = task.lock();
+    const bool is_of_interest = found && found->stage() != Task::Stage::enqueued &&
+                                !has_warned_of_stuck_wait.test(std::memory_order_relaxed);
+    return is_of_interest ? found : nullptr;
+  }
+};
+
+}  // namespace
+
+void warn_if_stuck(const std::shared_ptr<Task>& task, const Site& site, Hazard hazard) {
+  static auto* const thread = new Helpers<Check>("sluice-watchdog", 1);
+  thread->post({task, {site.construct, keep_for_good(site.location)}, hazard});
+}
+
+}  // namespace sluice
