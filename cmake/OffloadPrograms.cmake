@@ -7,9 +7,11 @@ set(SLUICE_GPU_ARCH sm_90 CACHE STRING "The GPU to compile offload programs for;
 set(SLUICE_LLVM19_DIR /usr/lib/llvm-19 CACHE PATH "Where libomp, lit and FileCheck are")
 
 set(SLUICE_OFFLOAD_DEVICES host)
-if(CUDAToolkit_FOUND AND SLUICE_GPU_ARCH)
-  list(APPEND SLUICE_OFFLOAD_DEVICES cuda)
+if(CUDAToolkit_FOUND)
   get_filename_component(SLUICE_CUDA_DIR ${CUDAToolkit_BIN_DIR} DIRECTORY)
+  if(SLUICE_GPU_ARCH)
+    list(APPEND SLUICE_OFFLOAD_DEVICES cuda)
+  endif()
 endif()
 
 function(sluice_add_offload_program name)

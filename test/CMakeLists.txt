@@ -1,5 +1,8 @@
 add_subdirectory(bench)
 add_subdirectory(unit)
+if(CUDAToolkit_FOUND)
+  add_subdirectory(simulated_cuda)
+endif()
 add_subdirectory(lit)
 if(SLUICE_SANITIZE MATCHES address)
   add_subdirectory(fuzz)

@@ -27,7 +27,7 @@ endfunction()
 function(add_suite name clang other_clang device)
   offload_flags(flags ${clang} ${device} ${ARGN})
   offload_flags(other_flags ${other_clang} ${device} ${ARGN})
-  offload_flags(plain_flags ${clang} none)
+  offload_flags(plain_flags ${clang} none ${ARGN})
   configure_file(lit.site.cfg.py.in ${name}/lit.site.cfg.py @ONLY)
   set(suites ${suites} ${CMAKE_CURRENT_BINARY_DIR}/${name} PARENT_SCOPE)
 endfunction()
@@ -60,6 +60,14 @@ set(flags_host_19 -fopenmp-targets=x86_64-pc-linux-gnu)
 set(flags_host_22 ${flags_host_19})
 add_suite(clang19-host 19 22 host)
 add_suite(clang22-host 22 19 host)
+
+if(TARGET simulated_cuda)
+  # The archive precedes the code that needs it, so -u asks for it.
+  set(flags_simulated_19 ${flags_host_19})
+  set(flags_simulated_22 ${flags_host_19})
+  add_suite(clang19-simulated 19 22 simulated -Wl,--wrap=__tgt_register_lib
+            -Wl,-u,__wrap___tgt_register_lib,${PROJECT_BINARY_DIR}/test/simulated_cuda/librelabel.a)
+endif()
 
 set(lit ${Python3_EXECUTABLE} ${SLUICE_LLVM19_DIR}/build/utils/lit/lit.py -sv --no-progress-bar)
 add_test(NAME lit COMMAND ${lit} ${suites})

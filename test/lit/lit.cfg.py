@@ -16,13 +16,19 @@ config.excludes = ["Inputs", "include"]
 
 sluice = config.tree / "bin/sluice"
 stand_in = config.tree / "lib/sluice"
+cuda = config.cuda_dir
+backend = "host" if config.device == "host" else "cuda"
 
 if config.device == "cuda" and "run" in steps and not config.bundled:
     info = subprocess.run([sluice, "info"], capture_output=True, text=True, env={**os.environ})
     config.unsupported = ", sm_" not in info.stdout
+    if config.unsupported and "require_gpu" in lit_config.params:
+        lit_config.fatal(f"Sluice finds no GPU for {config.name}:\n{info.stdout}{info.stderr}")
 
 config.available_features.update([config.device, f"clang-{config.clang}"])
-if config.cuda_dir:
+if backend == "cuda":
+    config.available_features.add("cuda-driver")
+if config.cuda_dir and config.gpu_arch:
     config.available_features.add("cuda-toolkit")
 if "whole_gpu" in lit_config.params or "run" not in steps:
     config.available_features.add("whole-gpu")
@@ -35,16 +41,21 @@ if "traced" in lit_config.params:
 
 config.environment["PATH"] = os.pathsep.join([str(config.llvm / "bin"), os.environ["PATH"]])
 config.environment["OMP_TARGET_OFFLOAD"] = "mandatory"
-config.environment["SLUICE_BACKEND"] = config.device
+config.environment["SLUICE_BACKEND"] = backend
 if "CUDA_VISIBLE_DEVICES" in os.environ:
     config.environment["CUDA_VISIBLE_DEVICES"] = os.environ["CUDA_VISIBLE_DEVICES"]
-library_path = os.pathsep.join(filter(None, [str(stand_in), os.environ.get("LD_LIBRARY_PATH")]))
+library_folders = list(filter(None, [os.environ.get("LD_LIBRARY_PATH")]))
+# Programs for a GPU link with this driver too, since NVIDIA's Python packages have no stub.
+driver_folder = str(config.tree / "test/simulated_cuda")
+if config.device == "simulated":
+    library_folders.insert(0, driver_folder)
+    config.environment["LD_LIBRARY_PATH"] = os.pathsep.join(library_folders)
+library_path = os.pathsep.join([str(stand_in), *library_folders])
 
 common = (
     f"-O2 -Wall -Werror -Wno-pass-failed -fopenmp -fopenmp-version=52 -I{config.source}/include "
     f"-I{config.test_source_root}/include"
 )
-cuda = config.cuda_dir
 limit = "timeout 60"
 with_sluice = f"{sluice} run"
 random_programs = int(lit_config.params.get("random_programs", 30))
@@ -71,11 +82,12 @@ if config.sanitizers:
     config.environment["LSAN_OPTIONS"] = (
         f"suppressions={config.test_source_root}/libomp.supp print_suppressions=0"
     )
-plain_image = {
-    "host": "-shared -fPIC",
-    "cuda": f"--target=nvptx64-nvidia-cuda -march={config.gpu_arch} --cuda-path={cuda} "
-    "-Wno-unknown-cuda-version",
-}[config.device]
+plain_image = "-shared -fPIC"
+if config.device == "cuda":
+    plain_image = (
+        f"--target=nvptx64-nvidia-cuda -march={config.gpu_arch} --cuda-path={cuda} "
+        "-Wno-unknown-cuda-version"
+    )
 without_images = f"{common} -O1 {config.plain_flags} -L{stand_in} -lsluice"
 config.substitutions += [
     (
@@ -95,6 +107,7 @@ config.substitutions += [
     ("%plain_cxx", f"clang++-{config.clang} -std=c++20 {without_images}"),
     ("%plain_image", f"clang-19 -O2 {plain_image}"),
     ("%link_sluice", f"-L{stand_in} -lsluice"),
+    ("%link_driver", f"-isystem {cuda}/include -L{driver_folder} -lcuda"),
     ("%link_cuda", f"-isystem {cuda}/include -L{cuda}/lib64 -Wl,-rpath,{cuda}/lib64 -lcudart"),
     ("%several", "env SLUICE_SPLIT_GPU=3"),
     ("%run_long", f"timeout {60 + random_programs} {with_sluice}"),
@@ -110,5 +123,5 @@ config.substitutions += [
     ("%{fault_depth}", lit_config.params.get("fault_depth", "12")),
     ("%{fuzz_runs}", lit_config.params.get("fuzz_runs", "200000")),
     ("%{clang}", config.clang),
-    ("%{device}", config.device),
+    ("%{device}", backend),
 ]

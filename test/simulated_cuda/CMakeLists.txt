@@ -1,0 +1,16 @@
+# The driver has a folder of its own, so that only a program that names it finds it.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(simulated_cuda SHARED ${sources})
+set_target_properties(simulated_cuda PROPERTIES OUTPUT_NAME cuda SOVERSION 1
+                      LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}
+                      LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+target_include_directories(simulated_cuda SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+target_link_libraries(simulated_cuda PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+target_link_options(simulated_cuda PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functions
+                    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+sluice_compile_by_folder(simulated_cuda)
+configure_file(.clang-tidy . COPYONLY)  # For the unit, which is in the build folder.
+
+add_library(relabel STATIC relabel.c)
+set_target_properties(relabel PROPERTIES POSITION_INDEPENDENT_CODE ON)
+add_dependencies(simulated_cuda relabel)

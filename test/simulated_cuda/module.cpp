@@ -1,0 +1,194 @@
+#include "module.h"
+
+#include <cstring>
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "device.h"
+#include "kernel.h"
+#include "memory.h"
+#include "twin.h"
+
+using namespace simulated;
+
+namespace {
+
+// What an OpenMP kernel has of its own, on an H100.
+constexpr int kStaticSharedBytes = 1040;
+
+struct Module {
+  Context* context = nullptr;
+  std::optional<Twin> twin;
+  std::map<std::string, Twin::Symbol> symbols;
+  std::map<std::string, CUfunction> functions;
+  DeviceEnvironment environment{};
+};
+
+struct Function {
+  std::weak_ptr<Module> module;
+  Code code = nullptr;
+  int most_dynamic_bytes = kUsualSharedBytes - kStaticSharedBytes;
+};
+
+using Modules = Handles<CUmodule, Module>;
+using Functions = Handles<CUfunction, Function>;
+
+void copy_kernel(void* to, const void* from, std::size_t bytes) { std::memmove(to, from, bytes); }
+void fill_kernel(void* to, int value, std::size_t bytes) { std::memset(to, value, bytes); }
+
+/// PTX is not emulated, but the kernels that Sluice has in that form have twins here.
+void read_ptx(const char* text, Module& module) {
+  const auto offer = [&](const std::string& name, auto* code) {
+    if (std::strstr(text, (".entry " + name + '(').c_str()) == nullptr) return;
+    module.symbols[name] = {reinterpret_cast<void*>(code), 0, true};
+  };
+  offer("sluice_copy", copy_kernel);
+  offer("sluice_fill", fill_kernel);
+  require(!module.symbols.empty(), CUDA_ERROR_NO_BINARY_FOR_GPU);
+}
+
+void load_twin(const void* image, Module& module) {
+  const Unlocked unlocked;
+  module.symbols = module.twin.emplace(image).symbols();
+  module.symbols["__omp_rtl_device_environment"] = {&module.environment, sizeof module.environment,
+                                                    false};
+}
+
+const Twin::Symbol& symbol_of(const Module& module, const char* name, bool is_function) {
+  const auto found = module.symbols.find(name);
+  require(found != module.symbols.end() && found->second.is_function == is_function,
+          CUDA_ERROR_NOT_FOUND);
+  return found->second;
+}
+
+// A twin does not say how many parameters it has, so they have to come in one buffer.
+std::vector<void*> words_of(const CUDA_KERNEL_NODE_PARAMS& launch) {
+  require(launch.kernelParams == nullptr, CUDA_ERROR_NOT_SUPPORTED);
+  const void* buffer = nullptr;
+  std::size_t bytes = 0;
+  // NOLINTBEGIN(performance-no-int-to-ptr)
+  for (void** key = launch.extra; key != nullptr && *key != CU_LAUNCH_PARAM_END; key += 2) {
+    if (*key == CU_LAUNCH_PARAM_BUFFER_POINTER) buffer = key[1];
+    if (*key == CU_LAUNCH_PARAM_BUFFER_SIZE) bytes = *static_cast<std::size_t*>(key[1]);
+  }
+  // NOLINTEND(performance-no-int-to-ptr)
+  std::vector<void*> words((bytes + sizeof(void*) - 1) / sizeof(void*));
+  require(words.size() <= kMostArgumentWords && (buffer != nullptr || bytes == 0));
+  if (bytes > 0) std::memcpy(static_cast<void*>(words.data()), buffer, bytes);
+  return words;
+}
+
+}  // namespace
+
+Work simulated::kernel_work(const CUDA_KERNEL_NODE_PARAMS& launch, const Context& context) {
+  const auto function = Functions::get(launch.func);
+  require(function->module.lock()->context == &context, CUDA_ERROR_INVALID_HANDLE);
+  const std::size_t threads = std::size_t{launch.blockDimX} * launch.blockDimY * launch.blockDimZ;
+  require(threads > 0 && threads <= kMostThreads);
+  require(launch.gridDimX > 0 && launch.gridDimY > 0 && launch.gridDimZ > 0);
+  require(std::cmp_less_equal(launch.sharedMemBytes, function->most_dynamic_bytes));
+  return {[function, words = words_of(launch), shared_bytes = launch.sharedMemBytes] {
+    const Module* module = nullptr;
+    {
+      const Locked locked;
+      module = function->module.lock().get();  // To unload it waits for this launch.
+    }
+    require(module != nullptr, CUDA_ERROR_ILLEGAL_ADDRESS);  // A graph has outlived it.
+    run_kernel(function->code, words, shared_bytes, module->environment);
+  }};
+}
+
+CUresult cuModuleLoadData(CUmodule* handle, const void* image) {
+  return call([&] {
+    const auto module = std::make_shared<Module>();
+    module->context = &Context::current();
+    module->context->wait_for_all();
+    const auto* const text = static_cast<const char*>(image);
+    if (std::strncmp(text, ELFMAG, SELFMAG) == 0) {
+      load_twin(image, *module);
+    } else {
+      read_ptx(text, *module);
+    }
+    *handle = Modules::add(module);
+  });
+}
+
+CUresult cuModuleUnload(CUmodule handle) {
+  return call([&] {
+    Context::current();
+    const auto module = Modules::remove(handle);
+    for (const auto& [name, function] : module->functions) Functions::remove(function);
+    module->context->wait_for_all();
+    for (const auto& [name, symbol] : module->symbols) {
+      if (!symbol.is_function) remove_variable(symbol.address);
+    }
+    const Unlocked unlocked;
+    module->twin.reset();
+  });
+}
+
+// The driver loads a kernel when it is first asked for.
+CUresult cuModuleGetFunction(CUfunction* handle, CUmodule module_handle, const char* name) {
+  return call([&] {
+    Context::current();
+    const auto module = Modules::get(module_handle);
+    const auto code = reinterpret_cast<Code>(symbol_of(*module, name, true).address);
+    if (!module->functions.contains(name)) {
+      module->functions[name] = Functions::add(std::make_shared<Function>(Function{module, code}));
+      module->context->wait_for_all();
+    }
+    *handle = module->functions[name];
+  });
+}
+
+CUresult cuModuleGetGlobal(CUdeviceptr* address, std::size_t* bytes, CUmodule handle,
+                           const char* name) {
+  return call([&] {
+    Context::current();
+    const auto module = Modules::get(handle);
+    const Twin::Symbol& variable = symbol_of(*module, name, false);
+    add_variable(variable.address, variable.bytes, *module->context);
+    if (address != nullptr) *address = address_of(variable.address);
+    if (bytes != nullptr) *bytes = variable.bytes;
+  });
+}
+
+CUresult cuFuncGetAttribute(int* value, CUfunction_attribute attribute, CUfunction handle) {
+  return call([&] {
+    const auto function = Functions::get(handle);
+    switch (attribute) {
+      case CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK:
+        *value = kMostThreads;
+        break;
+      case CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES:
+        *value = kStaticSharedBytes;
+        break;
+      case CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES:
+        *value = function->most_dynamic_bytes;
+        break;
+      default:
+        throw Failure{CUDA_ERROR_NOT_SUPPORTED};
+    }
+  });
+}
+
+CUresult cuFuncSetAttribute(CUfunction handle, CUfunction_attribute attribute, int value) {
+  return call([&] {
+    require(attribute == CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, CUDA_ERROR_NOT_SUPPORTED);
+    require(value >= 0 && value <= kMostSharedBytes - kStaticSharedBytes);
+    Functions::get(handle)->most_dynamic_bytes = value;
+  });
+}
+
+CUresult cuLaunchKernel(CUfunction function, unsigned teams_x, unsigned teams_y, unsigned teams_z,
+                        unsigned threads_x, unsigned threads_y, unsigned threads_z,
+                        unsigned shared_bytes, CUstream handle, void** parameters, void** extra) {
+  return call([&] {
+    Stream& stream = Stream::for_work(handle);
+    stream.submit(kernel_work({function, teams_x, teams_y, teams_z, threads_x, threads_y, threads_z,
+                               shared_bytes, parameters, extra, nullptr, nullptr},
+                              stream.context));
+  });
+}
