@@ -63,7 +63,8 @@ void spawn_own_task(Location location, std::int32_t thread, Dependences dependen
   // a detachable task, and one that is given no event completes like any other.
   const std::int32_t counted = real.get_num_threads() == 1 ? kDetachableTask : 0;
   if (counted != 0) note_detachable_task();
-  KmpTask* const task = real.task_alloc(location, thread, kTiedTask | kTaskHasDestructor | counted,
+  const std::int32_t tied = own.awaited ? 0 : kTiedTask;  // A tied task has only one turn.
+  KmpTask* const task = real.task_alloc(location, thread, tied | kTaskHasDestructor | counted,
                                         sizeof(KmpTask), sizeof(void*), run_body_once);
   unseen_order::after(task);
   task->destructor = end_turn;

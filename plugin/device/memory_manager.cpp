@@ -33,8 +33,7 @@ MemoryManager::MemoryManager(backend::Backend& backend, int device, QueueManager
 Buffer MemoryManager::take(std::size_t bytes, MemoryKind kind, Stream* stream) {
   const std::thread::id retrying = retrying_thread_.load(std::memory_order_relaxed);
   if (retrying == std::thread::id() || retrying == std::this_thread::get_id()) {
-    // Launches that are held for a graph may run side by side, whatever their order in the queue.
-    Queue* const queue = stream != nullptr && !stream->is_holding() ? &stream->queue() : nullptr;
+    Queue* const queue = stream != nullptr && stream->keeps_order() ? &stream->queue() : nullptr;
     if (std::optional<Buffer> buffer = pool(kind).try_allocate(bytes, queue)) {
       if (queue != nullptr) stream->wait_for(buffer->earlier_use());
       return std::move(*buffer);

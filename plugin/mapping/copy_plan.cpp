@@ -6,6 +6,11 @@
 #include "trace/trace.h"
 
 namespace sluice {
+namespace {
+
+constexpr std::size_t kLatestRanges = 16;
+
+}  // namespace
 
 void CopyPlan::use(Mapping& mapping) {
   if (!mapping.filled || mapping.filled == milestone_) return;
@@ -23,15 +28,17 @@ void CopyPlan::copy(const std::shared_ptr<Mapping>& mapping, Address begin, std:
   if (first >= end) return;
   use(*mapping);
   remember(mapping->copies, milestone());
-  // A struct's members and a mapper's elements usually arrive one after the other.
-  if (!ranges_.empty()) {
-    Range& last = ranges_.back();
-    if (last.mapping == mapping && last.rows == 1 && last.begin <= first && first <= last.end) {
-      last.end = std::max(last.end, end);
-      return;
-    }
+  Range range{.mapping = mapping, .begin = first, .end = end, .is_mapped = is_mapped};
+  // A struct's members arrive one after the other, and a mapper's elements with their pointees in
+  // between.
+  const auto latest = std::span(ranges_).last(std::min(ranges_.size(), kLatestRanges));
+  const auto earlier =
+      std::ranges::find_if(latest, [&](Range& each) { return each.try_extend(range); });
+  if (earlier == latest.end()) {
+    ranges_.push_back(std::move(range));
+  } else {
+    std::swap(*earlier, ranges_.back());
   }
-  ranges_.push_back({.mapping = mapping, .begin = first, .end = end, .is_mapped = is_mapped});
 }
 
 void CopyPlan::copy_rows(const std::shared_ptr<Mapping>& mapping, const MapItem& item) {
@@ -83,6 +90,9 @@ void CopyPlan::seal(HostHazards& hazards) {
       pointer_writes_.emplace_back(holder->translate(address), attachment.device_value);
     }
   }
+  // A mapper can make millions of these. Whoever releases their mappings waits for the milestone.
+  ranges_ = decltype(ranges_)();
+  attached_ = decltype(attached_)();
   if (transfers_.empty()) return;
   const bool reads = direction_ == Direction::to_device;
   auto [writers, readers] = hazards.add(
@@ -109,6 +119,12 @@ void CopyPlan::run(Submission& submission) {
     milestone_->set(copied);
   }
   for (const auto& mapping : released_) mapping->memory->keep_until(stream.tail());
+}
+
+bool CopyPlan::Range::try_extend(const Range& next) {
+  if (mapping != next.mapping || rows > 1 || next.begin < begin || next.begin > end) return false;
+  end = std::max(end, next.end);
+  return true;
 }
 
 bool CopyPlan::Range::adjoins(const Range& previous) const {

@@ -59,6 +59,8 @@ class CopyPlan {
     bool is_mapped = false;
 
     [[nodiscard]] Address device_begin() const { return mapping->translate(begin); }
+    /// Takes in a plain range that starts within this one, or at its end.
+    [[nodiscard]] bool try_extend(const Range& next);
     [[nodiscard]] bool adjoins(const Range& previous) const;
   };
 

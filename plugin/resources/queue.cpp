@@ -23,6 +23,7 @@ void Queue::start_holding(const void* audience, HeldLaunches none) {
   hold_until_ = end_of_hold();
   if (!alarm_is_set_) alarm_.set(hold_until_);
   alarm_is_set_ = true;
+  holds_branches_.store(!none.graph()->is_chain(), std::memory_order_relaxed);
   held_ = std::move(none);
   holder_.store(audience, std::memory_order_relaxed);
 }

@@ -52,6 +52,10 @@ class Queue : Immovable {
   void stop_holding(const void* audience);
   /// A hint; null if there is none.
   [[nodiscard]] const void* holder() const { return holder_.load(std::memory_order_relaxed); }
+  /// For the holder: whether its launches may run side by side.
+  [[nodiscard]] bool holds_branches() const {
+    return holds_branches_.load(std::memory_order_relaxed);
+  }
 
   /// Makes later operations wait, on the device, for a mark of another queue.
   Mark submit_wait(const void* audience, Mark other);
@@ -126,6 +130,7 @@ class Queue : Immovable {
   // Threads that are giving resources back. It rises before finished_ does, and falls with release.
   std::atomic<unsigned> retiring_{0};
   std::atomic<const void*> holder_{nullptr};  // Stored under mutex_. Relaxed: a hint elsewhere.
+  std::atomic<bool> holds_branches_{false};   // Stored under mutex_, with that. Relaxed.
   FlightLog flight_log_;
 
   std::mutex mutex_;  // Guards all that follows.

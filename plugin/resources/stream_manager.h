@@ -22,6 +22,8 @@ class Stream : Immovable {
   void start_holding(HeldLaunches none) { queue().start_holding(this, std::move(none)); }
   [[nodiscard]] bool try_hold(backend::Arguments arguments, const Site& region);
   [[nodiscard]] bool is_holding() const { return queue().holder() == this; }
+  /// Whether its next operation is sure to follow all that is in its queue.
+  [[nodiscard]] bool keeps_order() const { return !queue().holds_branches() || !is_holding(); }
   void stop_holding() { queue().stop_holding(this); }
 
   /// Streams of one audience are only ever waited for together. When they share a queue, no event
