@@ -62,7 +62,11 @@ void MapArguments::append_strided(std::size_t index, MapItems& list) const {
         "clang 19 does not describe a strided section of a struct's member; go through a "
         "pointer to the member");
   }
-  const auto [section, offset] = read_strided_section(begins[index], sizes[index]);
+  if (begins[index] == bases[index]) refuse_missing_descriptor();
+  const auto [section, offset] = read_strided_section({.descriptor = begins[index],
+                                                       .size = sizes[index],
+                                                       .name = item.name,
+                                                       .limit = next_object_after(begins[index])});
   const Address first = first_element(index, item, offset);
   const Mapper mapper = mappers == nullptr ? nullptr : mappers[index];
   section.for_each_rectangle([&](std::size_t at, std::size_t, const backend::Shape& shape) {
@@ -80,6 +84,21 @@ void MapArguments::append_strided(std::size_t index, MapItems& list) const {
              item.name);
     }
   });
+}
+
+// The descriptors of a construct lie in one stack frame with its arrays.
+Address MapArguments::next_object_after(const void* descriptor) const {
+  Address next = UINTPTR_MAX;
+  const auto consider = [&](const void* object) {
+    if (address_of(object) > address_of(descriptor)) next = std::min(next, address_of(object));
+  };
+  consider(static_cast<const void*>(bases));
+  consider(static_cast<const void*>(begins));
+  consider(sizes);
+  for (std::size_t i = 0; i < size(); ++i) {
+    if (has(types[i], MapFlag::non_contiguous)) consider(begins[i]);
+  }
+  return next;
 }
 
 // For an array in a struct, clang passes the struct's address and loses the array's. But the

@@ -3,15 +3,26 @@
 #include <cstdint>
 
 #include "device/section.h"
+#include "support/address.h"
 
 namespace sluice::abi {
+
+/// What clang passes for a non-contiguous item.
+struct StridedItem {
+  const void* descriptor;  // In place of the begin.
+  std::int64_t size;
+  const char* name;  // Null without -g.
+  Address limit;     // Something else starts here, so the descriptor has ended.
+};
 
 struct StridedSection {
   Section section;     // With the same strides on both sides.
   std::size_t offset;  // Of its first element from the array's.
 };
 
-/// Reads what clang passes in place of the begin and the size of a non-contiguous item.
-StridedSection read_strided_section(const void* begin, std::int64_t size);
+StridedSection read_strided_section(const StridedItem& item);
+
+/// For an item that clang marks as non-contiguous, while it gives the descriptor to the next.
+[[noreturn]] void refuse_missing_descriptor();
 
 }  // namespace sluice::abi
