@@ -141,8 +141,17 @@ struct Batch : Call {
     return problem;
   }
 
-  [[nodiscard]] Batch only(std::size_t index) const {
-    return {{form, (*this)[index], std::nullopt}, {}};
+  /// So many of its problems, at least one, from that index on.
+  [[nodiscard]] Batch piece(std::size_t index, std::size_t count) const {
+    Batch part{{form, (*this)[index], std::nullopt}, {}};
+    if (count == 1) return part;
+    if (strides) {
+      part.strides = Strides{.count = count, .bytes = strides->bytes};
+    } else {
+      const auto rest = std::span(merged).subspan(index, count - 1);
+      part.merged.assign(rest.begin(), rest.end());
+    }
+    return part;
   }
 };
 

@@ -15,6 +15,15 @@ using backend::MemoryKind;
 
 thread_local const Issuer* issuer_of_function = nullptr;
 
+/// For the problems that go to a library together. A single one gets what it needs.
+std::size_t most_workspace_bytes() {
+  constexpr std::size_t kMostMib = 1024;
+  constexpr std::size_t kShareOfLimit = 4;
+  return (std::min(options().memory_limit_mib.value_or(SIZE_MAX), kShareOfLimit * kMostMib)
+          << 20U) /
+         kShareOfLimit;
+}
+
 }  // namespace
 
 std::size_t most_pending_calls() { return 4 * options().max_pending; }
@@ -126,17 +135,40 @@ void Issuer::pass_to_provider(Ledger::Receipt& receipt) {
                     workspace_, pinned_});
     receipt.issued += part.size();
   };
-  if (batch.size() == 1 || provider.takes_whole(batch)) pass(batch);
-  while (receipt.issued < batch.size()) pass(batch.only(receipt.issued));
+  const std::size_t count = batch.size() == 1 ? 1 : make_room_for_piece(provider, batch);
+  if (count == batch.size()) pass(batch);
+  while (receipt.issued < batch.size()) {
+    pass(batch.piece(receipt.issued, std::min(count, batch.size() - receipt.issued)));
+  }
+}
+
+// Returns how many problems go together. Their workspace is taken here in one block, which each
+// piece then uses again, since a piece that has begun cannot be made smaller.
+std::size_t Issuer::make_room_for_piece(const Provider& provider, const Batch& batch) {
+  const Job job{batch, nullptr, *stream_, workspace_, pinned_};
+  const std::size_t most_bytes = most_workspace_bytes();
+  std::size_t count = std::min(batch.size(), provider.most_at_once(batch));
+  while (count > 1) {
+    const std::size_t bytes = provider.workspace_bytes(job, count);
+    if (bytes > most_bytes) {
+      count = count * most_bytes / bytes;
+      continue;
+    }
+    workspace_.begin_call();
+    if (bytes == 0 || has_memory_for([&] { workspace_.take(bytes); })) return count;
+    count /= 2;
+  }
+  return 1;
 }
 
 void Issuer::spoil_results(const Ledger::Receipt& receipt) {
   const Batch& batch = receipt.batch;
   if (batch.form.result_place != ResultPlace::device) return;
   stream().submit([&](backend::Queue& queue) {
-    for (std::size_t i = receipt.issued; i < batch.size(); ++i) {
+    const std::size_t side_by_side = batch.strides ? batch.size() - receipt.issued : 1;
+    for (std::size_t i = receipt.issued; i < batch.size(); i += side_by_side) {
       if (batch[i].result != nullptr)
-        queue.fill(batch[i].result, kNoResult, batch.form.result_bytes());
+        queue.fill(batch[i].result, kNoResult, side_by_side * batch.form.result_bytes());
     }
   });
 }

@@ -38,6 +38,7 @@ class Issuer : Immovable, public std::enable_shared_from_this<Issuer> {
 
   void issue_batch(Batch& batch, std::uint64_t number);
   void pass_to_provider(Ledger::Receipt& receipt);
+  std::size_t make_room_for_piece(const Provider& provider, const Batch& batch);
   void spoil_results(const Ledger::Receipt& receipt);
   void issue_copy(const Copy& copy);
   void call(const Function& function);

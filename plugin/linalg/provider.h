@@ -31,8 +31,10 @@ class Provider : Immovable {
 
   /// Whether a small call may be one of a batch.
   [[nodiscard]] virtual bool can_merge(const Call& call) const = 0;
-  /// Whether `issue` takes these several problems together. If not, it gets them one by one.
-  [[nodiscard]] virtual bool takes_whole(const Batch& batch) const = 0;
+  /// How many of these several problems `issue` can take together, if there is room.
+  [[nodiscard]] virtual std::size_t most_at_once(const Batch& batch) const = 0;
+  /// The workspace that so many of them need because they go together. The device is current.
+  [[nodiscard]] virtual std::size_t workspace_bytes(const Job& job, std::size_t count) const = 0;
   /// Whether `issue` only makes a few launches, once it has had a batch of that form and size.
   [[nodiscard]] virtual bool returns_at_once(const Batch& batch) const = 0;
 

@@ -102,26 +102,45 @@ void gels(VendorCalls& calls) {
              {calls.listed_arguments(), &bad_argument, calls.infos(), calls.batch.size()});
 }
 
-void syev_batched(VendorCalls& calls, const Libraries::Sized& routine) {
-  const auto [jobz, uplo, n, a_index, lda] = calls.form.integers<5>();
-  const int type = calls.form.is_single() ? 0 : 1;  // CUDA_R_32F or CUDA_R_64F
-  const auto& operands = calls.batch.first.operands;
-  const VendorCalls::Settings settings = calls.make(calls.lib.general_settings);
-  const Words problems{settings.get(), code_of(jobz), code_of(uplo), n,           type,
-                       operands[0],    lda,           type,          operands[1], type};
-  std::size_t on_device = 0;
-  std::size_t on_host = 0;
-  calls.solver(routine.size, {problems, &on_device, &on_host, calls.batch.size()});
-  calls.solver(routine.run,
-               {problems, calls.take_bytes(on_device), on_device, calls.take_pinned(on_host),
-                on_host, calls.infos(), calls.batch.size()});
-}
+/// cuSOLVER's batched syev, for the first problems of a batch.
+class BatchedSyev {
+ public:
+  BatchedSyev(VendorCalls& calls, const Libraries::Sized& routine, std::size_t count)
+      : calls_(calls),
+        routine_(routine),
+        count_(count),
+        settings_(calls.make(calls.lib.general_settings)) {
+    const auto [jobz, uplo, n, a_index, lda] = calls.form.integers<5>();
+    const int type = calls.form.is_single() ? 0 : 1;  // CUDA_R_32F or CUDA_R_64F
+    const auto& operands = calls.batch.first.operands;
+    problems_ = {settings_.get(), code_of(jobz), code_of(uplo), n,           type,
+                 operands[0],     lda,           type,          operands[1], type};
+    calls.solver(routine.size, {problems_, &device_bytes_, &host_bytes_, count});
+  }
+
+  [[nodiscard]] std::size_t device_bytes() const { return device_bytes_; }
+
+  void solve() const {
+    calls_.solver(routine_.run,
+                  {problems_, calls_.take_bytes(device_bytes_), device_bytes_,
+                   calls_.take_pinned(host_bytes_), host_bytes_, calls_.infos(), count_});
+  }
+
+ private:
+  VendorCalls& calls_;
+  const Libraries::Sized& routine_;
+  const std::size_t count_;
+  const VendorCalls::Settings settings_;
+  Words problems_;
+  std::size_t device_bytes_ = 0;
+  std::size_t host_bytes_ = 0;
+};
 
 void syev(VendorCalls& calls) {
   const auto [jobz, uplo, n] = calls.form.integers<3>();
   const auto solve = [&] {
     if (calls.batch.size() > 1 && calls.lib.syev_batched) {
-      syev_batched(calls, *calls.lib.syev_batched);
+      BatchedSyev(calls, *calls.lib.syev_batched, calls.batch.size()).solve();
     } else if (calls.form.routine == Routine::syevd) {
       calls.solve(calls.lib.syevd, calls.arguments());
     } else {
@@ -208,12 +227,34 @@ class CudaProvider final : public Provider {
     return true;
   }
 
-  [[nodiscard]] bool takes_whole(const Batch& batch) const override {
-    if (batch.form.is_empty) return true;
-    if (batch.form.routine == Routine::gels) return suits_batched_gels(batch);
+  [[nodiscard]] std::size_t most_at_once(const Batch& batch) const override {
+    if (batch.form.is_empty) return SIZE_MAX;
+    if (batch.form.routine == Routine::gels) return suits_batched_gels(batch) ? SIZE_MAX : 1;
     if (batch.form.routine == Routine::syevd)
-      return libraries_.syev_batched && suits_batched_syev(batch);
-    return true;
+      return libraries_.syev_batched ? most_in_batched_syev(batch) : 1;
+    return SIZE_MAX;
+  }
+
+  [[nodiscard]] std::size_t workspace_bytes(const Job& job, std::size_t count) const override {
+    using backend::aligned;
+    const Form& form = job.batch.form;
+    if (form.is_empty || (form.routine == Routine::gemm && job.batch.strides)) return 0;
+    const auto operands = static_cast<std::size_t>(
+        std::ranges::count_if(form.operands, [](const Operand& each) { return each.bytes > 0; }));
+    std::size_t bytes = aligned(count * operands * kPointerBytes) + aligned(count * sizeof(int));
+    const auto add_other_triangles = [&](std::size_t n) {
+      bytes += aligned(count * n * n * form.element_bytes);
+    };
+    if (form.routine == Routine::potrf) {
+      const auto [uplo, n] = form.integers<2>();
+      if (uplo != 'L') add_other_triangles(static_cast<std::size_t>(n));
+    } else if (form.routine == Routine::syevd && libraries_.syev_batched) {
+      const auto [jobz, uplo, n] = form.integers<3>();
+      if (jobz != 'V') add_other_triangles(static_cast<std::size_t>(n));
+      VendorCalls calls(libraries_, kernels_, job);
+      bytes += aligned(BatchedSyev(calls, *libraries_.syev_batched, count).device_bytes());
+    }
+    return bytes;
   }
 
   // docs/linalg.md has the measurements.
@@ -222,7 +263,7 @@ class CudaProvider final : public Provider {
     constexpr std::array kFewLaunches{Routine::gemm, Routine::gemv, Routine::axpy,
                                       Routine::dot,  Routine::nrm2, Routine::syrk};
     return std::ranges::count(kFewLaunches, routine) > 0 ||
-           (routine == Routine::gels && batch.size() > 1 && takes_whole(batch));
+           (routine == Routine::gels && batch.size() > 1 && suits_batched_gels(batch));
   }
 
   void issue(const Job& job) const override {
@@ -245,13 +286,16 @@ class CudaProvider final : public Provider {
            static_cast<std::size_t>(std::int64_t{m} * n) <= kElementsPerProblemSaved * batch.size();
   }
 
-  // It takes no strides.
-  static bool suits_batched_syev(const Batch& batch) {
+  // It takes no strides. CUDA 13.0's fails from 65536 problems on, and others are said to from half
+  // of that.
+  static std::size_t most_in_batched_syev(const Batch& batch) {
+    constexpr std::size_t kMostProblems = 16384;
     const std::size_t values = batch.form.all_arguments[2].word;
     const std::size_t elements = values * batch.form.all_arguments[4].word;
     const std::size_t bytes = batch.form.element_bytes;
-    return batch.strides && batch.strides->bytes[0] == elements * bytes &&
-           batch.strides->bytes[1] == values * bytes && elements * batch.size() <= INT32_MAX;
+    const bool is_packed = batch.strides && batch.strides->bytes[0] == elements * bytes &&
+                           batch.strides->bytes[1] == values * bytes;
+    return is_packed ? std::clamp<std::size_t>(INT32_MAX / elements, 1, kMostProblems) : 1;
   }
 
   const Libraries libraries_{};
@@ -262,6 +306,8 @@ class CudaProvider final : public Provider {
 }  // namespace cuda
 
 std::unique_ptr<Provider> load_cuda_provider(Device& device) {
+  // It brings the cuBLAS of its own release, which is then preferred.
+  backend::cuda::load_library(backend::Library::cusolver);
   std::unique_ptr<Provider> provider;
   device.backend().while_current([&] { provider = std::make_unique<cuda::CudaProvider>(); });
   return provider;

@@ -3,9 +3,13 @@
 #include <algorithm>
 
 #include "backend/cuda/driver.h"
+#include "support/error.h"
 
-// The build makes this array of kernels.cu.
-extern "C" const unsigned long long sluice_linalg_kernels[];  // NOLINT(modernize-avoid-c-arrays)
+// The build makes these of kernels.cu: a fat binary, and PTX that any driver can compile.
+// NOLINTBEGIN(modernize-avoid-c-arrays)
+extern "C" const unsigned long long sluice_linalg_kernels[];
+extern "C" const unsigned char sluice_linalg_old_kernels[];
+// NOLINTEND(modernize-avoid-c-arrays)
 
 namespace sluice::linalg::cuda {
 namespace {
@@ -25,9 +29,18 @@ void launch_for(std::size_t threads, backend::Operations& queue, const backend::
 
 }  // namespace
 
+// A toolkit has no code for the oldest GPUs, and its code needs a driver of its own release.
 Kernels::Kernels() {
+  try {
+    load(sluice_linalg_kernels);
+  } catch (const Error&) {
+    load(sluice_linalg_old_kernels);
+  }
+}
+
+void Kernels::load(const void* image) {
   CUmodule module = nullptr;
-  check(driver().cuModuleLoadData(&module, sluice_linalg_kernels), "loading Sluice's own kernels");
+  check(driver().cuModuleLoadData(&module, image), "loading Sluice's own kernels");
   const auto find = [&](const char* name) {
     CUfunction function = nullptr;
     check(driver().cuModuleGetFunction(&function, module, name), "cuModuleGetFunction");

@@ -86,8 +86,15 @@ void VendorCalls::solve(const Libraries::Sized& routine, const Words& words,
 int VendorCalls::workspace_length(const Entry& entry, const Words& words,
                                   const Settings& settings) const {
   int length = 0;
-  solver(entry, {words, &length, settings.get()});
-  if (length < 0) throw Error(entry.name(form), ": the workspace would have over 2^31 elements");
+  const int status = status_of(
+      entry, {job_.stream.handle(backend::Library::cusolver), words, &length, settings.get()});
+  // The arguments have been checked, so that is how the iterative routines report an overflow.
+  constexpr int kInvalidValue = 3;
+  if (length < 0 || (status == kInvalidValue && form.routine >= Routine::syevd)) {
+    throw Error(entry.name(form),
+                ": the problem is too large, as the workspace would have over 2^31 elements");
+  }
+  check(entry, status);
   return length;
 }
 
@@ -143,10 +150,12 @@ void VendorCalls::report_infos() {
   launch(report);
 }
 
-void VendorCalls::call(const Entry& entry, const Words& words) const {
-  if (const int status = call_with_words(entry.function(form), words.all()); status != 0) {
-    throw Error(entry.name(form), " failed with status ", status);
-  }
+int VendorCalls::status_of(const Entry& entry, const Words& words) const {
+  return call_with_words(entry.function(form), words.all());
+}
+
+void VendorCalls::check(const Entry& entry, int status) const {
+  if (status != 0) throw Error(entry.name(form), " failed with status ", status);
 }
 
 }  // namespace sluice::linalg::cuda

@@ -106,7 +106,9 @@ class VendorCalls {
   template <class Select>
   Addresses addresses(const Select& select, std::size_t stride);
   Addresses operand_addresses(std::size_t operand);
-  void call(const Entry& entry, const Words& words) const;
+  void call(const Entry& entry, const Words& words) const { check(entry, status_of(entry, words)); }
+  [[nodiscard]] int status_of(const Entry& entry, const Words& words) const;
+  void check(const Entry& entry, int status) const;
 
   const Kernels& kernels_;
   const Job& job_;

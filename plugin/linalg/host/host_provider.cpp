@@ -9,8 +9,16 @@ class HostProvider final : public Provider {
  public:
   void prepare(LibraryStream& /*stream*/) const override {}
   [[nodiscard]] bool can_merge(const Call& /*call*/) const override { return true; }
-  [[nodiscard]] bool takes_whole(const Batch& /*batch*/) const override { return true; }
   [[nodiscard]] bool returns_at_once(const Batch& /*batch*/) const override { return true; }
+
+  // Any number would do. With this one, a fault in cutting batches shows here as on a GPU.
+  [[nodiscard]] std::size_t most_at_once(const Batch& /*batch*/) const override { return 16384; }
+
+  // The problems use one workspace in turn.
+  [[nodiscard]] std::size_t workspace_bytes(const Job& /*job*/,
+                                            std::size_t /*count*/) const override {
+    return 0;
+  }
 
   void issue(const Job& job) const override {
     const std::size_t bytes = lapack_.workspace_bytes(job.batch.form);
