@@ -11,6 +11,34 @@ using namespace image_bytes;
 // ptxas 13 moved the architecture from bits 0-7 of the flags to bits 8-15, under a new OS ABI.
 constexpr unsigned char kCudaOsAbiSince13 = 0x41;
 
+// How ptxas 12 marks a target such as sm_90a in the flags, under the old and the new OS ABI.
+constexpr Elf64_Word kOldSpecificFlag = 0x800;
+constexpr Elf64_Word kSpecificFlag = 0x8;
+
+enum class CudaAttribute : std::uint8_t {
+  is_architecture_specific = 0x09,  // In .nv.compat, from ptxas 13 on.
+  parameter_bytes = 0x19,           // In .nv.info.KERNEL, unless it has no parameters.
+};
+
+/// Its value in a section of attributes, or zero.
+std::uint16_t value_in(Bytes attributes, CudaAttribute wanted) {
+  struct Header {
+    std::uint8_t format;
+    CudaAttribute attribute;
+    std::uint16_t value;
+  };
+  constexpr std::uint8_t kValueIsLength = 4;  // Of data that follows.
+  for (std::size_t at = 0; at + sizeof(Header) <= attributes.size(); at += sizeof(Header)) {
+    const auto header = read<Header>(attributes, at);
+    if (header.format == kValueIsLength) {
+      at += header.value;
+    } else if (header.attribute == wanted) {
+      return header.value;
+    }
+  }
+  return 0;
+}
+
 }  // namespace
 
 // Bitcode is a stream of bits, but the target's name is in its plain string table.
@@ -48,6 +76,8 @@ ElfImage::ElfImage(Bytes bytes) : bytes_(bytes) {
       static_cast<void>(contents(part));
     }
   }
+  // Callers choose among images by this, and expect no failure then.
+  if (machine() == EM_CUDA) static_cast<void>(is_architecture_specific());
 }
 
 unsigned ElfImage::cuda_architecture() const {
@@ -55,10 +85,17 @@ unsigned ElfImage::cuda_architecture() const {
   return (header_.e_flags >> (moved ? 8U : 0U)) & 0xffU;
 }
 
+bool ElfImage::is_architecture_specific() const {
+  if (header_.e_ident[EI_OSABI] != kCudaOsAbiSince13)
+    return (header_.e_flags & kOldSpecificFlag) != 0;
+  return (header_.e_flags & kSpecificFlag) != 0 ||
+         value_in(section_named(".nv.compat"), CudaAttribute::is_architecture_specific) != 0;
+}
+
 std::string ElfImage::architecture() const {
   switch (machine()) {
     case EM_CUDA:
-      return concat("sm_", cuda_architecture());
+      return concat("sm_", cuda_architecture(), is_architecture_specific() ? "a" : "");
     case EM_X86_64:
       return "x86_64";
     case EM_AARCH64:
@@ -91,6 +128,19 @@ ElfImage::Symbols ElfImage::variables() const {
   return found;
 }
 
+ElfImage::ParameterBytes ElfImage::parameter_bytes() const {
+  constexpr std::string_view kPrefix = ".nv.info.";
+  ParameterBytes found;
+  for (std::size_t index = 0; index < header_.e_shnum; ++index) {
+    const Elf64_Shdr part = section(index);
+    const std::string_view name = name_of(part);
+    if (!name.starts_with(kPrefix)) continue;
+    found.emplace(name.substr(kPrefix.size()),
+                  value_in(contents(part), CudaAttribute::parameter_bytes));
+  }
+  return found;
+}
+
 bool ElfImage::refers_to(std::string_view symbol) const {
   for (std::size_t index = 0; index < header_.e_shnum; ++index) {
     const Elf64_Shdr table = section(index);
@@ -113,10 +163,7 @@ bool ElfImage::refers_to(std::string_view symbol) const {
 Bytes ElfImage::section_named(std::string_view name) const {
   for (std::size_t index = 0; index < header_.e_shnum; ++index) {
     const Elf64_Shdr part = section(index);
-    if (part.sh_type == SHT_NOBITS) continue;
-    if (string_at(contents(section(header_.e_shstrndx)), part.sh_name) == name) {
-      return contents(part);
-    }
+    if (part.sh_type != SHT_NOBITS && name_of(part) == name) return contents(part);
   }
   return {};
 }
@@ -124,6 +171,10 @@ Bytes ElfImage::section_named(std::string_view name) const {
 Elf64_Shdr ElfImage::section(std::size_t index) const {
   const Bytes headers = slice(bytes_, header_.e_shoff, header_.e_shnum * sizeof(Elf64_Shdr));
   return read<Elf64_Shdr>(headers, index * sizeof(Elf64_Shdr));
+}
+
+std::string_view ElfImage::name_of(const Elf64_Shdr& section) const {
+  return string_at(contents(this->section(header_.e_shstrndx)), section.sh_name);
 }
 
 Bytes ElfImage::contents(const Elf64_Shdr& section) const {

@@ -3,6 +3,7 @@
 #include <elf.h>
 
 #include <cstddef>
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <span>
@@ -17,6 +18,8 @@ class ElfImage {
   using Bytes = std::span<const std::byte>;
   /// Each symbol's initial value, which is empty where the file holds none.
   using Symbols = std::map<std::string_view, Bytes>;
+  /// By the name of the kernel.
+  using ParameterBytes = std::map<std::string, std::uint32_t>;
 
   /// Throws, saying what the bytes are instead, unless they are a 64-bit ELF file.
   explicit ElfImage(Bytes bytes);
@@ -25,10 +28,14 @@ class ElfImage {
   [[nodiscard]] unsigned machine() const { return header_.e_machine; }
   /// 90 for sm_90. Only for images whose machine is EM_CUDA.
   [[nodiscard]] unsigned cuda_architecture() const;
-  /// As people write it: "sm_90", "x86_64".
+  /// Whether it is for a target such as sm_100a, which no later GPU runs. Only for EM_CUDA.
+  [[nodiscard]] bool is_architecture_specific() const;
+  /// As people write it: "sm_90", "sm_100a", "x86_64".
   [[nodiscard]] std::string architecture() const;
 
   [[nodiscard]] Symbols variables() const;
+  /// Where the last parameter of each kernel ends, as far as the image says. Only cubins do.
+  [[nodiscard]] ParameterBytes parameter_bytes() const;
   /// Whether code or data in the image holds that symbol's address.
   [[nodiscard]] bool refers_to(std::string_view symbol) const;
   /// Empty if the file holds no bytes under that name.
@@ -36,6 +43,7 @@ class ElfImage {
 
  private:
   [[nodiscard]] Elf64_Shdr section(std::size_t index) const;
+  [[nodiscard]] std::string_view name_of(const Elf64_Shdr& section) const;
   [[nodiscard]] Bytes contents(const Elf64_Shdr& section) const;
 
   Bytes bytes_;

@@ -18,4 +18,10 @@ SharedLibrary::SharedLibrary(std::initializer_list<const char*> names) {
   throw Error(first_failure);
 }
 
+std::optional<SharedLibrary> SharedLibrary::if_loaded(const char* name) {
+  void* const handle = dlopen(name, RTLD_NOW | RTLD_LOCAL | RTLD_NOLOAD);
+  if (handle == nullptr) return std::nullopt;
+  return SharedLibrary(handle, name);
+}
+
 }  // namespace sluice

@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 
 #include <initializer_list>
+#include <optional>
 #include <string>
 
 #include "support/error.h"
@@ -14,6 +15,8 @@ class SharedLibrary {
  public:
   /// Takes the first of `names` that the process already has, else the first that loads.
   explicit SharedLibrary(std::initializer_list<const char*> names);
+  /// Loads nothing: empty unless the process has it already.
+  static std::optional<SharedLibrary> if_loaded(const char* name);
 
   template <class Function>
   bool try_bind(Function*& function, const char* symbol) const {
@@ -27,6 +30,8 @@ class SharedLibrary {
   }
 
  private:
+  SharedLibrary(void* handle, const char* name) : handle_(handle), name_(name) {}
+
   void* handle_ = nullptr;
   std::string name_;
 };

@@ -30,6 +30,12 @@ TEST(ElfImage, ReadsTheArchitectureFromPtxas12And13) {
   EXPECT_EQ(ElfImage(bytes_of(cubin_header(0x41, 0x06005a04))).architecture(), "sm_90");
 }
 
+TEST(ElfImage, KnowsHowPtxas12MarksATargetForOneArchitecture) {
+  EXPECT_EQ(ElfImage(bytes_of(cubin_header(0x33, 0x005a0d5a))).architecture(), "sm_90a");
+  EXPECT_EQ(ElfImage(bytes_of(cubin_header(0x41, 0x0600640a))).architecture(), "sm_100a");
+  EXPECT_EQ(ElfImage(bytes_of(cubin_header(0x41, 0x06006402))).architecture(), "sm_100");
+}
+
 TEST(ElfImage, SaysWhatIsWrong) {
   EXPECT_EQ(complaint_about({}), "the device image is not an ELF file");
   EXPECT_TRUE(complaint_about(std::as_bytes(std::span("BC\xC0\xDE")))

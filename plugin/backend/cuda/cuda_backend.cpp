@@ -39,8 +39,12 @@ unsigned architecture_of(CUdevice device) {
 /// As nvidia-smi prints it, and CUDA_VISIBLE_DEVICES takes it.
 std::string unique_id_of(CUdevice device) {
   CUuuid uuid{};
-  check(driver().cuDeviceGetUuid(&uuid, device), "cuDeviceGetUuid");
-  std::string text = "GPU";
+  check(driver().cuDeviceGetUuid_v2(&uuid, device), "cuDeviceGetUuid");
+  // Only its name shows that a device is a MIG instance, as in "NVIDIA H100 MIG 1g.10gb".
+  std::array<char, 256> name{};
+  check(driver().cuDeviceGetName(name.data(), name.size(), device), "cuDeviceGetName");
+  std::string text =
+      std::string_view(name.data()).find(" MIG ") == std::string_view::npos ? "GPU" : "MIG";
   for (std::size_t i = 0; i < sizeof uuid.bytes; ++i) {
     if (i == 0 || (i >= 4 && i <= 10 && i % 2 == 0)) text += '-';
     text += concat(std::hex, std::setw(2), std::setfill('0'), uuid.bytes[i] & 0xff);
@@ -106,16 +110,21 @@ class CudaBackend final : public Backend {
 
   [[nodiscard]] const Description& description() const override { return description_; }
 
-  // A cubin runs on GPUs of its major version and of its minor version or a later one.
+  // A cubin runs on GPUs of its major version and of its minor version or a later one. One for
+  // a target such as sm_100a runs on that version alone, and has the most to offer there.
   [[nodiscard]] unsigned fit(const ElfImage& image) const override {
     if (image.machine() != EM_CUDA) return 0;
     const unsigned built_for = image.cuda_architecture();
+    if (image.is_architecture_specific()) return built_for == architecture_ ? built_for + 1 : 0;
     return built_for / 10 == architecture_ / 10 && built_for <= architecture_ ? built_for : 0;
   }
 
   std::unique_ptr<Module> load(const ElfImage& image) override {
     if (image.refers_to("vprintf")) context_.expect_printing();
-    return load_cuda_module(context_, image.bytes().data());
+    CUdevice device = 0;
+    context_.check(driver().cuDeviceGet(&device, description_.native_ordinal), "cuDeviceGet");
+    return load_cuda_module(
+        context_, image, attribute(device, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN));
   }
 
   std::unique_ptr<Queue> create_queue() override {

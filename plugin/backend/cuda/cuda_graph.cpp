@@ -37,10 +37,9 @@ CudaGraph::CudaGraph(Context& context, Nodes nodes) : Graph(std::move(nodes)), c
     instance.arguments.resize(node.argument_bytes);
     PackedArguments packed(instance.arguments);
     const CUDA_KERNEL_NODE_PARAMS parameters = parameters_of(node, packed);
-    allow_shared_memory(context_, node.function, node.geometry);
-    context_.check(driver().cuGraphAddKernelNode(&instance.handle, description, parents.data(),
-                                                 parents.size(), &parameters),
-                   "cuGraphAddKernelNode");
+    const CUresult result = driver().cuGraphAddKernelNode(
+        &instance.handle, description, parents.data(), parents.size(), &parameters);
+    check_launch(context_, result, "cuGraphAddKernelNode", node.function, node.geometry);
   }
   CUgraphExec executable = nullptr;
   context_.check(driver().cuGraphInstantiateWithFlags(&executable, description, 0),
@@ -65,7 +64,6 @@ void CudaGraph::launch(CUstream stream, std::size_t launches, Arguments argument
     std::ranges::copy(own, instance.arguments.begin());
     PackedArguments packed(own);
     const CUDA_KERNEL_NODE_PARAMS parameters = parameters_of(node, packed);
-    allow_shared_memory(context_, node.function, node.geometry);
     context_.check(
         driver().cuGraphExecKernelNodeSetParams(executable_.get(), instance.handle, &parameters),
         "cuGraphExecKernelNodeSetParams");

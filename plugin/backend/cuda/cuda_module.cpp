@@ -3,20 +3,13 @@
 namespace sluice::backend::cuda {
 namespace {
 
-std::uint32_t end_of_parameters(CUfunction function) {
-  const auto parameter_info = driver().parameter_info;
-  if (parameter_info == nullptr) return UINT32_MAX;
-  std::size_t end = 0;
-  for (std::size_t index = 0, offset = 0, bytes = 0;
-       parameter_info(function, index, &offset, &bytes) == CUDA_SUCCESS; ++index) {
-    end = offset + bytes;
-  }
-  return static_cast<std::uint32_t>(end);
-}
-
 class CudaModule final : public Module {
  public:
-  CudaModule(Context& context, const void* image) : context_(context) {
+  CudaModule(Context& context, const void* image, ElfImage::ParameterBytes parameter_bytes,
+             std::uint32_t most_shared_bytes)
+      : context_(context),
+        parameter_bytes_(std::move(parameter_bytes)),
+        most_shared_bytes_(most_shared_bytes) {
     const Context::Current current(context_);
     context_.check(driver().cuModuleLoadData(&module_, image), "loading the device image");
   }
@@ -32,13 +25,12 @@ class CudaModule final : public Module {
     const CUresult result = driver().cuModuleGetFunction(&function, module_, name.c_str());
     if (result == CUDA_ERROR_NOT_FOUND) return std::nullopt;
     context_.check(result, "cuModuleGetFunction");
-    int max_threads = 0;
-    context_.check(driver().cuFuncGetAttribute(&max_threads,
-                                               CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function),
-                   "cuFuncGetAttribute");
+    allow_all_shared_memory(function);
+    const auto parameters = parameter_bytes_.find(name);
     return Function{.handle = function,
-                    .max_threads = static_cast<std::uint32_t>(max_threads),
-                    .most_argument_bytes = end_of_parameters(function)};
+                    .max_threads = attribute(function, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
+                    .most_argument_bytes =
+                        parameters != parameter_bytes_.end() ? parameters->second : UINT32_MAX};
   }
 
   void* variable(const std::string& name) override {
@@ -51,14 +43,38 @@ class CudaModule final : public Module {
   }
 
  private:
+  [[nodiscard]] std::uint32_t attribute(CUfunction function, CUfunction_attribute which) const {
+    int value = 0;
+    context_.check(driver().cuFuncGetAttribute(&value, which, function), "cuFuncGetAttribute");
+    return static_cast<std::uint32_t>(value);
+  }
+
+  // The allowance belongs to the function, so setting it for one launch could fail another's.
+  void allow_all_shared_memory(CUfunction function) const {
+    const std::uint32_t static_bytes = attribute(function, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
+    if (most_shared_bytes_ <= static_bytes) return;
+    context_.check(
+        driver().cuFuncSetAttribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                                    static_cast<int>(most_shared_bytes_ - static_bytes)),
+        "allowing dynamic shared memory");
+  }
+
   Context& context_;
+  const ElfImage::ParameterBytes parameter_bytes_;
+  const std::uint32_t most_shared_bytes_;
   CUmodule module_ = nullptr;
 };
 
 }  // namespace
 
-std::unique_ptr<Module> load_cuda_module(Context& context, const void* image) {
-  return std::make_unique<CudaModule>(context, image);
+std::unique_ptr<Module> load_cuda_module(Context& context, const ElfImage& image,
+                                         std::uint32_t most_shared_bytes) {
+  return std::make_unique<CudaModule>(context, image.bytes().data(), image.parameter_bytes(),
+                                      most_shared_bytes);
+}
+
+std::unique_ptr<Module> load_cuda_module(Context& context, const char* ptx) {
+  return std::make_unique<CudaModule>(context, ptx, ElfImage::ParameterBytes{}, 0);
 }
 
 }  // namespace sluice::backend::cuda

@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <variant>
 
+#include "support/bound_once.h"
 #include "support/error.h"
 #include "support/shared_library.h"
 
@@ -22,7 +23,6 @@ std::variant<Driver, Error> load_driver() {
     SLUICE_CUDA_FUNCTIONS(SLUICE_BIND)
     library.bind(loaded.create_context, "cuCtxCreate_v2");
     library.bind(loaded.elapsed_time, "cuEventElapsedTime");
-    library.try_bind(loaded.parameter_info, "cuFuncGetParamInfo");
     return loaded;
   } catch (const Error& error) {
     return Error("the CUDA driver cannot be loaded: ", error.what(), "; ", remedy);
@@ -32,8 +32,8 @@ std::variant<Driver, Error> load_driver() {
 // A failure is kept too: the first try is at registration, the only time that is sure to be free
 // to call the loader.
 const std::variant<Driver, Error>& loaded_driver() {
-  static const auto* const loaded = new auto(load_driver());
-  return *loaded;
+  static constinit BoundOnce<std::variant<Driver, Error>> loaded;
+  return loaded.get(load_driver);
 }
 
 /// For the results that mean a machine is not set up for CUDA. Empty for the others.

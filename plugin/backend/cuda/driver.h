@@ -16,9 +16,10 @@
   X(cuDeviceGetAttribute)           \
   X(cuDeviceGetCount)               \
   X(cuDeviceGetName)                \
-  X(cuDeviceGetUuid)                \
+  X(cuDeviceGetUuid_v2)             \
   X(cuDevicePrimaryCtxRetain)       \
   X(cuDeviceTotalMem)               \
+  X(cuDriverGetVersion)             \
   X(cuEventCreate)                  \
   X(cuEventDestroy)                 \
   X(cuEventQuery)                   \
@@ -74,9 +75,6 @@ struct Driver {
   // Newer headers rename these two to versions that older drivers lack.
   CUresult (*create_context)(CUcontext*, unsigned flags, CUdevice) = nullptr;
   CUresult (*elapsed_time)(float* milliseconds, CUevent start, CUevent end) = nullptr;
-
-  /// cuFuncGetParamInfo, which drivers before 12.4 lack.
-  CUresult (*parameter_info)(CUfunction, size_t index, size_t* offset, size_t* bytes) = nullptr;
 };
 
 /// Loads libcuda at the first call. Throws if it is missing or too old.

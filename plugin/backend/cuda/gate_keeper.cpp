@@ -99,6 +99,16 @@ bool is_out_of_reach(Context& context, const void* memory) {
   return type == CU_MEMORYTYPE_DEVICE && !context.is(owner);
 }
 
+/// On some systems, kernels see registered host memory at another address than the host does.
+void* as_kernels_see(Context& context, const void* memory) {
+  const Context::Current current(context);
+  CUdeviceptr address = 0;
+  CUpointer_attribute asked = CU_POINTER_ATTRIBUTE_DEVICE_POINTER;
+  void* answer = &address;
+  driver().cuPointerGetAttributes(1, &asked, &answer, device_pointer(memory));
+  return pointer_to(address != 0 ? address : device_pointer(memory));
+}
+
 }  // namespace
 
 void GateKeeper::enrol(Lane& lane) {
@@ -143,9 +153,10 @@ void GateKeeper::copy_alone(Lane& own, void* to, const void* from, const Shape& 
       detour.copy(to, from, shape);
       return;
     }
-    shape.for_each_row(to, from, [&](void* row_to, const void* row_from) {
-      launch(detour, copy_kernel_, row_to, address_of(row_from), shape.bytes);
-    });
+    shape.for_each_row(as_kernels_see(context_, to), as_kernels_see(context_, from),
+                       [&](void* row_to, const void* row_from) {
+                         launch(detour, copy_kernel_, row_to, address_of(row_from), shape.bytes);
+                       });
   });
 }
 

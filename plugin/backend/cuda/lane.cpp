@@ -50,12 +50,11 @@ Lane::~Lane() {
 void Lane::launch(const Function& function, const Geometry& geometry, Arguments arguments) {
   const Context::Current current(context_);
   const auto& [teams, threads, shared_bytes] = geometry;
-  allow_shared_memory(context_, function, geometry);
   PackedArguments packed(arguments);
-  context_.check(driver().cuLaunchKernel(static_cast<CUfunction>(function.handle), teams[0],
-                                         teams[1], teams[2], threads[0], threads[1], threads[2],
-                                         shared_bytes, stream_, nullptr, packed.as_extra()),
-                 "cuLaunchKernel");
+  const CUresult result = driver().cuLaunchKernel(
+      static_cast<CUfunction>(function.handle), teams[0], teams[1], teams[2], threads[0],
+      threads[1], threads[2], shared_bytes, stream_, nullptr, packed.as_extra());
+  check_launch(context_, result, "cuLaunchKernel", function, geometry);
 }
 
 void Lane::launch_graph(Graph& graph, std::size_t launches, Arguments arguments) {
@@ -65,14 +64,16 @@ void Lane::launch_graph(Graph& graph, std::size_t launches, Arguments arguments)
 
 void Lane::copy(void* to, const void* from, const Shape& shape) {
   const Context::Current current(context_);
-  if (!suits_2d_copy(shape)) {
-    shape.for_each_row(to, from, [&](void* row_to, const void* row_from) {
-      context_.check(driver().cuMemcpyAsync(device_pointer(row_to), device_pointer(row_from),
-                                            shape.bytes, stream_),
-                     "cuMemcpyAsync");
-    });
-    return;
-  }
+  if (suits_2d_copy(shape) && try_copy_2d(to, from, shape)) return;
+  shape.for_each_row(to, from, [&](void* row_to, const void* row_from) {
+    context_.check(driver().cuMemcpyAsync(device_pointer(row_to), device_pointer(row_from),
+                                          shape.bytes, stream_),
+                   "cuMemcpyAsync");
+  });
+}
+
+// The driver may refuse pitches that it has not chosen itself.
+bool Lane::try_copy_2d(void* to, const void* from, const Shape& shape) {
   CUDA_MEMCPY2D copy{};  // NOLINT(bugprone-invalid-enum-default-initialization): set next.
   copy.srcMemoryType = copy.dstMemoryType = CU_MEMORYTYPE_UNIFIED;
   copy.srcDevice = device_pointer(from);
@@ -81,7 +82,10 @@ void Lane::copy(void* to, const void* from, const Shape& shape) {
   copy.dstPitch = shape.to_pitch;
   copy.WidthInBytes = shape.bytes;
   copy.Height = shape.rows;
-  context_.check(driver().cuMemcpy2DAsync(&copy, stream_), "cuMemcpy2DAsync");
+  const CUresult result = driver().cuMemcpy2DAsync(&copy, stream_);
+  if (result == CUDA_ERROR_INVALID_VALUE) return false;
+  context_.check(result, "cuMemcpy2DAsync");
+  return true;
 }
 
 void Lane::fill(void* to, std::byte value, std::size_t bytes) {

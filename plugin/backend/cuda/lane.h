@@ -11,8 +11,8 @@ namespace sluice::backend::cuda {
 /// The threads that serve every lane's backlog.
 Backlog::Submitters& submitters();
 
-/// A CUDA stream that does not synchronise with the default stream. Each operation here is one
-/// driver call, made at once: the caller sees to it that the backlog comes first.
+/// A CUDA stream that does not synchronise with the default stream. Each operation here goes to
+/// the driver at once: the caller sees to it that the backlog comes first.
 class Lane : Immovable {
  public:
   explicit Lane(Context& context);
@@ -36,6 +36,8 @@ class Lane : Immovable {
   [[nodiscard]] CUstream handle() const { return stream_; }
 
  private:
+  [[nodiscard]] bool try_copy_2d(void* to, const void* from, const Shape& shape);
+
   Context& context_;
   CUstream stream_ = nullptr;
   Backlog backlog_{submitters()};

@@ -1,22 +1,29 @@
 #pragma once
 
 #include <array>
+#include <utility>
 
 #include "backend/cuda/context.h"
 #include "backend/launch.h"
+#include "support/error.h"
 
 /// What plain launches and the nodes of graphs share.
 namespace sluice::backend::cuda {
 
-/// Much dynamic shared memory has to be asked for per function. The context has to be current.
-inline void allow_shared_memory(Context& context, const Function& function,
-                                const Geometry& geometry) {
-  constexpr std::uint32_t kAlwaysAllowed = 48 * 1024;
-  if (geometry.shared_bytes <= kAlwaysAllowed) return;
-  context.check(driver().cuFuncSetAttribute(static_cast<CUfunction>(function.handle),
-                                            CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-                                            static_cast<int>(geometry.shared_bytes)),
-                "reserving dynamic shared memory");
+/// Checks the result of a call that was given this launch. The driver's own word for too much
+/// shared memory is only "invalid argument".
+inline void check_launch(const Context& context, CUresult result, const char* call,
+                         const Function& function, const Geometry& geometry) {
+  if (result == CUDA_SUCCESS) return;
+  int allowed = 0;
+  if (driver().cuFuncGetAttribute(&allowed, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                                  static_cast<CUfunction>(function.handle)) == CUDA_SUCCESS &&
+      std::cmp_greater(geometry.shared_bytes, allowed)) {
+    throw Error("a kernel asks for ", geometry.shared_bytes,
+                " bytes of dynamic shared memory in each team, but the GPU has room for ", allowed,
+                "; ask for less in ompx_dyn_cgroup_mem or LIBOMPTARGET_SHARED_MEMORY_SIZE");
+  }
+  context.check(result, call);
 }
 
 /// A kernel's arguments in the form that the driver calls `extra`. It refers to them.

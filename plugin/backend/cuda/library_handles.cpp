@@ -1,12 +1,61 @@
 #include "backend/cuda/library_handles.h"
 
+#include <algorithm>
+#include <array>
 #include <string>
 #include <vector>
 
+#include "support/bound_once.h"
 #include "support/error.h"
 
 namespace sluice::backend::cuda {
 namespace {
+
+/// The two libraries of one major release of CUDA.
+struct Release {
+  const char* cublas;
+  const char* cusolver;
+
+  [[nodiscard]] bool is_in_process() const {
+    return SharedLibrary::if_loaded(cublas) || SharedLibrary::if_loaded(cusolver);
+  }
+};
+
+constexpr Release kCuda13{"libcublas.so.13", "libcusolver.so.12"};
+constexpr Release kCuda12{"libcublas.so.12", "libcusolver.so.11"};
+
+/// 12 for a driver that serves CUDA 12.8.
+int driver_release() {
+  int version = 0;
+  driver().cuDriverGetVersion(&version);
+  return version / 1000;
+}
+
+/// It needs a driver of its own release, and has no code for GPUs before sm_75.
+bool can_run_cuda_13() {
+  int count = 0;
+  driver().cuDeviceGetCount(&count);
+  for (int ordinal = 0; ordinal < count; ++ordinal) {
+    CUdevice device = 0;
+    int major = 0;
+    int minor = 0;
+    driver().cuDeviceGet(&device, ordinal);
+    driver().cuDeviceGetAttribute(&major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, device);
+    driver().cuDeviceGetAttribute(&minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, device);
+    if ((10 * major) + minor < 75) return false;
+  }
+  return driver_release() >= 13;
+}
+
+/// The better one first. That is settled once, so that both libraries follow it.
+const std::array<Release, 2>& releases() {
+  static constinit BoundOnce<std::array<Release, 2>> ranked;
+  return ranked.get([] {
+    const bool has_13 = kCuda13.is_in_process();
+    const bool prefers_13 = has_13 != kCuda12.is_in_process() ? has_13 : can_run_cuda_13();
+    return prefers_13 ? std::array{kCuda13, kCuda12} : std::array{kCuda12, kCuda13};
+  });
+}
 
 /// The few functions that the pool needs have the same shape in both libraries, with enumerations
 /// as int. Declaring them here spares the build both libraries' headers.
@@ -25,9 +74,11 @@ class LibraryApi {
     std::string prefix;
     std::string suffix;  // Of the names that have a second version.
     std::vector<std::string> settings;
+    Status allocation_failed;
   };
 
-  LibraryApi(const Names& names, const SharedLibrary& library) : name(names.library) {
+  LibraryApi(const Names& names, const SharedLibrary& library)
+      : name(names.library), allocation_failed(names.allocation_failed) {
     library.bind(create, concat(names.prefix, "Create", names.suffix).c_str());
     library.bind(destroy, concat(names.prefix, "Destroy", names.suffix).c_str());
     library.bind(set_stream, concat(names.prefix, "SetStream", names.suffix).c_str());
@@ -35,6 +86,7 @@ class LibraryApi {
   }
 
   const char* name;
+  Status allocation_failed;
   Status (*create)(void** handle) = nullptr;
   Status (*destroy)(void* handle) = nullptr;
   Status (*set_stream)(void* handle, CUstream stream) = nullptr;
@@ -51,27 +103,29 @@ class LibraryApi {
   }
 };
 
-const LibraryApi& api_of(Library library) {
+LibraryApi::Names names_in(Library library) {
   if (library == Library::cublas) {
-    static const auto* const cublas =
-        new LibraryApi({.library = "cuBLAS",
-                        .prefix = "cublas",
-                        .suffix = "_v2",
-                        .settings = {"PointerMode_v2", "MathMode", "AtomicsMode", "SmCountTarget",
-                                     "EmulationStrategy", "EmulationSpecialValuesSupport",
-                                     "FixedPointEmulationMantissaControl",
-                                     "FixedPointEmulationMaxMantissaBitCount",
-                                     "FixedPointEmulationMantissaBitOffset"}},
-                       load_library(library));
-    return *cublas;
+    return {
+        .library = "cuBLAS",
+        .prefix = "cublas",
+        .suffix = "_v2",
+        .settings = {"PointerMode_v2", "MathMode", "AtomicsMode", "SmCountTarget",
+                     "EmulationStrategy", "EmulationSpecialValuesSupport",
+                     "FixedPointEmulationMantissaControl", "FixedPointEmulationMaxMantissaBitCount",
+                     "FixedPointEmulationMantissaBitOffset"},
+        .allocation_failed = 3};
   }
-  static const auto* const cusolver =
-      new LibraryApi({.library = "cuSOLVER",
-                      .prefix = "cusolverDn",
-                      .suffix = "",
-                      .settings = {"DeterministicMode", "MathMode", "EmulationStrategy"}},
-                     load_library(library));
-  return *cusolver;
+  return {.library = "cuSOLVER",
+          .prefix = "cusolverDn",
+          .suffix = "",
+          .settings = {"DeterministicMode", "MathMode", "EmulationStrategy"},
+          .allocation_failed = 2};
+}
+
+const LibraryApi& api_of(Library library) {
+  static constinit std::array<BoundOnce<LibraryApi>, 2> apis;  // By Library.
+  return apis[static_cast<std::size_t>(library)].get(
+      [&] { return LibraryApi(names_in(library), load_library(library)); });
 }
 
 class CudaLibraryHandle final : public LibraryHandle {
@@ -111,9 +165,21 @@ class CudaLibraryHandle final : public LibraryHandle {
  private:
   void check(LibraryApi::Status status, const char* action) const {
     if (status == 0) return;
-    // Neither library has one status for a lack of memory, and a retry costs little.
-    throw Error(Error::Cause::out_of_memory, api_.name, " failed with status ", status, " when ",
-                action);
+    const std::string failure = concat(api_.name, " failed with status ", status, " when ", action);
+    if (status == api_.allocation_failed) {
+      throw Error(Error::Cause::out_of_memory, failure, ": it is out of memory");
+    }
+    // Both libraries also give their general statuses when their code finds no room.
+    constexpr std::size_t kAmpleBytes = std::size_t{2} << 30;
+    std::size_t free = 0;
+    std::size_t total = 0;
+    if (driver().cuMemGetInfo(&free, &total) == CUDA_SUCCESS &&
+        free < std::min(kAmpleBytes, total / 2)) {
+      throw Error(Error::Cause::out_of_memory, failure, ", perhaps because only ", free >> 20U,
+                  " MiB of the GPU's memory are free");
+    }
+    throw Error(failure, "; check that its release supports this GPU and a driver for CUDA ",
+                driver_release());
   }
 
   Context& context_;
@@ -125,21 +191,17 @@ class CudaLibraryHandle final : public LibraryHandle {
 }  // namespace
 
 const SharedLibrary& load_library(Library library) {
-  const auto load = [](const char* name, std::initializer_list<const char*> files) {
+  static constinit std::array<BoundOnce<SharedLibrary>, 2> loaded;  // By Library.
+  return loaded[static_cast<std::size_t>(library)].get([&] {
+    const auto& [first, second] = releases();
     try {
-      return new SharedLibrary(files);
+      return library == Library::cublas
+                 ? SharedLibrary({first.cublas, second.cublas, "libcublas.so"})
+                 : SharedLibrary({first.cusolver, second.cusolver, "libcusolver.so"});
     } catch (const Error& error) {
-      throw Error(name, " cannot be loaded: ", error.what());
+      throw Error(names_in(library).library, " cannot be loaded: ", error.what());
     }
-  };
-  if (library == Library::cublas) {
-    static const auto* const cublas =
-        load("cuBLAS", {"libcublas.so.13", "libcublas.so.12", "libcublas.so"});
-    return *cublas;
-  }
-  static const auto* const cusolver =
-      load("cuSOLVER", {"libcusolver.so.12", "libcusolver.so.11", "libcusolver.so"});
-  return *cusolver;
+  });
 }
 
 std::unique_ptr<LibraryHandle> create_library_handle(Context& context, Library library) {

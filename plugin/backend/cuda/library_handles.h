@@ -6,7 +6,8 @@
 
 namespace sluice::backend::cuda {
 
-/// Prefers the copy that the program already has. Throws if there is none.
+/// Prefers the copy that the program already has, then the partner of the other library if it has
+/// that, then the newest that the driver and the GPUs can run. Throws if there is none.
 const SharedLibrary& load_library(Library library);
 
 /// Loads the library at its first use.

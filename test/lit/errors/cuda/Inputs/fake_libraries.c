@@ -1,0 +1,79 @@
+// cuBLAS or, with SOLVER, cuSOLVER of that RELEASE of CUDA. They compute nothing, and print the
+// batches that they get. Their sizes of workspace and their limits are those of CUDA 13.0.
+#include <stdio.h>
+
+#include "fake_settings.h"
+
+enum { kInvalidValue = 3 };
+
+#define NOTHING(name) \
+  int name(void) { return 0; }
+
+// NOLINTBEGIN(readability-identifier-naming)
+#ifndef SOLVER
+int cublasCreate_v2(void** handle) {
+  printf("cuBLAS of CUDA %d\n", RELEASE);
+  return *handle = handle, setting("FAKE_CUBLAS_STATUS", 0);
+}
+
+int cublasDgelsBatched(void* handle, int trans, int m, int n, int nrhs, void* a, int lda, void* b,
+                       int ldb, int* info, int* infos, int count) {
+  return printf("gels: %d problems\n", count), 0;
+}
+
+#define BOTH(name) NOTHING(cublasS##name) NOTHING(cublasD##name)
+// clang-format off
+NOTHING(cublasDestroy_v2) NOTHING(cublasSetStream_v2) NOTHING(cublasSetPointerMode_v2)
+NOTHING(cublasSgelsBatched) BOTH(gemm_v2) BOTH(gemmBatched) BOTH(gemmStridedBatched) BOTH(gemv_v2)
+BOTH(axpy_v2) BOTH(dot_v2) BOTH(nrm2_v2) BOTH(trsm_v2) BOTH(syrk_v2) BOTH(geam)
+// clang-format on
+#else
+int cusolverDnCreate(void** handle) {
+  printf("cuSOLVER of CUDA %d\n", RELEASE);
+  return *handle = handle, 0;
+}
+
+static size_t syev_bytes(long n, long count) { return (size_t)count * (545000 + 36 * n * n); }
+
+int cusolverDnXsyevBatched_bufferSize(void* handle, void* settings, int jobz, int uplo, long n,
+                                      int a_type, void* a, long lda, int w_type, void* w, int type,
+                                      size_t* on_device, size_t* on_host, long count) {
+  *on_device = syev_bytes(n, count);
+  *on_host = 0;
+  return 0;
+}
+
+// The values of each problem become ones.
+int cusolverDnXsyevBatched(void* handle, void* settings, int jobz, int uplo, long n, int a_type,
+                           void* a, long lda, int w_type, double* w, int type, void* work,
+                           size_t bytes, void* on_host, size_t host_bytes, int* infos, long count) {
+  if (count >= 65536 || bytes < syev_bytes(n, count)) return kInvalidValue;
+  for (long i = 0; i < n * count; ++i) w[i] += 1;
+  return printf("syev: %ld problems, %zu MiB\n", count, bytes >> 20), 0;
+}
+
+int cusolverDnDsyevd_bufferSize(void* handle, int jobz, int uplo, int n) {
+  return n >= 26000 ? kInvalidValue : 0;
+}
+
+int cusolverDnDsyevd(void* handle, int jobz, int uplo, int n, void* a, int lda, double* w) {
+  for (int i = 0; i < n; ++i) w[i] += 1;
+  return puts("syev: one problem"), 0;
+}
+
+int cusolverDnDpotrfBatched(void* handle, int uplo, int n, void* a, int lda, int* infos,
+                            int count) {
+  return printf("potrf: %d problems\n", count), 0;
+}
+
+#define BOTH(name) NOTHING(cusolverDnS##name) NOTHING(cusolverDnD##name)
+#define SIZED(name) BOTH(name) BOTH(name##_bufferSize)
+#define OBJECT(name) NOTHING(cusolverDnCreate##name) NOTHING(cusolverDnDestroy##name)
+// clang-format off
+NOTHING(cusolverDnDestroy) NOTHING(cusolverDnSetStream) NOTHING(cusolverDnSpotrfBatched)
+NOTHING(cusolverDnSsyevd) NOTHING(cusolverDnSsyevd_bufferSize) BOTH(potrs) BOTH(getrs)
+SIZED(potrf) SIZED(getrf) SIZED(geqrf) SIZED(ormqr) SIZED(syevj) SIZED(gesvdj)
+OBJECT(SyevjInfo) OBJECT(GesvdjInfo) OBJECT(Params)
+// clang-format on
+#endif
+    // NOLINTEND(readability-identifier-naming)
