@@ -22,22 +22,22 @@ if(CUDAToolkit_FOUND)
                      COMMAND ${CUDAToolkit_BIN_DIR}/bin2c --const --type longlong
                              --name sluice_linalg_kernels linalg_kernels.fatbin > linalg_kernels.c)
   # For older GPUs and drivers, as PTX under an old version. ptxas checks that it needs no more.
-  add_custom_command(OUTPUT linalg_old_kernels.c
-                     BYPRODUCTS linalg_kernels.ptx linalg_old_kernels.ptx linalg_old_kernels.cubin
+  file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/old)
+  add_custom_command(OUTPUT old/linalg_kernels.c
+                     BYPRODUCTS old/original.ptx old/kernels.ptx old/kernels.cubin
                      DEPENDS linalg/cuda/kernels.cu linalg/cuda/kernel_arguments.h
                      COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} -std=c++17 -ptx
-                             -Wno-deprecated-gpu-targets -o linalg_kernels.ptx
+                             -Wno-deprecated-gpu-targets -o old/original.ptx
                              ${CMAKE_CURRENT_SOURCE_DIR}/linalg/cuda/kernels.cu
                      COMMAND sed -e "s/^[.]version .*/.version 6.0/"
                              -e "s/^[.]target .*/.target sm_50/"
-                             linalg_kernels.ptx > linalg_old_kernels.ptx
-                     COMMAND ${CUDAToolkit_BIN_DIR}/ptxas -arch=sm_80 linalg_old_kernels.ptx
-                             -o linalg_old_kernels.cubin
+                             old/original.ptx > old/kernels.ptx
+                     COMMAND ${CUDAToolkit_BIN_DIR}/ptxas -arch=sm_80 old/kernels.ptx
+                             -o old/kernels.cubin
                      COMMAND ${CUDAToolkit_BIN_DIR}/bin2c --const --padd 0
-                             --name sluice_linalg_old_kernels
-                             linalg_old_kernels.ptx > linalg_old_kernels.c
+                             --name sluice_linalg_old_kernels old/kernels.ptx > old/linalg_kernels.c
                      VERBATIM)
-  target_sources(sluice_core PRIVATE ${cuda_sources} linalg_kernels.c linalg_old_kernels.c)
+  target_sources(sluice_core PRIVATE ${cuda_sources} linalg_kernels.c old/linalg_kernels.c)
   target_include_directories(sluice_core SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
 else()
   target_sources(sluice_core PRIVATE backend/cuda/absent.cpp linalg/cuda/absent.cpp)

@@ -65,6 +65,7 @@ void MapArguments::append_strided(std::size_t index, MapItems& list) const {
   if (begins[index] == bases[index]) refuse_missing_descriptor();
   const auto [section, offset] = read_strided_section({.descriptor = begins[index],
                                                        .size = sizes[index],
+                                                       .is_size_constant = has_constant_sizes(),
                                                        .name = item.name,
                                                        .limit = next_object_after(begins[index])});
   const Address first = first_element(index, item, offset);
@@ -84,6 +85,15 @@ void MapArguments::append_strided(std::size_t index, MapItems& list) const {
              item.name);
     }
   });
+}
+
+// If all are constants, a blocking construct has them beside its types, and not beside its begins.
+bool MapArguments::has_constant_sizes() const {
+  const auto distance_to = [&](const void* other) {
+    return std::max(address_of(sizes), address_of(other)) -
+           std::min(address_of(sizes), address_of(other));
+  };
+  return distance_to(types) < distance_to(static_cast<const void*>(begins));
 }
 
 // The descriptors of a construct lie in one stack frame with its arrays.

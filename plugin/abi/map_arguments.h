@@ -32,6 +32,7 @@ struct MapArguments {
  private:
   [[nodiscard]] std::size_t size() const { return static_cast<std::size_t>(count); }
   void append_strided(std::size_t index, MapItems& list) const;
+  [[nodiscard]] bool has_constant_sizes() const;
   [[nodiscard]] Address next_object_after(const void* descriptor) const;
   [[nodiscard]] Address first_element(std::size_t index, const MapItem& item,
                                       std::size_t offset) const;

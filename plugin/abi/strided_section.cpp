@@ -9,7 +9,6 @@
 
 #include <array>
 #include <cerrno>
-#include <optional>
 #include <span>
 
 #include "support/error.h"
@@ -65,6 +64,7 @@ class Records {
   [[nodiscard]] std::size_t count() const { return count_; }
   [[nodiscard]] std::span<const Record> dimensions() const { return {all_.data(), count_ - 1}; }
   [[nodiscard]] std::uint64_t element_bytes() const { return all_[count_ - 1].stride; }
+  [[nodiscard]] bool size_is_count() const { return size_ == count_; }
 
   /// Null if there is no room for another.
   [[nodiscard]] const Record* next() const {
@@ -87,12 +87,14 @@ class Records {
     // The bytes of [k::step] are those of the whole rest of the row.
     const bool is_open_ended =
         innermost.stride > element_bytes() && size_ / innermost.stride == innermost.count;
-    return size_ == count_ || size_ == innermost.count * element_bytes() || is_open_ended;
+    return size_is_count() || size_ == innermost.count * element_bytes() || is_open_ended;
   }
 
   /// Whether a longer descriptor that selects other bytes could have this start and this size.
   [[nodiscard]] bool is_ambiguous() const {
     constexpr std::size_t kMostInTinyRows = 6;
+    // It may yet be the bytes of a few small elements in a row.
+    if (size_is_count()) return !item_->is_size_constant && size_ <= element_bytes();
     const Record& innermost = dimensions().back();
     const bool size_may_count_more = size_ > count_ && size_ <= kMostRecords;
     // A lower bound counts elements in the innermost dimension, and strides in the others.
@@ -109,17 +111,16 @@ class Records {
   std::size_t count_ = 0;
 };
 
+enum class Copied { record, nothing_there, forbidden };
+
 /// The kernel does the reading, since the bytes may belong to anything, or not be there.
-std::optional<Record> copy_if_readable(const Record* place) {
-  if (place == nullptr) return std::nullopt;
-  Record record{};
+Copied try_copy(Record& record, const Record* place) {
+  if (place == nullptr) return Copied::nothing_there;
   const iovec to{&record, sizeof record};
   const iovec from{const_cast<Record*>(place), sizeof record};
   const ssize_t bytes = process_vm_readv(getpid(), &to, 1, &from, 1, 0);
-  if (bytes < 0 && errno != EFAULT) {
-    throw Error("clang does not say how many dimensions a strided section has; build with -g");
-  }
-  return bytes == sizeof record ? std::optional(record) : std::nullopt;
+  if (bytes < 0 && errno != EFAULT) return Copied::forbidden;
+  return bytes == sizeof record ? Copied::record : Copied::nothing_there;
 }
 
 // With n = 1, clang passes the same size and the same first records for a[i:2][j:n:2] as for
@@ -128,11 +129,15 @@ std::optional<Record> copy_if_readable(const Record* place) {
 Records longer_if_continued(const Records& shorter) {
   const std::uint64_t bytes = shorter.element_bytes();
   Records longer = shorter;
-  while (const std::optional<Record> record = copy_if_readable(longer.next())) {
-    if (!record->lies_within(bytes) || !longer.add(*record)) break;
-    if (longer.could_be_all() && bytes % record->stride == 0) return longer;
+  for (Record record{};;) {
+    const Copied copied = try_copy(record, longer.next());
+    if (copied == Copied::forbidden && !shorter.size_is_count()) {
+      throw Error("clang does not say how many dimensions a strided section has; build with -g");
+    }
+    if (copied != Copied::record || !record.lies_within(bytes) || !longer.add(record))
+      return shorter;
+    if (longer.could_be_all() && bytes % record.stride == 0) return longer;
   }
-  return shorter;
 }
 
 Records read_records(const StridedItem& item) {

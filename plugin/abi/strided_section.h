@@ -11,8 +11,9 @@ namespace sluice::abi {
 struct StridedItem {
   const void* descriptor;  // In place of the begin.
   std::int64_t size;
-  const char* name;  // Null without -g.
-  Address limit;     // Something else starts here, so the descriptor has ended.
+  bool is_size_constant;  // Known to be.
+  const char* name;       // Null without -g.
+  Address limit;          // Something else starts here, so the descriptor has ended.
 };
 
 struct StridedSection {

@@ -3,13 +3,19 @@
 //
 // BUILD: %cc %s -DT=double -o %t.double
 // BUILD: %cc %s -DT=float -o %t.float
-// BUILD: %cc %s -DT=char -g -o %t.char
+// BUILD: %cc %s -DT=char -o %t.char
+// BUILD: %cc %s -DT=short -g -o %t.short
 // RUN: %run %t.double
 // RUN: %run %t.float
 // RUN: %run %t.char
+// RUN: %run %t.short
 // RUN: %if clang-22 %{ not %run %t.double member 2>&1 | FileCheck %s %}
 // CHECK: sluice: error: target update: clang passed no description of a strided section
 #include "test.h"
+
+#ifndef T
+#define T double
+#endif
 
 enum { kPlanes = 3, kRows = 4, kColumns = 8, kCells = kPlanes * kRows * kColumns };
 static T cube[kPlanes][kRows][kColumns];

@@ -4,6 +4,10 @@
 
 #include "fake_settings.h"
 
+#ifndef RELEASE
+#define RELEASE 13
+#endif
+
 enum { kInvalidValue = 3 };
 
 #define NOTHING(name) \
