@@ -44,7 +44,7 @@ SharedLibrary load() {
 /// `most_unblocked`.
 std::int64_t reflector_elements(std::int64_t width, std::int64_t reflectors,
                                 std::int64_t most_unblocked = kBlock) {
-  constexpr std::int64_t kTriangularFactor = 65 * 64;
+  constexpr std::int64_t kTriangularFactor = std::int64_t{65} * 64;
   return reflectors > most_unblocked ? (width * kBlock) + kTriangularFactor : width;
 }
 

@@ -17,7 +17,7 @@ enum { kInvalidValue = 3 };
 #ifndef SOLVER
 int cublasCreate_v2(void** handle) {
   printf("cuBLAS of CUDA %d\n", RELEASE);
-  return *handle = handle, setting("FAKE_CUBLAS_STATUS", 0);
+  return *handle = (void*)handle, setting("FAKE_CUBLAS_STATUS", 0);
 }
 
 int cublasDgelsBatched(void* handle, int trans, int m, int n, int nrhs, void* a, int lda, void* b,
@@ -34,7 +34,7 @@ BOTH(axpy_v2) BOTH(dot_v2) BOTH(nrm2_v2) BOTH(trsm_v2) BOTH(syrk_v2) BOTH(geam)
 #else
 int cusolverDnCreate(void** handle) {
   printf("cuSOLVER of CUDA %d\n", RELEASE);
-  return *handle = handle, 0;
+  return *handle = (void*)handle, 0;
 }
 
 static size_t syev_bytes(long n, long count) { return (size_t)count * (545000 + 36 * n * n); }

@@ -5,6 +5,7 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "fake_settings.h"
 
@@ -26,6 +27,10 @@ struct CUfunc_st {
 static struct CUfunc_st functions[64];
 static _Atomic int function_count;
 
+static void* zeroed_pages(size_t bytes) {
+  return mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+}
+
 // NOLINTBEGIN(readability-identifier-naming, performance-no-int-to-ptr): as cuda.h has it.
 static CUresult note(void* begin, size_t bytes, CUmemorytype type, CUdeviceptr shift) {
   pthread_mutex_lock(&blocks_mutex);
@@ -35,12 +40,12 @@ static CUresult note(void* begin, size_t bytes, CUmemorytype type, CUdeviceptr s
 }
 
 CUresult cuMemAlloc(CUdeviceptr* dptr, size_t bytesize) {
-  *dptr = ((CUdeviceptr)calloc(bytesize + 255, 1) + 255) & ~255ULL;
+  *dptr = (CUdeviceptr)zeroed_pages(bytesize);
   return note((void*)*dptr, bytesize, CU_MEMORYTYPE_DEVICE, 0);
 }
 
 CUresult cuMemHostAlloc(void** pp, size_t bytesize, unsigned Flags) {
-  *pp = (void*)(((CUdeviceptr)calloc(bytesize + 255, 1) + 255) & ~255ULL);
+  *pp = zeroed_pages(bytesize);
   return note(*pp, bytesize, CU_MEMORYTYPE_HOST, 0);
 }
 
@@ -136,7 +141,7 @@ CUresult cuLaunchKernel(CUfunction f, unsigned gridDimX, unsigned gridDimY, unsi
                         void** extra) {
   if (sharedMemBytes > (unsigned)f->allowed_bytes) return CUDA_ERROR_INVALID_VALUE;
   if (strcmp(f->name, "sluice_copy") == 0) {
-    void* const* words = extra[1];
+    void* const* words = (void* const*)extra[1];
     printf("driver: a kernel copies to %p from %p\n", words[0], words[1]);
   } else if (strncmp(f->name, "sluice_", strlen("sluice_")) != 0) {
     printf("driver: launched with %zu bytes of arguments and %u of shared memory\n",
