@@ -76,7 +76,8 @@ void require_usable() {
 bool is_exiting() { return exiting.load(std::memory_order_relaxed); }
 
 bool may_wait_at_exit() {
-  return !in_forked_child() && !on_runtime_thread() && !backend::host::ExecutingDevice::current();
+  return !in_forked_child() && !is_failing() && !on_runtime_thread() &&
+         !backend::host::ExecutingDevice::current();
 }
 
 }  // namespace sluice::abi::process

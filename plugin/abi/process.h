@@ -14,7 +14,8 @@ void require_usable();
 
 [[nodiscard]] bool is_exiting();
 
-/// False in a forked child, and where `exit` was called by the very work that would be waited for.
+/// False in a forked child, after a fatal error, and where `exit` was called by the very work that
+/// would be waited for.
 [[nodiscard]] bool may_wait_at_exit();
 
 }  // namespace sluice::abi::process

@@ -42,9 +42,13 @@ class Error : public std::runtime_error {
 void inform(std::string_view text) noexcept;
 void warn(std::string_view text) noexcept;
 
-/// Prints one message, however many threads fail together, and ends the process with status 1.
+/// Prints one message, however many threads fail together, and ends the process: with status 1, or
+/// by SIGABRT if SLUICE_ON_ERROR says so.
 [[noreturn]] void fatal(std::string_view text) noexcept;
 [[noreturn]] void fatal(const Error& error) noexcept;
+
+/// Whether that has begun. Safe in a signal handler.
+[[nodiscard]] bool is_failing() noexcept;
 
 /// Sets what is added to the message of a fatal device failure. It must take no lock that is held
 /// while anything can fail.

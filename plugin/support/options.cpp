@@ -6,6 +6,7 @@
 #include <array>
 #include <cctype>
 #include <charconv>
+#include <cstdlib>
 #include <initializer_list>
 #include <numeric>
 #include <string>
@@ -251,6 +252,18 @@ Options parse_options(const char* const* environment) {
 const Options& options() {
   static const auto* const parsed = new Options(parse_options(environ));  // Exit handlers use it.
   return *parsed;
+}
+
+OnError on_error() noexcept {
+  constexpr const char* kName = "SLUICE_ON_ERROR";
+  Options alone;
+  try {
+    if (const char* const value = std::getenv(kName))
+      std::ranges::find(kTable, std::string_view(kName), &OptionSpec::name)
+          ->parse(normalized(value), alone);
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): `options` reports it.
+  }
+  return alone.on_error;
 }
 
 }  // namespace sluice

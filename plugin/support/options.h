@@ -108,4 +108,7 @@ Options parse_options(const char* const* environment);
 /// The options of this process, read at the first call.
 const Options& options();
 
+/// `options().on_error`, also when another option is the error.
+OnError on_error() noexcept;
+
 }  // namespace sluice
