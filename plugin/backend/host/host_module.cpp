@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <filesystem>
 #include <system_error>
 
 #include "backend/host/crash_report.h"
@@ -14,7 +15,8 @@
 namespace sluice::backend::host {
 namespace {
 
-constexpr std::string_view kPathPrefix = "/proc/self/fd/";
+constexpr std::string_view kProc = "/proc/";
+constexpr std::string_view kDescriptors = "/fd/";
 
 [[noreturn]] void fail_to_store() {
   throw Error("cannot store the device image in memory: ", std::generic_category().message(errno));
@@ -37,7 +39,12 @@ class MemoryFile : Immovable {
     }
   }
 
-  [[nodiscard]] std::string path() const { return concat(kPathPrefix, descriptor_); }
+  /// With the numbers that `self` stands for, since a debugger opens it from its own process.
+  [[nodiscard]] std::string path(const char* self) const {
+    std::error_code ignored;
+    const std::string numbers = std::filesystem::read_symlink(concat(kProc, self), ignored);
+    return concat(kProc, numbers, kDescriptors, descriptor_);
+  }
   void keep_open() { kept_open_ = true; }
 
  private:
@@ -47,11 +54,16 @@ class MemoryFile : Immovable {
 
 class HostModule final : public Module {
  public:
-  explicit HostModule(const ElfImage& image) : path_(file_.path()) {
+  explicit HostModule(const ElfImage& image) {
     file_.append(image.bytes());
-    // Lazily, as an image may name functions that no kernel calls and no library has.
-    handle_ = dlopen(path_.c_str(), RTLD_LAZY | RTLD_LOCAL);
-    if (handle_ == nullptr) throw Error("cannot load the x86_64 image: ", dlerror());
+    // The process's path lasts longer than this thread's, but ends with the main thread.
+    for (const char* const self : {"self", "thread-self"}) {
+      path_ = file_.path(self);
+      // Lazily, as an image may name functions that no kernel calls and no library has.
+      handle_ = dlopen(path_.c_str(), RTLD_LAZY | RTLD_LOCAL);
+      if (handle_ != nullptr) return;
+    }
+    throw Error("cannot load the x86_64 image: ", dlerror());
   }
 
   ~HostModule() override {
@@ -82,6 +94,8 @@ std::unique_ptr<Module> load_host_module(const ElfImage& image) {
   return std::make_unique<HostModule>(image);
 }
 
-bool is_host_module_path(std::string_view path) { return path.starts_with(kPathPrefix); }
+bool is_host_module_path(std::string_view path) {
+  return path.starts_with(kProc) && path.find(kDescriptors) != std::string_view::npos;
+}
 
 }  // namespace sluice::backend::host
