@@ -2,10 +2,12 @@
 
 #include <dlfcn.h>
 
+#include <atomic>
 #include <exception>
 #include <utility>
 
 #include "abi/exported.h"
+#include "support/error.h"
 
 // glibc has no call that takes the lock, but dlsym holds it while it resolves an indirect function.
 namespace {
@@ -42,6 +44,14 @@ void sluice::abi::under_loader_lock(const std::function<void()>& work) {
   LockedWork job{.work = work, .failure = {}};
   waiting_job = &job;
   [[maybe_unused]] const void* const found = dlsym(RTLD_DEFAULT, "__sluice_loader_lock");
-  run_waiting_job();  // In case the lookup did not.
+  if (waiting_job != nullptr) {
+    static std::atomic_flag warned;  // Relaxed: it only elects the thread that warns.
+    if (!warned.test_and_set(std::memory_order_relaxed)) {
+      warn(
+          "cannot take the dynamic loader's lock; a dlopen or dlclose may hang or crash while "
+          "another thread offloads");
+    }
+    run_waiting_job();
+  }
   if (job.failure) std::rethrow_exception(job.failure);
 }
