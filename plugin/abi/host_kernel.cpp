@@ -103,7 +103,7 @@ bool may_run_here() {
   const Settings* const initial = initial_settings.load(std::memory_order_acquire);
   // A kernel's joins would wait for a detached task of this thread.
   if (initial == nullptr || !fast_path::in_use() || has_had_detachable_task()) return false;
-  return !has_had_host_team && on_main_thread_with_stack_to_spare() && in_plain_initial_task() &&
+  return !has_had_host_team && stack::main_has_enough() && in_plain_initial_task() &&
          Settings::current() == *initial;
 }
 

@@ -13,6 +13,7 @@
 #include "abi/libomp_task.h"
 #include "abi/task_context.h"
 #include "abi/unseen_order.h"
+#include "backend/host/crash_report.h"
 #include "backend/host/executing_device.h"
 #include "support/small_vector.h"
 #include "support/word_call.h"
@@ -56,6 +57,7 @@ void run_implicit_task(std::int32_t* thread, std::int32_t* thread_in_team, Forke
     or_fatal([&] { team_memory.resize(place->team_memory.size()); });
     place->team_memory = team_memory;
   }
+  if (place) or_fatal(sluice::backend::host::prepare_for_stack_overflow);
   const ExecutingDevice executing(place);
   TaskContext context;
   context.identity = TaskIdentity::current(*thread);

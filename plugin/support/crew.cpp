@@ -6,10 +6,19 @@
 
 namespace sluice {
 
-void Crew::start(const char* name, std::function<void(const std::stop_token&)> body) {
-  threads_.reserve(threads_.size() + 1);
-  threads_.push_back(
-      start_thread(name, [body = std::move(body), stop = stop_.get_token()] { body(stop); }));
+void Crew::start(const char* name, Body body) {
+  threads_.push_back(start_thread(name, stack::Use::program, prepare(std::move(body))));
+}
+
+bool Crew::try_start(const char* name, Body body) {
+  const auto thread = try_start_thread(name, stack::Use::program, prepare(std::move(body)));
+  if (thread) threads_.push_back(*thread);
+  return thread.has_value();
+}
+
+std::function<void()> Crew::prepare(Body body) {
+  threads_.reserve(threads_.size() + 1);  // So that a thread that has started is never lost.
+  return [body = std::move(body), stop = stop_.get_token()] { body(stop); };
 }
 
 void Crew::dismiss(std::unique_lock<std::mutex> lock, std::condition_variable& where_they_sleep) {

@@ -15,8 +15,12 @@ namespace sluice {
 /// mutex.
 class Crew {
  public:
-  /// `body` should return when it is out of work and a stop is requested.
-  void start(const char* name, std::function<void(const std::stop_token&)> body);
+  /// Should return when it is out of work and a stop is requested.
+  using Body = std::function<void(const std::stop_token&)>;
+
+  void start(const char* name, Body body);
+  /// For a thread that the owner can do without; see `try_start_thread`.
+  bool try_start(const char* name, Body body);
 
   /// Not counting those that were dismissed.
   [[nodiscard]] std::size_t size() const { return threads_.size(); }
@@ -25,6 +29,8 @@ class Crew {
   void dismiss(std::unique_lock<std::mutex> lock, std::condition_variable& where_they_sleep);
 
  private:
+  [[nodiscard]] std::function<void()> prepare(Body body);
+
   std::stop_source stop_;
   std::vector<pthread_t> threads_;
 };

@@ -13,20 +13,29 @@
 
 namespace sluice {
 
+/// What becomes of a job if not even one thread can be started for it.
+enum class WithoutThreads { fail, run_on_poster };
+
 /// Threads for the runtime's own short jobs, which they take oldest first. They start with the
 /// first job, sleep soon after the last, and never end, so this must not be destroyed once it has
 /// been used. Thread safe.
 template <class Job>
 class Helpers : Immovable {
  public:
-  Helpers(const char* name, std::size_t count) : name_(name), count_(count) {}
+  Helpers(const char* name, std::size_t count, WithoutThreads fallback = WithoutThreads::fail)
+      : name_(name), count_(count), fallback_(fallback) {}
 
   [[nodiscard]] std::size_t count() const { return count_; }
 
   /// `job.run()` is called `times` times, side by side if there are threads to spare.
   void post(const Job& job, std::size_t times = 1) {
     auto lock = lock_eagerly(mutex_);
-    for (; started_ < count_; ++started_) pthread_detach(start_thread(name_, [this] { work(); }));
+    if (started_ == 0) start();
+    if (started_ == 0) {
+      lock.unlock();
+      while (times-- > 0) job.run();
+      return;
+    }
     jobs_.insert(jobs_.end(), times, job);
     has_work_.store(true, std::memory_order_relaxed);
     const bool enough_are_awake = spinning_ >= times;
@@ -38,6 +47,20 @@ class Helpers : Immovable {
  private:
   // Longer than the gaps in a run of jobs, and about what it takes to wake a thread.
   static constexpr std::chrono::microseconds kSpin{100};
+
+  /// As many as can be had.
+  void start() {
+    const auto body = [this] { work(); };
+    if (fallback_ == WithoutThreads::fail) {
+      pthread_detach(start_thread(name_, stack::Use::runtime, body));
+      ++started_;
+    }
+    for (; started_ < count_; ++started_) {
+      const auto thread = try_start_thread(name_, stack::Use::runtime, body);
+      if (!thread) return;
+      pthread_detach(*thread);
+    }
+  }
 
   [[noreturn]] void work() {
     for (;;) take().run();
@@ -73,6 +96,7 @@ class Helpers : Immovable {
 
   const char* const name_;
   const std::size_t count_;
+  const WithoutThreads fallback_;
   std::atomic<bool> has_work_{false};  // Relaxed: a hint, so that spinning needs no lock.
   std::mutex mutex_;                   // Guards all that follows.
   std::condition_variable was_posted_;

@@ -1,31 +1,23 @@
 #include "support/thread.h"
 
 #include <sched.h>
-#include <unistd.h>
 
-#include <algorithm>
-#include <cstdlib>
-#include <filesystem>
+#include <atomic>
 #include <memory>
-#include <optional>
 #include <system_error>
 
-#include "support/address.h"
 #include "support/error.h"
+#include "support/last_thread.h"
+#include "support/thread_list.h"
 
 namespace sluice {
 namespace {
-
-constexpr std::size_t kLeastStackBytes = std::size_t{8} << 20;
 
 // Of all threads together: if Sluice is loaded late, libomp may have bound each to one core.
 std::optional<cpu_set_t> current_affinity() noexcept {
   cpu_set_t cpus;
   if (sched_getaffinity(0, sizeof cpus, &cpus) != 0) return std::nullopt;
-  std::error_code ignored;
-  for (std::filesystem::directory_iterator thread("/proc/self/task", ignored), end; thread != end;
-       thread.increment(ignored)) {
-    const auto id = static_cast<pid_t>(std::strtol(thread->path().filename().c_str(), nullptr, 10));
+  for (const pid_t id : thread_list::ids()) {
     if (cpu_set_t more; sched_getaffinity(id, sizeof more, &more) == 0) CPU_OR(&cpus, &cpus, &more);
   }
   return cpus;
@@ -35,63 +27,77 @@ const std::optional<cpu_set_t> kAffinityAtLoad = current_affinity();
 
 thread_local bool is_runtime_thread = false;
 
+std::atomic<std::size_t> all_stack_bytes{0};  // Of the live threads. Relaxed: a hint.
+
+struct Start : Immovable {
+  Start(std::function<void()> work, std::size_t bytes) : body(std::move(work)), stack_bytes(bytes) {
+    all_stack_bytes.fetch_add(stack_bytes, std::memory_order_relaxed);
+  }
+  ~Start() { all_stack_bytes.fetch_sub(stack_bytes, std::memory_order_relaxed); }
+
+  const std::function<void()> body;
+  const std::size_t stack_bytes;
+};
+
 void* run_body(void* argument) {
-  const std::unique_ptr<std::function<void()>> body(static_cast<std::function<void()>*>(argument));
+  const std::unique_ptr<Start> start(static_cast<Start*>(argument));
   is_runtime_thread = true;
-  unbind_this_thread();
-  or_fatal(*body);
+  or_fatal(unbind_this_thread);
+  or_fatal(start->body);
   return nullptr;
 }
 
-// With an unlimited stack, glibc gives new threads only 2 MiB.
-std::size_t runtime_stack_bytes() {
-  pthread_attr_t defaults;
-  pthread_attr_init(&defaults);
-  std::size_t bytes = 0;
-  pthread_attr_getstacksize(&defaults, &bytes);
-  pthread_attr_destroy(&defaults);
-  return std::max(bytes, kLeastStackBytes);
-}
-
-/// The frame addresses at which this thread has nearly as much stack left as a new one.
-std::pair<Address, Address> roomy_part_of_stack() {
-  constexpr std::size_t kSlackBytes = std::size_t{256} << 10;
+/// Returns the status of `pthread_create`.
+int create_thread(pthread_t& thread, const char* name, stack::Use use, std::function<void()> body) {
+  last_thread::watch();
+  stack::limit_malloc_arenas();
+  auto* const start = new Start(std::move(body), stack::bytes_for(use));
   pthread_attr_t attributes;
-  if (pthread_getattr_np(pthread_self(), &attributes) != 0) return {};
-  void* lowest = nullptr;
-  std::size_t bytes = 0;
-  pthread_attr_getstack(&attributes, &lowest, &bytes);
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, start->stack_bytes);
+  const SignalsBlocked blocked;
+  const int status = pthread_create(&thread, &attributes, run_body, start);
   pthread_attr_destroy(&attributes);
-  return {address_of(lowest) + runtime_stack_bytes() - kSlackBytes, address_of(lowest) + bytes};
+  if (status == 0) {
+    pthread_setname_np(thread, name);
+  } else {
+    delete start;
+  }
+  return status;
 }
 
 }  // namespace
 
-bool on_main_thread_with_stack_to_spare() {
-  static thread_local const auto roomy =
-      gettid() == getpid() ? roomy_part_of_stack() : std::pair<Address, Address>{};
-  const Address here = address_of(__builtin_frame_address(0));
-  return roomy.first <= here && here < roomy.second;
+SignalsBlocked::SignalsBlocked() {
+  sigset_t signals;
+  sigfillset(&signals);
+  for (const int fault : {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGSYS, SIGTRAP}) {
+    sigdelset(&signals, fault);
+  }
+  pthread_sigmask(SIG_BLOCK, &signals, &outer_);
 }
 
-pthread_t start_thread(const char* name, std::function<void()> body) {
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, runtime_stack_bytes());
+SignalsBlocked::~SignalsBlocked() { pthread_sigmask(SIG_SETMASK, &outer_, nullptr); }
 
-  auto* owned = new std::function<void()>(std::move(body));
+pthread_t start_thread(const char* name, stack::Use use, std::function<void()> body) {
   pthread_t thread{};
-  const int status = pthread_create(&thread, &attributes, run_body, owned);
-  pthread_attr_destroy(&attributes);
-  if (status != 0) {
-    delete owned;
+  if (const int status = create_thread(thread, name, use, std::move(body)); status != 0)
     throw Error("cannot start thread ", name, ": ", std::generic_category().message(status));
+  return thread;
+}
+
+std::optional<pthread_t> try_start_thread(const char* name, stack::Use use,
+                                          std::function<void()> body) {
+  pthread_t thread{};
+  if (stack::affordable(use, all_stack_bytes.load(std::memory_order_relaxed)) == 0 ||
+      create_thread(thread, name, use, std::move(body)) != 0) {
+    return std::nullopt;
   }
-  pthread_setname_np(thread, name);
   return thread;
 }
 
 void unbind_this_thread() {
+  last_thread::ignore_this_thread();
   cpu_set_t cpus;
   if (!kAffinityAtLoad || sched_getaffinity(0, sizeof cpus, &cpus) != 0) return;
   if (!CPU_EQUAL(&cpus, &*kAffinityAtLoad)) sched_setaffinity(0, sizeof cpus, &*kAffinityAtLoad);

@@ -2,7 +2,6 @@
 
 #include <pthread.h>
 
-#include <csignal>
 #include <ctime>
 #include <thread>
 
@@ -138,13 +137,6 @@ class Collector : Immovable {
 
 Collector& collector() { return immortal<Collector>(); }
 
-// The program's signals are for the program's threads, and a closed pipe is only a failed write.
-void block_signals() {
-  sigset_t all;
-  sigfillset(&all);
-  pthread_sigmask(SIG_BLOCK, &all, nullptr);
-}
-
 }  // namespace
 
 Log& Log::get() { return collector().log(); }
@@ -154,14 +146,9 @@ void start() {
   Collector& own = collector();
   detail::on.store(true, std::memory_order_release);
   pthread_atfork(nullptr, nullptr, [] { detail::on.store(false, std::memory_order_relaxed); });
-  pthread_detach(start_thread("sluice-trace", [&own] {
-    block_signals();
-    own.keep_writing();
-  }));
-  pthread_detach(start_thread("sluice-measure", [&own] {
-    block_signals();
-    own.keep_measuring();
-  }));
+  pthread_detach(start_thread("sluice-trace", stack::Use::runtime, [&own] { own.keep_writing(); }));
+  pthread_detach(
+      start_thread("sluice-measure", stack::Use::runtime, [&own] { own.keep_measuring(); }));
   before_death_call([] {
     if (is_on()) collector().save_before_death();
   });

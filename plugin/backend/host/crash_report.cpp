@@ -1,5 +1,7 @@
 #include "backend/host/crash_report.h"
 
+#include <sys/mman.h>
+#include <ucontext.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -8,9 +10,12 @@
 #include <charconv>
 #include <csignal>
 #include <string_view>
+#include <utility>
 
 #include "backend/host/executing_device.h"
 #include "support/error.h"
+#include "support/stack.h"
+#include "support/thread_key.h"
 
 namespace sluice::backend::host {
 namespace {
@@ -29,8 +34,23 @@ constexpr auto kCrashes = std::to_array<Crash>({
     {SIGTRAP, "a trap (SIGTRAP)"},
 });
 
+// Ample, since handlers that the program installs later may run on it too.
+constexpr std::size_t kSignalStackBytes = std::size_t{256} << 10;
+
+thread_local constinit stack::Extent own_stack;
+
+// A large frame steps over the guard page, so this goes by the stack pointer: between that and the
+// top of the stack, only an overflow can fault.
+bool is_stack_overflow(const siginfo_t& fault, const ucontext_t& context) {
+  constexpr std::size_t kRedZoneBytes = 256;
+  if (fault.si_signo != SIGSEGV || fault.si_code <= 0) return false;
+  const auto pointer = static_cast<Address>(context.uc_mcontext.gregs[REG_RSP]);
+  const Address touched = address_of(fault.si_addr);
+  return pointer <= touched + kRedZoneBytes && touched < own_stack.lowest + own_stack.bytes;
+}
+
 // The heap may be what the kernel has damaged, so this allocates nothing.
-void print(const KernelPlace& place, std::string_view meaning) {
+void print(const KernelPlace& place, int signal, bool overflowed) {
   std::array<char, 1024> line{};
   char* end = line.data();
   const auto append = [&](std::string_view text) {
@@ -38,20 +58,28 @@ void print(const KernelPlace& place, std::string_view meaning) {
   };
   append("sluice: error: device ");
   end = std::to_chars(end, line.end(), place.device).ptr;
-  for (const auto text :
-       std::to_array<std::string_view>({": ", place.region, " ended in ", meaning, "\n"})) {
-    append(text);
+  append(": ");
+  append(place.region);
+  append(" ended in ");
+  if (overflowed) {
+    append("a stack overflow (SIGSEGV); set OMP_STACKSIZE to more than the ");
+    end = std::to_chars(end, line.end(), own_stack.bytes >> 10).ptr;
+    append("K that its thread has");
+  } else {
+    append(std::ranges::find(kCrashes, signal, &Crash::signal)->meaning);
   }
+  append("\n");
   [[maybe_unused]] const auto written =
       write(STDERR_FILENO, line.data(), static_cast<std::size_t>(end - line.data()));
 }
 
-void on_crash(int signal) {
+void on_crash(int signal, siginfo_t* fault, void* context) {
   static std::atomic_flag reporting;  // Relaxed: it only elects the thread that reports.
-  if (const auto place = ExecutingDevice::current()) {
+  const bool is_explained = signal == SIGABRT && is_failing();
+  if (const auto place = ExecutingDevice::current(); place && !is_explained) {
     // The others wait, lest they end the process before the message is out.
     while (reporting.test_and_set(std::memory_order_relaxed)) pause();
-    print(*place, std::ranges::find(kCrashes, signal, &Crash::signal)->meaning);
+    print(*place, signal, is_stack_overflow(*fault, *static_cast<ucontext_t*>(context)));
   }
   prepare_for_death();
   // Delivered on return, so that a core dump shows the place of the fault.
@@ -59,14 +87,38 @@ void on_crash(int signal) {
   std::raise(signal);
 }
 
+void free_signal_stack(void* memory) {
+  if (stack_t current{}; sigaltstack(nullptr, &current) == 0 && current.ss_sp == memory) {
+    current.ss_flags = SS_DISABLE;
+    if (sigaltstack(&current, nullptr) != 0) return;
+  }
+  munmap(memory, kSignalStackBytes);
+}
+
 }  // namespace
+
+void prepare_for_stack_overflow() {
+  static thread_local bool is_prepared = false;
+  if (std::exchange(is_prepared, true)) return;
+  struct sigaction action{};
+  if (sigaction(SIGSEGV, nullptr, &action) != 0 || action.sa_sigaction != on_crash) return;
+  own_stack = stack::of_this_thread();
+  stack_t spare{};
+  if (sigaltstack(nullptr, &spare) != 0 || spare.ss_flags != SS_DISABLE) return;
+  void* const memory = mmap(nullptr, kSignalStackBytes, PROT_READ | PROT_WRITE,
+                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
+  if (memory == MAP_FAILED) return;
+  at_thread_end<free_signal_stack>(memory);
+  spare = {.ss_sp = memory, .ss_flags = 0, .ss_size = kSignalStackBytes};
+  sigaltstack(&spare, nullptr);
+}
 
 void report_kernel_crashes() {
   for (const Crash& crash : kCrashes) {
     struct sigaction action{};
     if (sigaction(crash.signal, nullptr, &action) != 0 || action.sa_handler != SIG_DFL) continue;
-    action.sa_handler = on_crash;
-    action.sa_flags = SA_ONSTACK;
+    action.sa_sigaction = on_crash;
+    action.sa_flags = SA_ONSTACK | SA_SIGINFO;
     sigaction(crash.signal, &action, nullptr);
   }
 }

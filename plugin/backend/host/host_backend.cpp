@@ -12,6 +12,7 @@
 #include "sluice/sluice.h"
 #include "support/address.h"
 #include "support/error.h"
+#include "support/stack.h"
 
 namespace sluice::backend {
 namespace host {
@@ -27,7 +28,9 @@ Description describe(int ordinal) {
   host.unique_id = concat("CPU-", ordinal);
   host.elf_machine = EM_X86_64;
   host.memory_bytes = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-  host.max_queues = std::max<std::size_t>(kLeastQueueLimit, std::thread::hardware_concurrency());
+  host.max_queues = std::clamp<std::size_t>(
+      stack::affordable(stack::Use::program) / kDeviceCount, 1,
+      std::max<std::size_t>(kLeastQueueLimit, std::thread::hardware_concurrency()));
   host.reaches_host_memory = true;
   host.is_host = true;
   host.foreign_runtime_id = SLUICE_IFR_HOST;
@@ -80,7 +83,12 @@ class HostBackend final : public Backend {
 
   std::unique_ptr<Module> load(const ElfImage& image) override { return load_host_module(image); }
 
-  std::unique_ptr<Queue> create_queue() override { return std::make_unique<HostQueue>(immediate_); }
+  // With its thread, since only now can the caller still share another queue instead.
+  std::unique_ptr<Queue> create_queue() override {
+    auto queue = std::make_unique<HostQueue>(immediate_);
+    queue->start();
+    return queue;
+  }
 
   Operations* immediate() override { return Shuffle::asks_for_queue() ? nullptr : &immediate_; }
 

@@ -10,6 +10,8 @@
 namespace sluice::backend::host {
 namespace {
 
+constexpr const char* kThreadName = "sluice-queue";
+
 // Waking a worker costs the submitting thread twice as much as all the rest of a region. With few
 // CPUs, though, a worker that stays awake is in that thread's way.
 std::size_t turns_before_sleep() { return 16 * std::min<std::size_t>(cpus_at_start(), 16); }
@@ -42,6 +44,20 @@ std::unique_ptr<Event> create_host_event(Timing timing) {
 HostQueue::~HostQueue() {
   await(submitted_);  // Nobody else has the queue now.
   rest();
+}
+
+void HostQueue::start() {
+  const std::lock_guard lock(mutex_);
+  if (worker_.size() == 0) worker_.start(kThreadName, body());
+}
+
+bool HostQueue::try_start() {
+  const std::lock_guard lock(mutex_);
+  return worker_.size() > 0 || worker_.try_start(kThreadName, body());
+}
+
+Crew::Body HostQueue::body() {
+  return [this](const std::stop_token& stop) { work(stop); };
 }
 
 void HostQueue::launch(const Function& function, const Geometry& geometry, Arguments arguments) {
@@ -92,7 +108,8 @@ HostQueue& HostQueue::branch(std::size_t number) {
   if (number == 0) return *this;
   const std::lock_guard lock(mutex_);
   while (branches_.size() < number) branches_.push_back(std::make_unique<HostQueue>(device_));
-  return *branches_[number - 1];
+  HostQueue& other = *branches_[number - 1];
+  return other.try_start() ? other : *this;
 }
 
 void HostQueue::copy(void* to, const void* from, const Shape& shape) {
@@ -111,9 +128,7 @@ bool HostQueue::try_copy_pageable(void* to, const void* from, std::size_t bytes)
 void HostQueue::call(std::function<void()> function) {
   {
     const std::lock_guard lock(mutex_);
-    if (worker_.size() == 0) {
-      worker_.start("sluice-queue", [this](const std::stop_token& stop) { work(stop); });
-    }
+    if (worker_.size() == 0) worker_.start(kThreadName, body());
     operations_.push_back(std::move(function));
     ++submitted_;
   }
@@ -143,9 +158,10 @@ bool HostQueue::finished() {
 void HostQueue::rest() {
   std::unique_lock lock(mutex_);
   if (finished_ != submitted_) return;
-  const std::size_t branches = branches_.size();
+  std::vector<HostQueue*> branches;
+  for (const auto& each : branches_) branches.push_back(each.get());
   worker_.dismiss(std::move(lock), worker_may_proceed_);
-  for (std::size_t number = 1; number <= branches; ++number) branch(number).rest();
+  for (HostQueue* const each : branches) each->rest();
 }
 
 bool HostQueue::try_close_gate() {

@@ -14,7 +14,7 @@
 
 namespace sluice::backend::host {
 
-/// A worker thread that runs operations in order. The thread starts with the first operation.
+/// A worker thread that runs operations in order. An operation starts it if need be.
 class HostQueue final : public Queue {
  public:
   explicit HostQueue(Immediate& device) : device_(device) {}
@@ -34,15 +34,21 @@ class HostQueue final : public Queue {
   void open_gate() override;
   void* native_handle() override { return this; }
 
+  /// Starts the thread ahead of any operation. Throws if that cannot be done.
+  void start();
+
   /// Whether the first `count` operations have finished.
   bool has_finished(std::uint64_t count);
   /// Blocks until they have.
   void await(std::uint64_t count);
 
  private:
+  /// For a queue that is not essential. False if it has no thread and cannot get one.
+  bool try_start();
+  Crew::Body body();
   void work(const std::stop_token& stop);
   void launch_on_branches(const Graph& graph, std::size_t launches, Arguments arguments);
-  /// This queue for 0, and otherwise one that runs a graph's nodes beside it.
+  /// One that runs a graph's nodes beside this queue; this one for 0, or for lack of threads.
   HostQueue& branch(std::size_t number);
 
   Immediate& device_;

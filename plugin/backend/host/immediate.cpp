@@ -4,6 +4,7 @@
 #include <cstring>
 #include <vector>
 
+#include "backend/host/crash_report.h"
 #include "backend/host/executing_device.h"
 #include "support/small_vector.h"
 #include "support/word_call.h"
@@ -24,6 +25,7 @@ void Immediate::launch(const Function& function, const Geometry& geometry, Argum
   words.resize((arguments.size() + sizeof(void*) - 1) / sizeof(void*));
   std::ranges::copy(arguments, std::as_writable_bytes(std::span(words)).begin());
   std::vector<std::byte> team_memory(geometry.shared_bytes);
+  prepare_for_stack_overflow();
   const ExecutingDevice executing(
       KernelPlace{.device = device_, .region = function.label, .team_memory = team_memory});
   kernel_runner(geometry.threads[0],
