@@ -1,13 +1,12 @@
 #include "abi/task_context.h"
 
-#include <pthread.h>
-
 #include <utility>
 
 #include "abi/libomp.h"
 #include "abi/process.h"
 #include "resources/resource_pool.h"
 #include "support/thread.h"
+#include "support/thread_key.h"
 
 namespace sluice::abi {
 namespace {
@@ -23,7 +22,7 @@ struct InitialJoins : ResourcePool<TeamJoins> {
   InitialJoins() : ResourcePool([] { return std::make_unique<TeamJoins>(); }) {}
 };
 
-void forget_initial_task(void* /*unused*/) {
+void forget_initial_task() {
   // If `exit` was called inside a taskgroup, its tasks may still refer to it.
   if (initial_context.scope != nullptr && !initial_context.scope->taskgroups.empty()) return;
   initial_context.end_scope();
@@ -31,36 +30,32 @@ void forget_initial_task(void* /*unused*/) {
   initial_context = {};
 }
 
-/// The end of a thread is the end of its implicit parallel region, and so a join.
-struct InitialTaskEnd : Immovable {
-  ~InitialTaskEnd() {
+/// The end of a thread is the end of its implicit parallel region, and so a join. The runtime's
+/// threads make no target tasks.
+void end_initial_task(void* /*unused*/) {
+  if (initial_context.team == nullptr) return;
+  if (!on_runtime_thread()) {
     if (!process::may_wait_at_exit()) return;
     or_fatal([] {
       for (Join& join : *initial_context.team) join.wait();
     });
-    forget_initial_task(nullptr);
   }
-};
-
-// The runtime's threads make no target tasks. Registering a destructor as above also takes the
-// loader's lock, which a library's constructor may hold while it waits for them.
-void forget_at_end_of_runtime_thread() {
-  static const pthread_key_t key = [] {
-    pthread_key_t made{};
-    if (pthread_key_create(&made, forget_initial_task) != 0)
-      throw Error("the process is out of thread keys");
-    return made;
-  }();
-  pthread_setspecific(key, &initial_context);
+  forget_initial_task();
 }
+
+struct InitialTaskEnd : Immovable {
+  ~InitialTaskEnd() { end_initial_task(nullptr); }
+};
 
 TaskContext& initial_task(TaskIdentity identity) {
   if (initial_context.team == nullptr) {
     initial_joins = new auto(immortal<InitialJoins>().acquire());
     initial_context.team = &**initial_joins;
-    if (on_runtime_thread()) {
-      forget_at_end_of_runtime_thread();
-    } else {
+    // For the tasks that later destructors make, and for a main thread that calls pthread_exit.
+    at_thread_end<end_initial_task>(&initial_context);
+    // This one comes before the destructors of the data that tasks may use. Registering it takes
+    // the loader's lock, which a library's constructor may hold while it waits for the runtime.
+    if (!on_runtime_thread()) {
       static thread_local const InitialTaskEnd end;
     }
   }
