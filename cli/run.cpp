@@ -40,6 +40,10 @@ int run(char* const* command, const std::string& trace_file) {
 
   // The program may change its folder before the trace is written.
   if (!trace_file.empty()) setenv("SLUICE_TRACE", fs::absolute(trace_file).c_str(), 1);
+  // A timed event holds up its hardware channel, so under a trace no more kernels overlap than
+  // there are channels. The driver has 8 unless it is told otherwise.
+  if (const char* const trace = std::getenv("SLUICE_TRACE"); trace != nullptr && *trace != '\0')
+    setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32", 0);
 
   execvp(command[0], command);
   const int cause = errno;

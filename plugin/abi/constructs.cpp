@@ -6,6 +6,7 @@
 #include "abi/host_kernel.h"
 #include "abi/runtime.h"
 #include "abi/target_task.h"
+#include "abi/thread_settings.h"
 #include "mapping/region.h"
 #include "support/info.h"
 #include "trace/nvtx.h"
@@ -66,11 +67,11 @@ class Construct : Immovable {
       fast_path::leave("a target task came from libomp, not through Sluice");
     }
     Runtime& runtime = Runtime::get();
-    target_ = task_ != nullptr
-                  ? runtime.target_for_construct(call_.device, task_->default_device(),
-                                                 task_->generation())
-                  : runtime.target_for_construct(call_.device, libomp().get_default_device(),
-                                                 runtime.generation());
+    target_ =
+        task_ != nullptr
+            ? runtime.target_for_task(call_.device, task_->default_device(), task_->generation())
+            : runtime.target_for_construct(call_.device, thread_settings::default_device(),
+                                           runtime.generation());
   }
 
   void report(const MapItems& items) const {
@@ -144,16 +145,14 @@ int run_region(const ConstructCall& call, const void* region, LaunchRequest requ
   const bool offloaded = construct.run([&](Target& target) {
     MapItems items;
     call.list.append_to(items);
-    std::optional<Kernel> kernel = target.find_kernel(region);
+    std::optional<Kernel> kernel = target.find_kernel(region, call.caller);
     if (!kernel) {
       allow_on_host(target, region, items);
       return false;
     }
     construct.site().kernel = kernel->name;
     if (!target.device().backend().description().grid) {
-      // The compiled code has set its thread_limit on this thread, which may not run the kernel.
-      request.threads = {static_cast<std::uint32_t>(libomp().get_thread_limit())};
-      request.may_run_on_caller = !call.nowait && host_kernel::may_run_here();
+      host_kernel::complete(request, call.nowait);
     } else if (!request.takes_environment && kernel->traits.mode == KernelTraits::Mode::bare) {
       kernel->traits.mode = KernelTraits::Mode::spmd;  // It is too old to have any traits.
     }

@@ -74,6 +74,11 @@ bool is_from_clang_22(const Descriptor& descriptor) {
 Program read_program(const Descriptor& descriptor) {
   Program program;
   program.file = file_containing(&descriptor);
+  for (const LoadedModule& module : loaded_modules()) {
+    if (!module.contains(&descriptor)) continue;
+    program.begin = module.begin;
+    program.end = module.end;
+  }
   for (const DeviceImage& image :
        std::span(descriptor.images, static_cast<std::size_t>(descriptor.image_count))) {
     program.images.emplace_back(image.begin, image.end);

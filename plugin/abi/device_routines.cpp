@@ -41,7 +41,7 @@ SLUICE_EXPORT int omp_is_initial_device() noexcept {
 SLUICE_EXPORT const char* omp_get_uid_from_device(int device) noexcept {
   return or_fatal([&]() -> const char* {
     Runtime& runtime = Runtime::get();
-    if (runtime.is_host(device)) return kHostId;
+    if (runtime.is_initial_device(device)) return kHostId;
     return runtime.is_device(device) ? runtime.description(device).unique_id.c_str() : nullptr;
   });
 }
@@ -57,7 +57,7 @@ SLUICE_EXPORT int omp_get_device_from_uid(const char* id) noexcept {
 SLUICE_EXPORT int omp_pause_resource(int kind, int device) noexcept {
   or_fatal([&] {
     Runtime& runtime = Runtime::get();
-    if (runtime.is_host(device) && process::may_wait_at_exit()) runtime.rest();
+    if (runtime.is_initial_device(device) && process::may_wait_at_exit()) runtime.rest();
   });
   return libomp().pause_resource(kind, device);
 }

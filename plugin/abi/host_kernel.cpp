@@ -11,11 +11,16 @@
 #include "abi/fast_path.h"
 #include "abi/libomp_task.h"
 #include "abi/task_context.h"
+#include "abi/thread_settings.h"
 #include "support/backoff.h"
+#include "support/stack.h"
 #include "support/thread.h"
 
 namespace sluice::abi::host_kernel {
 namespace {
+
+// In place of a thread limit, for a kernel that is launched while libomp ends its threads.
+constexpr std::uint32_t kWithoutLibomp = UINT32_MAX;
 
 /// What the omp_set_ routines change for the current task, and how the thread rounds.
 struct Settings {
@@ -97,14 +102,27 @@ void run_as_initial_task(std::int32_t thread, std::uint32_t thread_limit,
   context.end_scope();
 }
 
-}  // namespace
-
+/// Whether a kernel could not tell the calling thread from a new one. Running there spares two
+/// hand-overs, and a second set of libomp's spinning threads.
 bool may_run_here() {
   const Settings* const initial = initial_settings.load(std::memory_order_acquire);
   // A kernel's joins would wait for a detached task of this thread.
   if (initial == nullptr || !fast_path::in_use() || has_had_detachable_task()) return false;
   return !has_had_host_team && stack::main_has_enough() && in_plain_initial_task() &&
          Settings::current() == *initial;
+}
+
+}  // namespace
+
+void complete(LaunchRequest& request, bool nowait) {
+  if (!thread_settings::are_available()) {
+    request.threads = {kWithoutLibomp};
+    request.may_run_on_caller = !nowait;
+    return;
+  }
+  // The compiled code has set its thread_limit on this thread, which may not run the kernel.
+  request.threads = {static_cast<std::uint32_t>(libomp().get_thread_limit())};
+  request.may_run_on_caller = !nowait && may_run_here();
 }
 
 void note_host_team() { has_had_host_team = true; }
@@ -118,6 +136,10 @@ void wait_for_main_thread() {
 }
 
 void run(std::uint32_t thread_limit, const std::function<void()>& kernel) {
+  if (thread_limit == kWithoutLibomp) {
+    kernel();
+    return;
+  }
   const int error_number = errno;
   std::fenv_t floating_point;
   std::fegetenv(&floating_point);

@@ -3,13 +3,14 @@
 #include <cstdint>
 #include <functional>
 
+#include "device/kernel.h"
+
 /// What a kernel of the host device needs from libomp: to start as a new initial thread would, on
 /// whichever thread it runs.
 namespace sluice::abi::host_kernel {
 
-/// Whether a kernel could not tell the calling thread from a new one. Running there spares two
-/// hand-overs, and a second set of libomp's spinning threads.
-bool may_run_here();
+/// Adds what the kernel inherits from the calling thread, and whether it may run there.
+void complete(LaunchRequest& request, bool nowait);
 
 /// Says that the calling thread has had a team of its own. A kernel would resize that team, and so
 /// lose its threadprivate data.

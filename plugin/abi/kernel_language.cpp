@@ -1,6 +1,6 @@
 // What clang emits for `kernel<<<...>>>(...)` under -foffload-via-llvm.
 #include <algorithm>
-#include <vector>
+#include <memory>
 
 #include "abi/exported.h"
 #include "abi/runtime.h"
@@ -22,6 +22,7 @@ struct Configuration {
   Dim3 block;
   std::size_t shared_bytes;
   void* stream;
+  Configuration* below;  // Owned.
 };
 
 struct PackedArguments {
@@ -30,27 +31,29 @@ struct PackedArguments {
 };
 
 // A stack, because a launch's arguments are evaluated after its push and may launch too.
-thread_local std::vector<Configuration> configurations;
+// It has no destructor, so that those of other thread_local objects can still launch.
+thread_local Configuration* last_pushed = nullptr;
 
 }  // namespace
 
 // NOLINTBEGIN(readability-identifier-naming)
 SLUICE_EXPORT unsigned __llvmPushCallConfiguration(Dim3 grid, Dim3 block, std::size_t shared_bytes,
                                                    void* stream) noexcept {
-  sluice::or_fatal([&] { configurations.push_back({grid, block, shared_bytes, stream}); });
+  sluice::or_fatal(
+      [&] { last_pushed = new Configuration{grid, block, shared_bytes, stream, last_pushed}; });
   return 0;
 }
 
 SLUICE_EXPORT unsigned __llvmPopCallConfiguration(Dim3* grid, Dim3* block,
                                                   std::size_t* shared_bytes,
                                                   void** stream) noexcept {
-  if (configurations.empty()) sluice::fatal("a kernel was called without <<<...>>>");
-  const Configuration last = configurations.back();
-  configurations.pop_back();
-  *grid = last.grid;
-  *block = last.block;
-  *shared_bytes = last.shared_bytes;
-  *stream = last.stream;
+  if (last_pushed == nullptr) sluice::fatal("a kernel was called without <<<...>>>");
+  const std::unique_ptr<Configuration> last(last_pushed);
+  last_pushed = last->below;
+  *grid = last->grid;
+  *block = last->block;
+  *shared_bytes = last->shared_bytes;
+  *stream = last->stream;
   return 0;
 }
 
@@ -58,9 +61,10 @@ SLUICE_EXPORT unsigned __llvmPopCallConfiguration(Dim3* grid, Dim3* block,
 SLUICE_EXPORT unsigned llvmLaunchKernel(const void* stub, Dim3 grid, Dim3 block,
                                         const PackedArguments* arguments, std::size_t shared_bytes,
                                         void* /*stream*/) noexcept {
+  const void* const caller = __builtin_return_address(0);
   sluice::or_fatal([&] {
     sluice::Target& target = sluice::abi::Runtime::get().target(0);
-    const std::optional<sluice::Kernel> kernel = target.find_kernel(stub);
+    const std::optional<sluice::Kernel> kernel = target.find_kernel(stub, caller);
     if (!kernel) throw target.why_missing(stub);
     // Clang passes a struct, and the driver refuses the padding at its end.
     const auto bytes =

@@ -1,7 +1,6 @@
 #include "abi/runtime.h"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "abi/fast_path.h"
 #include "abi/host_kernel.h"
@@ -9,9 +8,11 @@
 #include "abi/loader_lock.h"
 #include "abi/process.h"
 #include "abi/target_task.h"
+#include "abi/thread_settings.h"
 #include "backend/fault_injection.h"
 #include "backend/host/immediate.h"
 #include "device/selection.h"
+#include "support/last_thread.h"
 #include "support/options.h"
 #include "support/rank.h"
 #include "trace/nvtx.h"
@@ -29,19 +30,25 @@ std::size_t device_of_rank(std::size_t device_count) {
   return options().device_by_rank && device_count > 0 ? rank::local() % device_count : 0;
 }
 
-// The program may ask libomp before the devices are chosen, so this goes by its first image. libomp
-// takes the default of every new thread from the environment, when it starts.
+// The program may ask libomp before the devices are chosen, so this goes by its first image.
 void set_default_device_by_rank(const Program& first) {
   if (!options().device_by_rank || options().default_device) return;
   const std::size_t device = device_of_rank(select_devices(std::array{&first}).devices.size());
-  setenv("OMP_DEFAULT_DEVICE", concat(device).c_str(), 1);
-  libomp().set_default_device(static_cast<int>(device));
+  thread_settings::set_initial_default_device(static_cast<int>(device));
+}
+
+// A program with an image for a GPU has started the driver when it was added.
+bool needs_cuda_without_image(bool any_program) {
+  if (options().offload == OffloadPolicy::disabled) return false;
+  return options().backend == BackendChoice::cuda ||
+         (options().backend == BackendChoice::automatic && !any_program);
 }
 
 }  // namespace
 
 void Runtime::add_program(const Descriptor& descriptor) {
   used_.store(true, std::memory_order_relaxed);
+  last_thread::watch();
   fast_path::check_modules();
 
   auto program = std::make_unique<Program>(read_program(descriptor));
@@ -106,13 +113,19 @@ int Runtime::device_count() {
   return chosen ? static_cast<int>(slots_.size()) : 0;
 }
 
-bool Runtime::is_host(std::int64_t number) {
+bool Runtime::is_initial_device(std::int64_t number) {
   return number == kInitialDevice || number == device_count();
+}
+
+bool Runtime::is_host(std::int64_t number) {
+  const int count = device_count();
+  return number == kInitialDevice || number == count ||
+         (count == 0 && number > 0 && !offload_is_mandatory());
 }
 
 bool Runtime::is_device(std::int64_t number) { return number >= 0 && number < device_count(); }
 
-Target& Runtime::target(std::int64_t number, std::uint64_t generation) {
+Target& Runtime::loaded_target(std::int64_t number, std::uint64_t generation) {
   process::require_usable();
   Slot& found = slot(number);
   Target& target = *found.target;
@@ -147,7 +160,7 @@ int Runtime::device_count_for_api() {
 
 Device& Runtime::device_for_api(int number) {
   device_count_for_api();
-  return target(number).device();
+  return loaded_target(number, generation()).device();
 }
 
 // Without an image there need be no libomp.
@@ -158,8 +171,8 @@ int Runtime::default_device_for_api() {
 }
 
 void Runtime::load_programs(std::int64_t number, std::uint64_t generation) {
-  if (slot(number).generation.load(std::memory_order_acquire) < generation)
-    target(number, generation);
+  if (slot(number).generation.load(std::memory_order_acquire) < generation || follows_)
+    follow(loaded_target(number, generation));
 }
 
 void Runtime::pause(std::optional<int> number) {
@@ -174,8 +187,14 @@ void Runtime::pause(std::optional<int> number) {
 
 Target* Runtime::target_for_construct(std::int64_t requested, int default_device,
                                       std::uint64_t generation) {
+  Target* const found = target_for_task(requested, default_device, generation);
+  return found != nullptr ? &follow(*found) : nullptr;
+}
+
+Target* Runtime::target_for_task(std::int64_t requested, int default_device,
+                                 std::uint64_t generation) {
   const std::int64_t number = requested == -1 ? default_device : requested;
-  if (!means_host(number)) return &target(number, generation);
+  if (!means_host(number)) return &loaded_target(number, generation);
   // Without devices, device(0) is the host too, but that is rarely what a program means by it.
   if (offload_is_mandatory() && device_count() == 0) {
     const bool explained = chosen_.load(std::memory_order_acquire) && !complaint_.empty();
@@ -219,12 +238,21 @@ Runtime::Slot& Runtime::slot(std::int64_t number) {
 
 bool Runtime::choose_devices(bool even_without_images) {
   nvtx::attach();
-  const std::lock_guard choosing(choice_mutex_);
+  std::unique_lock choosing(choice_mutex_);
   if (chosen_.load(std::memory_order_relaxed)) return true;
-  const std::vector<const Program*> known = programs();
+  std::vector<const Program*> known = programs();
   // With nothing to go by, leave the choice to a library that may be loaded later.
   if (known.empty() && !even_without_images && options().backend == BackendChoice::automatic)
     return false;
+  last_thread::watch();
+  if (needs_cuda_without_image(!known.empty())) {
+    // That calls the loader, whose lock a constructor may hold while it waits for this one.
+    choosing.unlock();
+    backend::start_cuda();
+    choosing.lock();
+    if (chosen_.load(std::memory_order_relaxed)) return true;
+    known = programs();
+  }
 
   auto [devices, complaint] = select_devices(known);
   const int count = static_cast<int>(devices.size());
@@ -241,6 +269,7 @@ bool Runtime::choose_devices(bool even_without_images) {
                          [](const Slot& each) { return &each.target->device(); });
   for (Device* const device : all) device->set_all_devices(all);
   complaint_ = complaint;
+  follows_ = options().current_device == CurrentDevice::follow;
   if (count > 0 && !complaint.empty()) {
     warn_once(concat("using the host device instead of the GPU: ", complaint));
   } else if (!complaint.empty() && !offload_is_mandatory()) {

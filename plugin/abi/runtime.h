@@ -31,6 +31,10 @@ class Runtime : Immovable {
 
   /// This is also the host's device number.
   int device_count();
+  /// Whether it is one of the host's own two numbers.
+  [[nodiscard]] bool is_initial_device(std::int64_t number);
+  /// Whether a routine with this number uses the host's memory. Without devices any number does,
+  /// as in a construct, unless offload is mandatory.
   [[nodiscard]] bool is_host(std::int64_t number);
   [[nodiscard]] bool is_device(std::int64_t number);
   /// Whether a construct with this number runs on the host.
@@ -39,14 +43,12 @@ class Runtime : Immovable {
   }
 
   // These throw an Error whose cause is bad_argument if there is no such device.
-  /// That device, with every program loaded.
-  Target& target(std::int64_t number) { return target(number, generation()); }
+  /// That device, with every program loaded, for the thread that meets a construct or a routine.
+  /// Under SLUICE_CURRENT_DEVICE=follow it becomes that thread's current one.
+  Target& target(std::int64_t number) { return follow(loaded_target(number, generation())); }
 
-  /// Likewise, with those at least that were there at that generation. A task that may be waited
-  /// for under the loader's lock names the one of its creation, and so never needs the loader.
-  Target& target(std::int64_t number, std::uint64_t generation);
-
-  /// Only that loading, which costs nothing once it is done.
+  /// The same for the thread that creates a target task. By default it costs nothing once the
+  /// programs of that generation are loaded.
   void load_programs(std::int64_t number, std::uint64_t generation);
 
   /// Grows with each program that is added.
@@ -85,6 +87,8 @@ class Runtime : Immovable {
   /// Throws if that is the host although offload is mandatory.
   Target* target_for_construct(std::int64_t requested, int default_device,
                                std::uint64_t generation);
+  /// The same inside a target task, which any thread may run; so no device becomes current.
+  Target* target_for_task(std::int64_t requested, int default_device, std::uint64_t generation);
 
   /// Says, once for each reason, that work stays on the host. Throws if offload is mandatory.
   void fall_back(const std::string& reason);
@@ -111,6 +115,13 @@ class Runtime : Immovable {
   };
 
   Slot& slot(std::int64_t number);
+  /// With those programs at least that were there at that generation. A task that may be waited
+  /// for under the loader's lock names the one of its creation, and so never needs the loader.
+  Target& loaded_target(std::int64_t number, std::uint64_t generation);
+  Target& follow(Target& target) const {
+    if (follows_) target.device().backend().make_current();
+    return target;
+  }
   bool choose_devices(bool even_without_images = false);
   std::string describe_regions_in_flight();
   std::vector<const Program*> programs();
@@ -122,10 +133,11 @@ class Runtime : Immovable {
 
   std::mutex rest_mutex_;  // Held while threads end, so that a second caller waits for them too.
 
-  std::mutex choice_mutex_;          // While it is held, no program is removed.
-  std::atomic<bool> chosen_{false};  // Its release store publishes the next two, for good.
+  std::mutex choice_mutex_;  // While it is held, no program is removed and nothing is loaded.
+  std::atomic<bool> chosen_{false};  // Its release store publishes the next three, for good.
   std::vector<Slot> slots_;
   std::string complaint_;
+  bool follows_ = false;
 
   std::mutex mutex_;  // Guards all that follows; generation_ is also read without it.
   std::vector<Registered> registered_;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "backend/backend.h"
+#include "support/address.h"
 
 namespace sluice {
 
@@ -29,6 +30,9 @@ struct Program {
   };
 
   std::string file;  // For messages.
+  // Where its host code lies.
+  Address begin = 0;
+  Address end = 0;
   std::vector<std::span<const std::byte>> images;
   std::vector<Region> regions;
   std::vector<Variable> variables;
@@ -36,6 +40,10 @@ struct Program {
   bool requires_unified_memory = false;
   /// Why no device can run it, whatever its images; empty if there is no such reason.
   std::string unsupported;
+
+  [[nodiscard]] bool contains(const void* code) const {
+    return begin <= address_of(code) && address_of(code) < end;
+  }
 
   /// The image that suits the device best. Throws, saying why, if the device cannot run any.
   [[nodiscard]] backend::ElfImage image_for(const backend::Backend& device) const;

@@ -39,7 +39,9 @@ void Target::load(const std::function<std::vector<const Program*>()>& programs) 
     }
     for (const auto& variable : load.loaded->variables()) data_.add_variable(variable);
     const std::lock_guard lock(kernels_mutex_);
-    kernels_.insert(load.loaded->kernels().begin(), load.loaded->kernels().end());
+    for (const auto& [id, kernel] : load.loaded->kernels()) {
+      kernels_.emplace(id, OwnedKernel{.owner = program, .kernel = kernel});
+    }
   }
 }
 
@@ -59,12 +61,7 @@ void Target::unload(const Program& program) {
   const LoadedProgram& loaded = *entry.mapped().loaded;
   for (const auto& variable : loaded.variables()) data_.remove_variable(variable);
   const std::lock_guard lock(kernels_mutex_);
-  // A region in an inline function has one id, but a kernel in each module that uses it.
-  for (const auto& [id, kernel] : loaded.kernels()) {
-    auto at = kernels_.equal_range(id).first;
-    while (at->second.function.handle != kernel.function.handle) ++at;
-    kernels_.erase(at);
-  }
+  std::erase_if(kernels_, [&](const auto& each) { return each.second.owner == &program; });
 }
 
 void Target::finalize_for_tool() {
@@ -81,10 +78,13 @@ void Target::tell_tool_of(const Program& program, Load& load) {
   load.is_known_to_tool = true;
 }
 
-std::optional<Kernel> Target::find_kernel(const void* region) {
+std::optional<Kernel> Target::find_kernel(const void* region, const void* caller) {
   const std::shared_lock lock(kernels_mutex_);
-  const auto found = kernels_.find(region);
-  return found == kernels_.end() ? std::nullopt : std::optional(found->second);
+  const auto [first, last] = kernels_.equal_range(region);
+  if (first == last) return std::nullopt;
+  const auto own = std::find_if(
+      first, last, [&](const auto& each) { return each.second.owner->contains(caller); });
+  return (own != last ? own : first)->second.kernel;
 }
 
 Error Target::why_missing(const void* region) {

@@ -33,8 +33,10 @@ class Target : Immovable {
   /// Tells an OMPT tool that the device and its programs are gone, if it was told of them.
   void finalize_for_tool();
 
-  /// Empty if the region's program could not be loaded.
-  [[nodiscard]] std::optional<Kernel> find_kernel(const void* region);
+  /// Empty if the region's program could not be loaded. A region in an inline function has one id,
+  /// but a kernel in each module that uses it. This prefers that of the module in which `caller`
+  /// lies, since any other may be about to close.
+  [[nodiscard]] std::optional<Kernel> find_kernel(const void* region, const void* caller);
   [[nodiscard]] Error why_missing(const void* region);
 
  private:
@@ -42,6 +44,11 @@ class Target : Immovable {
     std::unique_ptr<LoadedProgram> loaded;
     std::optional<Error> failure;
     bool is_known_to_tool = false;
+  };
+
+  struct OwnedKernel {
+    const Program* owner;
+    Kernel kernel;
   };
 
   void tell_tool_of(const Program& program, Load& load);
@@ -55,7 +62,7 @@ class Target : Immovable {
   bool streams_reserved_ = false;         // Likewise.
   bool is_known_to_tool_ = false;         // Likewise.
   std::shared_mutex kernels_mutex_;
-  std::unordered_multimap<const void*, Kernel> kernels_;  // Guarded by kernels_mutex_.
+  std::unordered_multimap<const void*, OwnedKernel> kernels_;  // Guarded by kernels_mutex_.
 };
 
 }  // namespace sluice
