@@ -1,5 +1,6 @@
 add_subdirectory(bench)
 add_subdirectory(unit)
+add_subdirectory(contract)
 if(CUDAToolkit_FOUND)
   add_subdirectory(simulated_cuda)
 endif()
