@@ -1,15 +1,18 @@
-"""Runs a command once for each fault that can be injected into it."""
+"""Runs a command once for each fault that can be injected into it.
+
+Usage: sweep.py DEPTH [--with-libraries] COMMAND...
+"""
 
 import os
 import subprocess
 import sys
 
 CALLS = (
-    "load function variable create_queue create_event allocate pin launch copy fill "
-    "call record wait query synchronize close_gate"
+    "load function variable create_queue create_event create_graph allocate pin launch "
+    "launch_graph copy fill call record wait query synchronize close_gate"
 ).split()
 # One failure of these must not be fatal: there is a retry, or another way.
-SURVIVABLE = {"allocate", "pin", "close_gate"}
+SURVIVABLE = {"allocate", "pin", "close_gate", "create_graph", "create_handle"}
 # Whether the program gets to some calls depends on timing.
 TRIES = 10
 
@@ -30,17 +33,25 @@ def inject(command: list[str], call: str, number: int, suffix: str) -> bool:
     return injected
 
 
+def sweep(command: list[str], call: str, depth: int) -> None:
+    if not any(inject(command, call, 1, "") for _ in range(TRIES)):
+        sys.exit(f"the program never calls {call}")
+    count = 1
+    while count < depth and inject(command, call, count + 1, ""):
+        count += 1
+    for number in {1, (count + 1) // 2, count}:
+        inject(command, call, number, "+")
+    print(f"{call}: {count} faults")
+
+
 def main() -> None:
     depth, *command = sys.argv[1:]
+    if command[0] == "--with-libraries":
+        del command[0]
+        # Only these runs load the libraries, which takes long.
+        sweep([*command, "handles"], "create_handle", int(depth))
     for call in CALLS:
-        if not any(inject(command, call, 1, "") for _ in range(TRIES)):
-            sys.exit(f"the program never calls {call}")
-        count = 1
-        while count < int(depth) and inject(command, call, count + 1, ""):
-            count += 1
-        for number in {1, (count + 1) // 2, count}:
-            inject(command, call, number, "+")
-        print(f"{call}: {count} faults")
+        sweep(command, call, int(depth))
 
 
 main()

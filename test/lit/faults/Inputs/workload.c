@@ -1,5 +1,7 @@
-// Makes every kind of call of a back end, and prints "right" if all results are.
+// Makes every kind of call of a back end, and prints "right" if all results are. It asks for
+// library handles only if it has an argument.
 #include <sluice/sluice.h>
+#include <string.h>
 
 #include "test.h"
 
@@ -11,7 +13,21 @@ static void increment(void* x) { ++*(int*)x; }
 
 static int large[kLarge], pinned[1024];
 
-int main(void) {
+static void replayed_loop(void) {
+  enum { kSteps = 300 };
+  int steps = 0;
+#pragma omp target data map(tofrom : steps)
+  {
+    for (int step = 0; step < kSteps; ++step) {
+#pragma omp target nowait depend(inout : steps) map(alloc : steps)
+      ++steps;
+    }
+#pragma omp taskwait
+  }
+  EXPECT(steps == kSteps);
+}
+
+int main(int argc, char** argv) {
   int a = 1, b = 2, sum = 0, foreign = 0;
   const int device = omp_get_default_device();
   llvm_omp_target_lock_mem(pinned, sizeof pinned, device);
@@ -67,7 +83,12 @@ int main(void) {
 #pragma omp interop use(object) nowait depend(inout : foreign)
   }
   EXPECT(foreign == 6);
+  if (argc > 1) {
+    EXPECT(sluice_cublas(object) || strstr(sluice_last_error(), "injected fault"));
+    EXPECT(sluice_cusolver(object) || strstr(sluice_last_error(), "injected fault"));
+  }
 #pragma omp interop destroy(object)
+  replayed_loop();
   llvm_omp_target_unlock_mem(pinned, device);
   puts("right");
 }
