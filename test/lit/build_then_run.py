@@ -22,7 +22,7 @@ class BuildThenRun(lit.formats.ShTest):
 
     def execute(self, test: Any, lit_config: Any) -> Any:
         if test.config.unsupported:
-            return lit.Test.Result(lit.Test.UNSUPPORTED, "there is no GPU")
+            return lit.Test.Result(lit.Test.UNSUPPORTED, test.config.unsupported)
         if self.build:
             parsed = lit.TestRunner.parseIntegratedTestScript(fresh_copy(test))
             if isinstance(parsed, lit.Test.Result):

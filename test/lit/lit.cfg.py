@@ -21,7 +21,7 @@ backend = "host" if config.device == "host" else "cuda"
 
 if config.device == "cuda" and "run" in steps and not config.bundled:
     info = subprocess.run([sluice, "info"], capture_output=True, text=True, env={**os.environ})
-    config.unsupported = ", sm_" not in info.stdout
+    config.unsupported = "" if ", sm_" in info.stdout else "there is no GPU"
     if config.unsupported and "require_gpu" in lit_config.params:
         lit_config.fatal(f"Sluice finds no GPU for {config.name}:\n{info.stdout}{info.stderr}")
 

@@ -1,5 +1,6 @@
 // thread_limit on a target construct without teams bounds that region's threads, and no other's.
 //
+// UNSUPPORTED: simulated
 // RUN: env OMP_NUM_THREADS=5 %run %t
 #include "test.h"
 

@@ -1,5 +1,5 @@
 // A program that has an image but no OpenMP, as under -foffload-via-llvm, needs no libomp.
-// UNSUPPORTED: sanitizer
+// UNSUPPORTED: sanitizer, simulated
 // BUILD: %plain_image %S/../launch/Inputs/plain_kernel.c -o %t.image
 // BUILD: clang-19 -fopenmp -c -D_GNU_SOURCE -I%S/../include %s -o %t.o && clang-19 %t.o %link_sluice -o %t
 // RUN: %run %t %t.image

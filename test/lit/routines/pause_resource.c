@@ -1,6 +1,6 @@
 // A pause gives back the memory that is kept for reuse. The program's data stays, and it can go on.
 //
-// UNSUPPORTED: sanitizer
+// UNSUPPORTED: sanitizer, simulated
 // RUN: %run %t %{device}
 #include <malloc.h>
 

@@ -1,4 +1,5 @@
 // What a trace holds. events.py also checks that no arrow leads backwards in time.
+// UNSUPPORTED: simulated
 // BUILD: %cc -gline-tables-only %s %link_sluice -o %t
 // RUN: env SLUICE_TRACE=%t.json %run %t graph
 // RUN: python3 %S/Inputs/events.py %t.json | FileCheck %s --check-prefix GRAPH
