@@ -1,38 +1,56 @@
 #!/usr/bin/env python3
-"""Shows that the random programs would notice a missing wait.
+"""Shows that the tests would notice a missing wait, or a fix that is taken out.
 
-Builds Sluice once without each kind of wait, and fails if the programs still pass. Needs
-`tools/check` first. Arguments select the waits whose names contain them.
+Builds Sluice once without each, and fails if its check still passes. Needs `tools/check` first.
+Arguments select the entries whose names contain them.
 """
 
 import os
 import shutil
 import subprocess
 import sys
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parent.parent
 WORK = ROOT / "build-without-waits"
-SUITE = ROOT / "build/test/lit/clang19-host"
-PROGRAMS = SUITE / "random/Output/programs.test.tmp"
-# Random programs seldom or never release a mapping that an unordered kernel still uses.
-UNORDERED_RELEASE = SUITE / "order/Output/present_data_while_table_changes.c.tmp"
-# Nor do they copy out in a region that has been held back for a graph.
-LATE_DEVIATIONS = SUITE / "replay/Output/late_deviations.c.tmp"
 PROGRAMS_PER_RUN = 50
-MOST_RUNS = 40
+RANDOM = "random/programs.test"
+CONTRACT = "contract/backend.test"
+
+
+class Check(NamedTuple):
+    """Runs the program of a lit test, as `tools/check` has built it, with SLUICE_SHUFFLE set."""
+
+    device: str  # host or simulated
+    test: str
+    arguments: Sequence[str] = ()
+    environment: Mapping[str, str] = {}
+    most_runs: int = 5
 
 
 class Wait(NamedTuple):
+    """`code` occurs once in that file of plugin/, and is replaced by `without`."""
+
     name: str
     file: str
     code: str
     without: str = "{}"
-    own_test: Path | None = None
+    check: Check = Check("host", RANDOM, most_runs=40)
 
 
-WAITS = [
+def contract(tests: str) -> Check:
+    return Check("simulated", CONTRACT, [f"--gtest_filter={tests}"], {"SLUICE_SUBMIT_THREADS": "2"})
+
+
+RANDOM_ON_CUDA = Check("simulated", RANDOM, most_runs=40)
+# Random programs seldom or never release a mapping that an unordered kernel still uses.
+UNORDERED_RELEASE = Check("host", "order/present_data_while_table_changes.c")
+# Nor do they copy out in a region that has been held back for a graph.
+LATE_DEVIATIONS = Check("host", "replay/late_deviations.c")
+
+HOST_WAITS = [
     Wait(
         "edge between streams",
         "tasks/submitting_task.cpp",
@@ -89,13 +107,13 @@ WAITS = [
         "mapping/copy_plan.cpp",
         "mapping->kernels) after_kernels_.add(kernel);",
         "mapping->kernels) {}",
-        own_test=UNORDERED_RELEASE,
+        check=UNORDERED_RELEASE,
     ),
     Wait(
         "kernels on loan",
         "mapping/loans.cpp",
         "loan.kernels.add(kernel);",
-        own_test=UNORDERED_RELEASE,
+        check=UNORDERED_RELEASE,
     ),
     Wait("work on the caller", "device/submission.h", " && stream_->tail().reached()", ""),
     Wait("reuse of device memory", "mapping/copy_plan.cpp", "if (!kept_.empty())", "if (false)"),
@@ -111,77 +129,230 @@ WAITS = [
         "resources/queue.cpp",
         "end_holding();\n  if (tail_protected_",
         "if (tail_protected_",
-        own_test=LATE_DEVIATIONS,
+        check=LATE_DEVIATIONS,
+    ),
+]
+
+CUDA_WAITS = [
+    Wait(
+        "cuda: edge between streams",
+        "backend/cuda/cuda_queue.cpp",
+        "lane_.wait(event.handle());",
+        check=RANDOM_ON_CUDA,
+    ),
+    Wait(
+        "cuda: wait for an event",
+        "backend/cuda/cuda_event.cpp",
+        "!finished();) backoff.pause();",
+        "false;) {}",
+        check=RANDOM_ON_CUDA,
+    ),
+    Wait(
+        "cuda: copy behind a backlog",
+        "backend/cuda/cuda_queue.cpp",
+        "catch_up();\n    if (!unless_gated([&] { lane_.copy(",
+        "if (!unless_gated([&] { lane_.copy(",
+        check=contract("AfterAFlood.ACopy*"),
+    ),
+    Wait(
+        "cuda: fill behind a backlog",
+        "backend/cuda/cuda_queue.cpp",
+        "catch_up();\n    if (!unless_gated([&] { lane_.fill(",
+        "if (!unless_gated([&] { lane_.fill(",
+        check=contract("AfterAFlood.AFill*"),
+    ),
+    Wait(
+        "cuda: pageable copy behind a backlog",
+        "backend/cuda/cuda_queue.cpp",
+        "catch_up();\n    return unless_gated(",
+        "return unless_gated(",
+        check=contract("AfterAFlood.APageable*"),
+    ),
+    Wait(
+        "cuda: host function behind a backlog",
+        "backend/cuda/cuda_queue.cpp",
+        "catch_up();\n    if (unless_gated(",
+        "if (unless_gated(",
+        check=contract("AfterAFlood.AHostFunction*"),
+    ),
+    Wait(
+        "cuda: launch behind a backlog",
+        "backend/cuda/cuda_queue.cpp",
+        " || !lane_.backlog().last().made()",
+        "",
+        check=contract("AfterAFlood.*AnotherThread*"),
+    ),
+    Wait(
+        "cuda: query of a backlog",
+        "backend/cuda/lane.cpp",
+        "if (!backlog_.last().made())",
+        "if (false)",
+        check=contract("AfterAFlood.TheQueue*"),
+    ),
+    Wait(
+        "cuda: query of a deferred recording",
+        "backend/cuda/cuda_event.cpp",
+        "if (!recording.made())",
+        "if (false)",
+        check=contract("AfterAFlood.AnEvent*"),
+    ),
+    Wait(
+        "cuda: edge from a deferred recording",
+        "backend/cuda/cuda_queue.cpp",
+        "event.recording.flush();",
+        check=contract("AfterAFlood.*AnotherThread*"),
+    ),
+    Wait(
+        "cuda: new recording behind the old",
+        "backend/cuda/cuda_event.cpp",
+        "  recording.flush();",
+        "",
+        check=contract("AfterAFlood.AnOldRecording*"),
+    ),
+    Wait(
+        "cuda: new recording behind deferred waits",
+        "backend/cuda/cuda_event.cpp",
+        "if (!wait.made())",
+        "if (false)",
+        check=contract("AfterAFlood.AWaitKeeps*"),
+    ),
+    Wait(
+        "cuda: edge in a graph",
+        "backend/cuda/cuda_graph.cpp",
+        "parents.push_back(instances_[parent].handle);",
+        check=contract("Graphs.*"),
+    ),
+    Wait(
+        "cuda: gate",
+        "backend/cuda/cuda_queue.cpp",
+        "lane_.wait_for_value(gates_opened_, ++gates_closed_);",
+        "++gates_closed_;",
+        check=contract("Gates.HoldWork*"),
+    ),
+    Wait(
+        "cuda: copy beside a gate",
+        "backend/cuda/cuda_queue.cpp",
+        "!unless_gated([&] { lane_.copy(to, from, shape); })",
+        "lane_.copy(to, from, shape), false",
+        check=contract("Gates.HoweverMany*"),
+    ),
+    Wait(
+        "cuda: host function beside a gate",
+        "backend/cuda/cuda_queue.cpp",
+        "lane_.synchronize();\n    function();",
+        "function();",
+        check=contract("Gates.AHostFunction*"),
+    ),
+    Wait(
+        "cuda: recording beside a gate",
+        "backend/cuda/cuda_queue.cpp",
+        "lane_.synchronize();\n    event.known_finished",
+        "event.known_finished",
+        check=contract("Gates.AnEvent*"),
+    ),
+    Wait(
+        "cuda: edge beside a gate",
+        "backend/cuda/cuda_queue.cpp",
+        "if (!enqueued) event.synchronize();",
+        check=contract("Gates.AWait*"),
+    ),
+    Wait(
+        "cuda: start of the detour",
+        "backend/cuda/gate_keeper.cpp",
+        "own.synchronize();",
+        check=contract("Gates.ALaunchStill*"),
+    ),
+    Wait(
+        "cuda: end of the detour",
+        "backend/cuda/gate_keeper.cpp",
+        "detour_->synchronize();",
+        check=contract("Gates.Launches*"),
     ),
 ]
 
 
-def build() -> None:
-    command = ["cmake", "--build", str(WORK / "build"), "--target", "sluice"]
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+def configure() -> None:
+    # With the originals' times, a file that an earlier run built without a wait would stay so.
+    for part in ("cli", "cmake", "examples", "include", "plugin", "test", "tools"):
+        shutil.rmtree(WORK / part, ignore_errors=True)
+        shutil.copytree(ROOT / part, WORK / part, copy_function=shutil.copy)
+    for file in ("CMakeLists.txt", "LICENSE"):
+        shutil.copy(ROOT / file, WORK)
+    toolchain = WORK / "build/toolchain"
+    if not toolchain.exists():
+        toolchain.parent.mkdir(exist_ok=True)
+        toolchain.symlink_to(ROOT / "build/toolchain")
+    quick = ["-DCMAKE_BUILD_TYPE=None", "-DCMAKE_CXX_FLAGS=-O0 -w"]
+    subprocess.run([str(WORK / "tools/setup"), "check", *quick], check=True)
 
 
-def failure_of(command: list[str | Path], seed: int) -> str | None:
-    folder = WORK / "build/lib/sluice"
-    environment = {**os.environ, "SLUICE_SHUFFLE": str(seed), "SLUICE_BACKEND": "host"}
-    environment |= {"LD_LIBRARY_PATH": str(folder), "LD_PRELOAD": str(folder / "libsluice.so")}
-    result = subprocess.run(
-        ["timeout", "20", *command], env=environment, capture_output=True, text=True, check=False
-    )
-    if result.returncode == 0:
-        return None
-    return result.stderr.partition("\n")[0] or f"status {result.returncode}"
+def build_for(check: Check) -> None:
+    target = "contract_tests" if check.test == CONTRACT else "sluice"
+    command = ["cmake", "--build", str(WORK / "build"), "--target", target]
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    if result.returncode != 0:
+        sys.exit(result.stdout + result.stderr)
 
 
-def first_failure(runs: int) -> str | None:
+def command_of(check: Check, run: int) -> list[str]:
+    test = ROOT / f"build/test/lit/clang19-{check.device}" / check.test
+    program = f"{test.parent}/Output/{test.name}.tmp"
+    if check.test == CONTRACT:
+        return [str(WORK / "build/bin/contract_tests"), f"{program}.image", *check.arguments]
+    programs = [run * PROGRAMS_PER_RUN, PROGRAMS_PER_RUN] if check.test == RANDOM else []
+    preload = f"LD_PRELOAD={WORK}/build/lib/sluice/libsluice.so"
+    return ["env", preload, program, *map(str, programs), *check.arguments]
+
+
+def failures_of(check: Check, runs: int) -> Iterator[str]:
+    build_for(check)
     for run in range(runs):
-        first = run * PROGRAMS_PER_RUN
-        if reason := failure_of([PROGRAMS, str(first), str(PROGRAMS_PER_RUN)], run):
-            return f"within {first + PROGRAMS_PER_RUN} programs: {reason}"
-    return None
+        environment = {
+            **os.environ,
+            "LD_LIBRARY_PATH": f"{WORK}/build/lib/sluice:{ROOT}/build/test/simulated_cuda",
+            "OMP_TARGET_OFFLOAD": "mandatory",
+            "SLUICE_BACKEND": "host" if check.device == "host" else "cuda",
+            "SLUICE_SHUFFLE": str(run),
+            **check.environment,
+        }
+        command = ["timeout", "30", *command_of(check, run)]
+        result = subprocess.run(
+            command, env=environment, capture_output=True, text=True, check=False
+        )
+        if result.returncode != 0:
+            said = result.stderr.splitlines() or [
+                line for line in result.stdout.splitlines() if line.startswith("[  FAILED  ]")
+            ]
+            status = "it hangs" if result.returncode == 124 else f"status {result.returncode}"
+            yield f"in run {run + 1}: {said[0] if said else status}"
+
+
+def failure_without(wait: Wait) -> str | None:
+    file = WORK / "plugin" / wait.file
+    original = file.read_text()
+    file.write_text(original.replace(wait.code, wait.without))
+    try:
+        return next(failures_of(wait.check, wait.check.most_runs), None)
+    finally:
+        file.write_text(original)
 
 
 def main() -> int:
-    # With the originals' times, a file that an earlier run built without a wait would stay so.
-    for part in ("cmake", "include", "plugin"):
-        shutil.copytree(ROOT / part, WORK / part, copy_function=shutil.copy, dirs_exist_ok=True)
-    shutil.copy2(ROOT / "CMakeLists.txt", WORK)
-    options = ["-DCMAKE_BUILD_TYPE=None", "-DCMAKE_CXX_FLAGS=-O1 -w", "-DSLUICE_WITH_CUDA=OFF"]
-    options.append("-DSLUICE_BUILD_COMMAND=OFF")
-    subprocess.run(
-        [
-            "cmake",
-            "-S",
-            str(WORK),
-            "-B",
-            str(WORK / "build"),
-            "-G",
-            "Ninja",
-            "-DCMAKE_CXX_COMPILER=clang++-19",
-            *options,
-        ],
-        check=True,
-        stdout=subprocess.DEVNULL,
-    )
-    build()
-    written = (failure_of([test], 0) for test in (UNORDERED_RELEASE, LATE_DEVIATIONS))
-    if failure := first_failure(2) or next(filter(None, written), None):
-        sys.exit(f"the programs fail with every wait in place, {failure}")
+    parts = sys.argv[1:] or [""]
+    waits = [wait for wait in HOST_WAITS + CUDA_WAITS if any(part in wait.name for part in parts)]
+    if not waits:
+        sys.exit("no entry has such a name")
+    for wait in waits:
+        if (ROOT / "plugin" / wait.file).read_text().count(wait.code) != 1:
+            sys.exit(f"{wait.file} no longer has exactly one {wait.code!r}")
+    configure()
+    for check in {repr(wait.check): wait.check for wait in waits}.values():
+        if failure := next(failures_of(check, 2), None):
+            sys.exit(f"{check} fails with every wait in place, {failure}")
 
     unnoticed = 0
-    for wait in WAITS:
-        if sys.argv[1:] and not any(part in wait.name for part in sys.argv[1:]):
-            continue
-        file = WORK / "plugin" / wait.file
-        original = file.read_text()
-        if original.count(wait.code) != 1:
-            sys.exit(f"{wait.file} no longer has exactly one {wait.code!r}")
-        file.write_text(original.replace(wait.code, wait.without))
-        try:
-            build()
-        finally:
-            file.write_text(original)
-        failure = failure_of([wait.own_test], 0) if wait.own_test else first_failure(MOST_RUNS)
+    for wait in waits:
+        failure = failure_without(wait)
         unnoticed += failure is None
         print(f"{wait.name}: {failure or 'NOT NOTICED'}", flush=True)
     return 1 if unnoticed else 0
