@@ -106,7 +106,9 @@ void Contract::finish(Queue& queue) {
   end->synchronize();
 }
 
-bool Contract::try_close_gate(Queue& queue) { return queue.try_close_gate(); }
+bool Contract::try_close_gate(Queue& queue) {
+  return queue.try_close_gate(backend::GateNeed::optional);
+}
 
 }  // namespace sluice::contract
 

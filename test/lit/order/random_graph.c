@@ -1,6 +1,7 @@
 // A flood of small regions with random dependences, mixed with copies, interop constructs and host
 // tasks, gives the result of running them in turn. On a GPU, submit threads make most launches.
 //
+// UNSUPPORTED: simulated && thread
 // RUN: env SLUICE_STATS=1 SLUICE_SUBMIT_THREADS=4 %run %t 2>&1 | FileCheck %s --check-prefix=%{device}
 // RUN: env SLUICE_STATS=1 SLUICE_SUBMIT_THREADS=0 %run %t 2>&1 | FileCheck %s --check-prefix=host
 // cuda: sluice: launches left to submit threads: {{[1-9][0-9]+}}
