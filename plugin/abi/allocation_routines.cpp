@@ -24,6 +24,7 @@ void* allocate(const char* routine, std::size_t bytes, int number, MemoryKind ki
 void release(void* memory, int device) noexcept {
   sluice::or_fatal([&] {
     Runtime& runtime = Runtime::get();
+    if (memory != nullptr) runtime.follow(device);
     if (memory == nullptr || runtime.memory().try_free(memory)) return;
     if (!runtime.is_host(device)) {
       throw sluice::Error("cannot free ", memory, ": it is not a live allocation of device ",

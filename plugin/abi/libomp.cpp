@@ -7,6 +7,7 @@
 
 #include "abi/imports.h"
 #include "abi/loader_lock.h"
+#include "support/bound_once.h"
 #include "support/shared_library.h"
 
 namespace sluice::abi {
@@ -139,16 +140,9 @@ bool may_have_tool() {
          });
 }
 
-// Not a function-local static: binding takes the loader's lock, and a constructor that holds that
-// lock may come here too. Threads that race each bind, and one result is kept.
 const Libomp& libomp() {
-  static std::atomic<const Libomp*> bound{nullptr};  // Release and acquire publish the table.
-  const Libomp* known = bound.load(std::memory_order_acquire);
-  if (known != nullptr) return *known;
-  auto mine = std::make_unique<const Libomp>(or_fatal(bind_libomp));
-  return bound.compare_exchange_strong(known, mine.get(), std::memory_order_acq_rel)
-             ? *mine.release()
-             : *known;
+  static constinit BoundOnce<Libomp> bound;
+  return bound.get([] { return or_fatal(bind_libomp); });
 }
 
 }  // namespace sluice::abi

@@ -12,6 +12,7 @@
 #include "backend/fault_injection.h"
 #include "backend/host/immediate.h"
 #include "device/selection.h"
+#include "support/fork.h"
 #include "support/last_thread.h"
 #include "support/options.h"
 #include "support/rank.h"
@@ -173,6 +174,11 @@ int Runtime::default_device_for_api() {
 void Runtime::load_programs(std::int64_t number, std::uint64_t generation) {
   if (slot(number).generation.load(std::memory_order_acquire) < generation || follows_)
     follow(loaded_target(number, generation));
+}
+
+void Runtime::follow(std::int64_t number) {
+  if (!is_device(number) || !follows_ || in_forked_child()) return;
+  if (Target& target = *slot(number).target; !target.device().backend().was_reset()) follow(target);
 }
 
 void Runtime::pause(std::optional<int> number) {

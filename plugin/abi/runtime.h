@@ -51,6 +51,9 @@ class Runtime : Immovable {
   /// programs of that generation are loaded.
   void load_programs(std::int64_t number, std::uint64_t generation);
 
+  /// Only makes it current under that option, if it is a device that can still be used.
+  void follow(std::int64_t number);
+
   /// Grows with each program that is added.
   [[nodiscard]] std::uint64_t generation() const {
     return generation_.load(std::memory_order_relaxed);

@@ -40,7 +40,8 @@ class Backlog : Immovable {
   /// They serve all backlogs, oldest call first; Trail says why.
   class Submitters : public Helpers<Run> {
    public:
-    explicit Submitters(std::size_t count) : Helpers("sluice-submit", count) {}
+    explicit Submitters(std::size_t count)
+        : Helpers("sluice-submit", count, WithoutThreads::run_on_poster) {}
 
    private:
     friend Backlog;

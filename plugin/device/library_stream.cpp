@@ -25,11 +25,14 @@ bool LibraryStream::abandon() {
 }
 
 void* LibraryStream::handle(backend::Library library) {
-  const std::lock_guard lock(mutex_);
+  std::unique_lock lock(mutex_);
   HandlePool::Lease& handle = handles_[static_cast<std::size_t>(library)];
+  if (handle) return handle->native_handle();
+  lock.unlock();  // Making one may call the loader, whose lock another caller may hold.
+  HandlePool::Lease fresh;
+  device_.memory().making_room([&] { fresh = device_.handles(library).acquire(); });
+  lock.lock();
   if (!handle) {
-    HandlePool::Lease fresh;
-    device_.memory().making_room([&] { fresh = device_.handles(library).acquire(); });
     fresh->bind(native());
     handle = std::move(fresh);
   }

@@ -30,11 +30,12 @@ MemoryManager::MemoryManager(backend::Backend& backend, int device, QueueManager
       pools_{memory_pool(backend, MemoryKind::device), memory_pool(backend, MemoryKind::pinned),
              memory_pool(backend, MemoryKind::shared)} {}
 
-Buffer MemoryManager::take(std::size_t bytes, MemoryKind kind, Stream* stream) {
+Buffer MemoryManager::take(std::size_t bytes, MemoryKind kind, Stream* stream,
+                           std::size_t alignment) {
   const std::thread::id retrying = retrying_thread_.load(std::memory_order_relaxed);
   if (retrying == std::thread::id() || retrying == std::this_thread::get_id()) {
     Queue* const queue = stream != nullptr && stream->keeps_order() ? &stream->queue() : nullptr;
-    if (std::optional<Buffer> buffer = pool(kind).try_allocate(bytes, queue)) {
+    if (std::optional<Buffer> buffer = pool(kind).try_allocate(bytes, queue, alignment)) {
       if (queue != nullptr) stream->wait_for(buffer->earlier_use());
       return std::move(*buffer);
     }

@@ -29,7 +29,8 @@ class MemoryManager : Immovable {
 
   /// Never waits, and throws an Error whose cause is out_of_memory if there is none to be had now.
   /// With a `stream`, the block may still be in use by work that the stream follows.
-  [[nodiscard]] Buffer take(std::size_t bytes, backend::MemoryKind kind, Stream* stream = nullptr);
+  [[nodiscard]] Buffer take(std::size_t bytes, backend::MemoryKind kind, Stream* stream = nullptr,
+                            std::size_t alignment = backend::kAlignment);
   /// Takes it while `making_room`, and blocks if too much is in flight.
   [[nodiscard]] Buffer allocate(std::size_t bytes, backend::MemoryKind kind);
 

@@ -46,7 +46,8 @@ struct SharedCopy::Job {
   static Helpers<Job>& threads() {
     static auto* const instance = new Helpers<Job>(
         "sluice-copy",
-        options().copy_threads.value_or(std::min(cpus_at_start() / 2, kMostUsefulThreads)));
+        options().copy_threads.value_or(std::min(cpus_at_start() / 2, kMostUsefulThreads)),
+        WithoutThreads::run_on_poster);
     return *instance;
   }
 

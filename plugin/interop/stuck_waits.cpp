@@ -68,7 +68,10 @@ struct Check {
 
 void warn_if_stuck(const std::shared_ptr<Task>& task, const Site& site, Hazard hazard) {
   static auto* const thread = new Helpers<Check>("sluice-watchdog", 1);
-  thread->post({task, {site.construct, keep_for_good(site.location)}, hazard});
+  try {
+    thread->post({task, {site.construct, keep_for_good(site.location)}, hazard});
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): no thread, and so no warning.
+  }
 }
 
 }  // namespace sluice

@@ -127,11 +127,16 @@ bool CopyPlan::Range::try_extend(const Range& next) {
   return true;
 }
 
+// The mappings in one buffer start at aligned places, so a shorter gap can only be padding.
 bool CopyPlan::Range::adjoins(const Range& previous) const {
-  return mapping->memory && previous.mapping->memory &&
-         mapping->memory->shares_segment_with(*previous.mapping->memory) && rows == 1 &&
-         previous.rows == 1 && begin == mapping->begin && previous.end == previous.mapping->end &&
-         device_begin() == backend::aligned(previous.mapping->translate(previous.end));
+  const Buffer* const own = mapping->memory.get();
+  const Buffer* const other = previous.mapping->memory.get();
+  if (own == nullptr || other == nullptr || rows > 1 || previous.rows > 1) return false;
+  if (begin != mapping->begin || previous.end != previous.mapping->end) return false;
+  if (device_begin() - previous.mapping->translate(previous.end) >= backend::kAlignment)
+    return false;
+  return own == other || (own->shares_segment_with(*other) &&
+                          device_begin() == address_of(other->data()) + other->bytes());
 }
 
 const std::shared_ptr<Milestone>& CopyPlan::milestone() {

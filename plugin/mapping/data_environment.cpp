@@ -1,6 +1,7 @@
 #include "mapping/data_environment.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "mapping/packing.h"
 #include "mapping/reach.h"
@@ -30,6 +31,13 @@ std::pair<std::uint64_t&, std::uint64_t&> count_for(const MapItem& item) {
 /// For an item that overlaps the mapping. The compiler's own items make do with any part.
 bool is_covered(const MapItem& item, const Mapping& mapping) {
   return item.bytes == 0 || mapping.contains(item.begin, item.bytes) || item.has(MapFlag::implicit);
+}
+
+// A mapper can make millions of tiny pointees, which need no more than they have on the host.
+std::size_t alignment_for(const MapItem& item) {
+  const bool is_pointee = item.has(MapFlag::member) && item.has(MapFlag::pointer_and_object);
+  const Address bits = backend::kAlignment | (is_pointee ? item.begin : 0);
+  return std::size_t{1} << std::countr_zero(bits);
 }
 
 const char* hint_for(const MapItem& item) {
@@ -367,7 +375,8 @@ std::shared_ptr<const Buffer> DataEnvironment::allocate(std::size_t bytes, const
   const bool is_awaited = entering.is_region || (item != nullptr && item->has(MapFlag::to));
   try {
     return std::make_shared<const Buffer>(device_.memory().take(
-        bytes, backend::MemoryKind::device, is_awaited ? entering.stream : nullptr));
+        bytes, backend::MemoryKind::device, is_awaited ? entering.stream : nullptr,
+        item != nullptr ? alignment_for(*item) : backend::kAlignment));
   } catch (const Error& error) {
     throw Error(error.cause(), error.what(), " for ",
                 item != nullptr ? item->describe() : "firstprivate data and reductions");

@@ -43,12 +43,13 @@ MemoryPool::~MemoryPool() {
   or_fatal([this] { trim(0); });
 }
 
-std::optional<Buffer> MemoryPool::try_allocate(std::size_t bytes, Queue* queue) {
+std::optional<Buffer> MemoryPool::try_allocate(std::size_t bytes, Queue* queue,
+                                               std::size_t alignment) {
   if (bytes > PTRDIFF_MAX) return std::nullopt;
   bytes = std::max<std::size_t>(bytes, 1);
   Lock lock(mutex_);
   const Segments::Size size =
-      is_pooled() ? segments_.size_for(bytes) : Segments::Size{bytes, bytes};
+      is_pooled() ? segments_.size_for(std::max(bytes, alignment)) : Segments::Size{bytes, bytes};
   if (queue != nullptr && is_pooled()) {
     if (auto used = in_flight_.take_behind(*queue, size.block)) return lend(std::move(*used));
   }

@@ -27,6 +27,8 @@ class Buffer {
   ~Buffer();
 
   [[nodiscard]] std::byte* data() const { return used_.block.data(); }
+  /// With its padding.
+  [[nodiscard]] std::size_t bytes() const { return used_.block.bytes(); }
   /// Whether one copy may span both.
   [[nodiscard]] bool shares_segment_with(const Buffer& other) const {
     return used_.block.shares_segment_with(other.used_.block);
@@ -68,8 +70,9 @@ class MemoryPool : Immovable {
   ~MemoryPool();
 
   /// Never waits. Empty if there is no memory. With a `queue`, the block may be one that the work
-  /// already in that queue still uses.
-  [[nodiscard]] std::optional<Buffer> try_allocate(std::size_t bytes, Queue* queue = nullptr);
+  /// already in that queue still uses. `alignment` can only lower the usual one.
+  [[nodiscard]] std::optional<Buffer> try_allocate(std::size_t bytes, Queue* queue = nullptr,
+                                                   std::size_t alignment = backend::kAlignment);
 
   /// Whether memory was taken while too much was in flight.
   [[nodiscard]] bool is_crowded() const { return is_crowded_.load(std::memory_order_relaxed); }

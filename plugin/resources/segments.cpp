@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 
-#include "backend/backend.h"
 #include "support/address.h"
 
 namespace sluice {
@@ -11,6 +10,7 @@ namespace {
 
 // The driver's own granule. Smaller blocks are powers of two, larger ones multiples of this.
 constexpr std::size_t kGranule = std::size_t{2} << 20;
+constexpr std::size_t kSmallestBlock = 32;
 constexpr std::size_t kSmallestSlab = std::size_t{64} << 10;
 constexpr std::size_t kBlocksPerSlab = 32;
 
@@ -25,7 +25,7 @@ Segments::Size Segments::size_for(std::size_t bytes) const {
     const std::size_t block = (bytes + kGranule - 1) / kGranule * kGranule;
     return {block, block};
   }
-  const std::size_t block = std::bit_ceil(std::max(bytes, backend::kAlignment));
+  const std::size_t block = std::bit_ceil(std::max(bytes, kSmallestBlock));
   const std::size_t slab = std::min(std::max(kBlocksPerSlab * block, kSmallestSlab), largest_slab_);
   return {block, std::max(block, slab)};
 }

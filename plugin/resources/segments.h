@@ -42,7 +42,7 @@ class Segments : Immovable {
   /// larger segments, stay a small share of it, lest they crowd out what would fit.
   explicit Segments(std::size_t capacity);
 
-  /// `bytes` must not exceed PTRDIFF_MAX.
+  /// `bytes` must not exceed PTRDIFF_MAX. A small block is aligned to its size, or as its slab is.
   [[nodiscard]] Size size_for(std::size_t bytes) const;
 
   /// From a slab that has room, or the smallest idle segment that is large enough.

@@ -7,6 +7,7 @@
 #include <cstdlib>
 
 #include "support/options.h"
+#include "support/thread.h"
 
 namespace sluice::backend::cuda {
 namespace {
@@ -43,6 +44,7 @@ CUresult start_driver() {
   requested_channels.compare_exchange_strong(
       unknown, text != nullptr ? std::clamp(std::strtol(text, nullptr, 10), 0L, kMostChannels) : 0,
       std::memory_order_relaxed);
+  const SignalsBlocked for_the_drivers_threads;
   const CUresult result = driver().cuInit(0);
   if (asks_for_more) unsetenv(kChannelsVariable);
   return result;

@@ -2,6 +2,7 @@
 
 #include "support/options.h"
 #include "support/text.h"
+#include "support/thread.h"
 
 namespace sluice::backend::cuda {
 
@@ -18,6 +19,7 @@ bool Context::was_reset() const {
 }
 
 void Context::retain() {
+  const SignalsBlocked for_the_drivers_threads;
   if (is_primary_) {
     check(driver().cuDevicePrimaryCtxRetain(&handle_, device_), "cuDevicePrimaryCtxRetain");
   } else {

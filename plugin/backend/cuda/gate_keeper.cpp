@@ -166,7 +166,8 @@ void GateKeeper::copy_alone(Lane& own, void* to, const void* from, const Shape& 
 
 void GateKeeper::fill_alone(Lane& own, void* to, std::byte value, std::size_t bytes) {
   run_alone(own, [&](Lane& detour) {
-    launch(detour, fill_kernel_, to, std::to_integer<Address>(value), bytes);
+    launch(detour, fill_kernel_, as_kernels_see(context_, to), std::to_integer<Address>(value),
+           bytes);
   });
 }
 

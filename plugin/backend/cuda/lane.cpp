@@ -97,6 +97,9 @@ void Lane::fill(void* to, std::byte value, std::size_t bytes) {
 
 void Lane::call(std::function<void()> function) {
   const Context::Current current(context_);
+  // The driver starts a thread for the first host function.
+  std::optional<SignalsBlocked> blocked;
+  if (!has_had_host_function_.test_and_set(std::memory_order_relaxed)) blocked.emplace();
   auto* const owned = new std::function<void()>(std::move(function));
   const CUresult result = driver().cuLaunchHostFunc(stream_, run_and_delete, owned);
   if (result != CUDA_SUCCESS) delete owned;

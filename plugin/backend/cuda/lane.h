@@ -40,6 +40,7 @@ class Lane : Immovable {
 
   Context& context_;
   CUstream stream_ = nullptr;
+  std::atomic_flag has_had_host_function_;  // Relaxed: it publishes nothing.
   Backlog backlog_{submitters()};
 };
 

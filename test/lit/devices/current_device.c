@@ -67,4 +67,5 @@ int main(int argc, char** argv) {
   void* const more = omp_target_alloc(4096, 2);
   EXPECT(more && has_used(2));
   omp_target_free(more, 2);
+  EXPECT(has_used(2));
 }

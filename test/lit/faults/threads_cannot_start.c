@@ -1,10 +1,10 @@
 // When no further thread can be started, queues, the branches of graphs and workers make do with
-// those that there are.
+// those that there are, and large copies with none.
 //
 // REQUIRES: host
 // UNSUPPORTED: sanitizer
 // BUILD: %cc %s -o %t -rdynamic
-// RUN: env SLUICE_STATS=1 SLUICE_REPLAY_HOLD_US=100000 %run %t 2>&1 | FileCheck %s
+// RUN: env SLUICE_STATS=1 SLUICE_COPY_THREADS=2 SLUICE_REPLAY_HOLD_US=100000 %run %t 2>&1 | FileCheck %s
 // CHECK: regions replayed: {{[1-9]}}
 #define _GNU_SOURCE
 #include <dlfcn.h>
@@ -52,6 +52,12 @@ int main(void) {
   for (int k = 0; k < 3; ++k) add_one(0, 0);
 #pragma omp taskwait
   __atomic_store_n(&refuses, 1, __ATOMIC_RELAXED);
+
+  static char large[4 << 20];
+#pragma omp target nowait map(tofrom : large)
+  large[sizeof large - 1] = 1;
+#pragma omp taskwait
+  EXPECT(large[sizeof large - 1] == 1);
 
   run_steps(4);
   for (int on_device = 1; on_device >= 0; --on_device) {
