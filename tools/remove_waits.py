@@ -75,9 +75,9 @@ HOST_WAITS = [
     Wait("taskwait", "abi/task_hooks.cpp", "scope->children->wait();"),
     Wait("taskwait depend", "abi/scheduling.cpp", "waiter.wait_for_predecessors();"),
     Wait("taskgroup", "abi/task_hooks.cpp", "groups.back()->join.wait();"),
-    Wait("barrier", "abi/team_hooks.cpp", "or_fatal([&] { join.wait(); });"),
+    Wait("barrier", "abi/team_hooks.cpp", "      join.wait();", ""),
     Wait(
-        "end of a parallel region", "abi/team_hooks.cpp", "wait_for_team(location, region.joins);"
+        "end of a parallel region", "abi/team_hooks.cpp", "wait_for_team(location, *region.joins);"
     ),
     Wait("end of a thread", "abi/task_context.cpp", "join.wait();"),
     Wait(
@@ -116,10 +116,12 @@ HOST_WAITS = [
         check=UNORDERED_RELEASE,
     ),
     Wait("work on the caller", "device/submission.h", " && stream_->tail().reached()", ""),
-    Wait("reuse of device memory", "mapping/copy_plan.cpp", "if (!kept_.empty())", "if (false)"),
     Wait(
-        "reuse of staging memory", "device/submission.cpp", "if (!scratch_.empty())", "if (false)"
+        "reuse of device memory",
+        "mapping/copy_plan.cpp",
+        "mapping->memory->keep_until(stream.tail());",
     ),
+    Wait("reuse of staging memory", "device/submission.cpp", "buffer.keep_until(end);"),
     Wait("replay: edge into a loop", "device/replay.h", "held_ > 0 &&", "!period_.empty() &&"),
     Wait("replay: edge in a graph", "backend/host/host_queue.cpp", "queue.wait(ends[parent]);"),
     Wait("replay: start of a branch", "backend/host/host_queue.cpp", "queue.wait(start);"),
@@ -315,7 +317,7 @@ def failures_of(check: Check, runs: int) -> Iterator[str]:
             "SLUICE_SHUFFLE": str(run),
             **check.environment,
         }
-        command = ["timeout", "30", *command_of(check, run)]
+        command = ["timeout", "-k", "5", "30", *command_of(check, run)]
         result = subprocess.run(
             command, env=environment, capture_output=True, text=True, check=False
         )

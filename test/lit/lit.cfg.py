@@ -56,7 +56,7 @@ common = (
     f"-O2 -Wall -Werror -Wno-pass-failed -fopenmp -fopenmp-version=52 -I{config.source}/include "
     f"-I{config.test_source_root}/include"
 )
-limit = "timeout 60"
+limit = "timeout -k 5 60"  # All threads of a program that hangs may be blocking SIGTERM.
 with_sluice = f"{sluice} run"
 random_programs = int(lit_config.params.get("random_programs", 30))
 if "compute_sanitizer" in lit_config.params:
@@ -110,7 +110,7 @@ config.substitutions += [
     ("%link_driver", f"-isystem {cuda}/include -L{driver_folder} -lcuda"),
     ("%link_cuda", f"-isystem {cuda}/include -L{cuda}/lib64 -Wl,-rpath,{cuda}/lib64 -lcudart"),
     ("%several", "env SLUICE_SPLIT_GPU=3"),
-    ("%run_long", f"timeout {60 + random_programs} {with_sluice}"),
+    ("%run_long", f"timeout -k 5 {60 + random_programs} {with_sluice}"),
     ("%run", f"{limit} {with_sluice}"),
     ("%by_library_path", f"env LD_LIBRARY_PATH={library_path} {limit}"),
     ("%{sluice}", str(sluice)),

@@ -115,7 +115,7 @@ void Stream::start_thread() {
 
 void Stream::serve() {
   is_stream_thread = true;
-  pthread_setname_np(pthread_self(), "cuda-stream");
+  pthread_setname_np(pthread_self(), "cuda-EvtHandlr");  // As the real driver names its own.
   const Locked locked;
   while (!waiting_.empty() || !is_shut_down()) {
     if (waiting_.empty()) {

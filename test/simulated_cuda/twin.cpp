@@ -68,7 +68,8 @@ const char* Twin::name_of(const Elf64_Sym& symbol, const Elf64_Shdr& table) cons
   return &records<char>(sections()[table.sh_link])[symbol.st_name];
 }
 
-std::string Twin::path() const { return "/proc/self/fd/" + std::to_string(file_); }
+// /proc/self/fd is empty once the main thread has ended.
+std::string Twin::path() const { return "/proc/thread-self/fd/" + std::to_string(file_); }
 
 void Twin::read_exports(const Elf64_Shdr& table, std::byte* base) {
   for (const Elf64_Sym& symbol : records<Elf64_Sym>(table)) {
