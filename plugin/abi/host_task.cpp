@@ -127,7 +127,8 @@ void prepare(Location location, std::int32_t thread, KmpTask* task, Dependences 
   }
 }
 
-void note_event(KmpTask* task, const void* event) {
+void set_event(KmpTask* task, const void* event) {
+  note_event();
   if (is_wrapped(task)) header_of(task).event = event;
 }
 

@@ -21,7 +21,7 @@ void prepare(KmpTask* task);
 void prepare(Location location, std::int32_t thread, KmpTask* task, Dependences dependences);
 
 /// Says which event completes a detachable task. It precedes `prepare`.
-void note_event(KmpTask* task, const void* event);
+void set_event(KmpTask* task, const void* event);
 
 /// Around an undeferred task, whose entry the compiled code calls itself.
 void enter(std::int32_t thread, KmpTask* task);

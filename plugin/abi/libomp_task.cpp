@@ -16,12 +16,21 @@ using Body = std::function<void()>;
 struct OwnTask {
   Body body;
   std::shared_ptr<Task> awaited = nullptr;
-  bool was_requeued = false;
+  bool may_be_requeued = false;
 
   static OwnTask*& of(KmpTask* task) { return *static_cast<OwnTask**>(task->shareds); }
 };
 
 std::atomic<bool> any_detachable_task{false};  // Relaxed: it matters only to the same thread.
+
+std::atomic<bool> any_event{false};  // Relaxed: it matters only to the same thread.
+
+// The stand-ins that this thread has made in teams of one. They also depend on this variable.
+thread_local std::size_t lone_stand_ins = 0;
+
+Dependence on_lone_stand_ins(Dependence::Type type) {
+  return {.address = address_of(&lone_stand_ins), .type = type};
+}
 
 std::int32_t run_body_once(std::int32_t /*thread*/, KmpTask* task) {
   unseen_order::after(task);
@@ -35,7 +44,7 @@ std::int32_t run_body_once(std::int32_t /*thread*/, KmpTask* task) {
 std::int32_t end_turn(std::int32_t thread, KmpTask* task) {
   run_body_once(thread, task);
   if (OwnTask& own = *OwnTask::of(task); own.awaited) {
-    const bool needs_turn = !std::exchange(own.was_requeued, true) &&
+    const bool needs_turn = std::exchange(own.may_be_requeued, false) &&
                             !own.awaited->known_complete() && libomp().can_requeue_task(thread);
     *libomp().async_handle_ptr(thread) = needs_turn ? kRequeuedOnce : nullptr;
     unseen_order::before(task);
@@ -84,19 +93,26 @@ void spawn_libomp_task(Location location, std::int32_t thread, Dependences depen
 void stand_in_for(std::shared_ptr<Task> task, Location location, std::int32_t thread,
                   Dependences dependences, Body body) {
   OwnTask own{.body = std::move(body), .awaited = std::move(task)};
-  if (!dependences.empty()) {
+  // Beside a detached task in a team of one, libomp loses count of tasks that stay queued.
+  const bool is_alone = libomp().get_num_threads() == 1;
+  own.may_be_requeued = !is_alone || !any_event.load(std::memory_order_relaxed);
+  if (!is_alone || !own.may_be_requeued) {
     spawn_own_task(location, thread, dependences, std::move(own));
     return;
   }
-  // In a team of one they would pile up until the next join. They wait for no host task, so their
-  // creator can wait for them now and then, by a dependence of their own.
-  static thread_local std::size_t made = 0;
-  const Address key = address_of(&made);
-  spawn_own_task(location, thread, std::array{Dependence{key, 0, Dependence::Type::in}},
-                 std::move(own));
-  if (++made % options().max_pending == 0)
-    wait_for_libomp_tasks(location, thread, std::array{Dependence{.address = key}});
+  std::vector<Dependence> list(dependences.begin(), dependences.end());
+  list.push_back(on_lone_stand_ins(Dependence::Type::in));
+  spawn_own_task(location, thread, list, std::move(own));
+  // No other thread would run them before the next join.
+  if (++lone_stand_ins % options().max_pending == 0) wait_for_lone_stand_ins(thread);
 }
+
+void wait_for_lone_stand_ins(std::int32_t thread) {
+  if (lone_stand_ins == 0 || libomp().get_num_threads() > 1) return;
+  wait_for_libomp_tasks(&kNoLocation, thread, std::array{on_lone_stand_ins(Dependence::Type::out)});
+}
+
+void note_event() { any_event.store(true, std::memory_order_relaxed); }
 
 void wait_for_libomp_tasks(Location location, std::int32_t thread, Dependences dependences) {
   if (dependences.empty()) return;

@@ -18,6 +18,12 @@ void spawn_libomp_task(Location location, std::int32_t thread, Dependences depen
 void stand_in_for(std::shared_ptr<Task> task, Location location, std::int32_t thread,
                   Dependences dependences, std::function<void()> body = {});
 
+/// Blocks until the current task's stand-ins are complete, if it is in a team of one. With any
+/// left, libomp 19 would miscount a taskloop's tasks, and never end a nested team of one.
+void wait_for_lone_stand_ins(std::int32_t thread);
+/// Says that the program has a task which waits for an event.
+void note_event();
+
 /// The handle of a stand-in that libomp is to queue again, and that needs no polling.
 inline void* const kRequeuedOnce = pointer_to(1);
 

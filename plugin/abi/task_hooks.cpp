@@ -87,6 +87,7 @@ SLUICE_EXPORT void __kmpc_taskloop(Location location, std::int32_t thread, KmpTa
                                    std::int32_t schedule, std::uint64_t grain,
                                    void* duplicate) noexcept {
   host_task::prepare(pattern);
+  or_fatal([&] { wait_for_lone_stand_ins(thread); });
   libomp().taskloop(location, thread, pattern, deferred, lower, upper, stride, nogroup, schedule,
                     grain, duplicate);
 }
@@ -98,6 +99,7 @@ SLUICE_EXPORT void __kmpc_taskloop_5(Location location, std::int32_t thread, Kmp
                                      std::uint64_t grain, std::int32_t strict,
                                      void* duplicate) noexcept {
   host_task::prepare(pattern);
+  or_fatal([&] { wait_for_lone_stand_ins(thread); });
   libomp().taskloop_5(location, thread, pattern, deferred, lower, upper, stride, nogroup, schedule,
                       grain, strict, duplicate);
 }
@@ -197,7 +199,7 @@ SLUICE_EXPORT void* __kmpc_task_reduction_get_th_data(std::int32_t thread, void*
 SLUICE_EXPORT void* __kmpc_task_allow_completion_event(Location location, std::int32_t thread,
                                                        KmpTask* task) noexcept {
   void* const event = libomp().allow_completion_event(location, thread, task);
-  host_task::note_event(task, event);
+  host_task::set_event(task, event);
   return event;
 }
 

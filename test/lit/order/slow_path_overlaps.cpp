@@ -4,7 +4,7 @@
 // REQUIRES: overlap
 // UNSUPPORTED: sanitizer
 // BUILD: %cxx %s -o %t -Wno-openmp-mapping
-// RUN: env SLUICE_SCHEDULER=libomp %run %t 2>&1 | FileCheck %s --implicit-check-not=sluice:
+// RUN: env SLUICE_SCHEDULER=libomp %run %t nested 2>&1 | FileCheck %s --implicit-check-not=sluice:
 // RUN: %by_library_path %t 2>&1 | FileCheck %s --implicit-check-not=sluice:
 // CHECK: sluice: warning: target tasks go through libomp, as the path is slow (
 #include "test.h"
@@ -40,9 +40,29 @@ void meet(int* flags) {
   for (int k = 0; k < kChains; ++k) EXPECT(flags[kChains + k] == 1);
 }
 
+// libomp 19 mishandles both of these while a sibling is queued in a team of one.
+void go_on_beside_region() {
+  int x = 0, sum = 0;
+#pragma omp target nowait map(tofrom : x)
+  pause_us(5000), ++x;
+#pragma omp taskloop grainsize(1) shared(sum)
+  for (int k = 0; k < 4; ++k) ++sum;
+#pragma omp target nowait map(tofrom : x)
+  pause_us(5000), ++x;
+#pragma omp parallel num_threads(1)
+#pragma omp target nowait map(tofrom : sum)
+  ++sum;
+#pragma omp taskwait
+  EXPECT(x == 2 && sum == 5);
+}
+
 }  // namespace
 
-int main() {
+int main(int argc, char** argv) {
+  if (argc > 1) {
+#pragma omp parallel num_threads(1)
+    go_on_beside_region();
+  }
   auto* const flags =
       static_cast<int*>(llvm_omp_target_alloc_host((2 * kChains + 1) * sizeof(int), 0));
   meet(flags);
