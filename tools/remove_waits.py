@@ -47,6 +47,7 @@ def contract(tests: str) -> Check:
 RANDOM_ON_CUDA = Check("simulated", RANDOM, most_runs=40)
 # Random programs seldom or never release a mapping that an unordered kernel still uses.
 UNORDERED_RELEASE = Check("host", "order/present_data_while_table_changes.c")
+STREAM_ORDER = Check("host", "memory/stream_order.c", [], {"SLUICE_REPLAY_HOLD_US": "600000000"})
 # Nor do they copy out in a region that has been held back for a graph.
 LATE_DEVIATIONS = Check("host", "replay/late_deviations.c")
 
@@ -75,9 +76,9 @@ HOST_WAITS = [
     Wait("taskwait", "abi/task_hooks.cpp", "scope->children->wait();"),
     Wait("taskwait depend", "abi/scheduling.cpp", "waiter.wait_for_predecessors();"),
     Wait("taskgroup", "abi/task_hooks.cpp", "groups.back()->join.wait();"),
-    Wait("barrier", "abi/team_hooks.cpp", "or_fatal([&] { join.wait(); });"),
+    Wait("barrier", "abi/team_hooks.cpp", "      join.wait();\n", ""),
     Wait(
-        "end of a parallel region", "abi/team_hooks.cpp", "wait_for_team(location, region.joins);"
+        "end of a parallel region", "abi/team_hooks.cpp", "wait_for_team(location, *region.joins);"
     ),
     Wait("end of a thread", "abi/task_context.cpp", "join.wait();"),
     Wait(
@@ -116,9 +117,29 @@ HOST_WAITS = [
         check=UNORDERED_RELEASE,
     ),
     Wait("work on the caller", "device/submission.h", " && stream_->tail().reached()", ""),
-    Wait("reuse of device memory", "mapping/copy_plan.cpp", "if (!kept_.empty())", "if (false)"),
+    Wait("reuse of device memory", "mapping/copy_plan.cpp", "mapping->memory->keep_until(stream.tail());"),
     Wait(
-        "reuse of staging memory", "device/submission.cpp", "if (!scratch_.empty())", "if (false)"
+        "reuse of staging memory", "device/submission.cpp", "buffer.keep_until(end);"
+    ),
+    Wait(
+        "memory that is taken in stream order",
+        "mapping/data_environment.cpp",
+        "!mapping->memory->earlier_use().known_reached()",
+        "false",
+        check=STREAM_ORDER,
+    ),
+    Wait(
+        "replay: memory of a branch",
+        "device/memory_manager.cpp",
+        " && stream->keeps_order()",
+        "",
+        check=STREAM_ORDER,
+    ),
+    Wait(
+        "barrier compiled by gcc",
+        "abi/gcc_barriers.cpp",
+        "join.wait();",
+        check=Check("host", "order/with_gcc_code.c"),
     ),
     Wait("replay: edge into a loop", "device/replay.h", "held_ > 0 &&", "!period_.empty() &&"),
     Wait("replay: edge in a graph", "backend/host/host_queue.cpp", "queue.wait(ends[parent]);"),
@@ -257,6 +278,12 @@ CUDA_WAITS = [
         check=contract("Gates.AWait*"),
     ),
     Wait(
+        "cuda: the program's own work",
+        "backend/cuda/device_wait.cpp",
+        "driver().cuMemFree(spare_);",
+        check=Check("simulated", "memory/programs_own_work.c"),
+    ),
+    Wait(
         "cuda: start of the detour",
         "backend/cuda/gate_keeper.cpp",
         "own.synchronize();",
@@ -267,6 +294,41 @@ CUDA_WAITS = [
         "backend/cuda/gate_keeper.cpp",
         "detour_->synchronize();",
         check=contract("Gates.Launches*"),
+    ),
+]
+
+NO_FREEING = Check("simulated", "memory/polls_free_nothing.c", [], {"SLUICE_MEMORY_CACHE_MIB": "1"})
+# Each of these puts a fault back that only the CUDA driver's rules bring out.
+CUDA_FIXES = [
+    Wait(
+        "cuda: one allowance of shared memory",
+        "backend/cuda/lane.cpp",
+        "PackedArguments packed(arguments);",
+        "PackedArguments packed(arguments); if (shared_bytes > 48 * 1024) "
+        "driver().cuFuncSetAttribute(static_cast<CUfunction>(function.handle), "
+        "CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, static_cast<int>(shared_bytes));",
+        check=Check("simulated", "launch/shared_memory_sizes.c", ["threads"]),
+    ),
+    Wait(
+        "cuda: no freeing while work is in flight",
+        "device/memory_manager.cpp",
+        "return queues_.is_idle();",
+        "return true;",
+        check=NO_FREEING,
+    ),
+    Wait(
+        "cuda: no freeing at a release",
+        "resources/memory_pool.cpp",
+        "or_fatal([this] { pool_->take_back(std::move(used_)); });",
+        "or_fatal([this] { pool_->take_back(std::move(used_)); pool_->trim(); });",
+        check=NO_FREEING,
+    ),
+    Wait(
+        "cuda: number of channels",
+        "backend/cuda/channels.cpp",
+        "if (requested > 0)",
+        "if (false)",
+        check=Check("simulated", "interop/gates.c", [], {"CUDA_DEVICE_MAX_CONNECTIONS": "1"}),
     ),
 ]
 
@@ -339,7 +401,8 @@ def failure_without(wait: Wait) -> str | None:
 
 def main() -> int:
     parts = sys.argv[1:] or [""]
-    waits = [wait for wait in HOST_WAITS + CUDA_WAITS if any(part in wait.name for part in parts)]
+    entries = HOST_WAITS + CUDA_WAITS + CUDA_FIXES
+    waits = [wait for wait in entries if any(part in wait.name for part in parts)]
     if not waits:
         sys.exit("no entry has such a name")
     for wait in waits:

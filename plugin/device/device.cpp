@@ -23,13 +23,13 @@ Device::Device(std::unique_ptr<backend::Backend> backend, int number, void (*wai
       number_(number),
       activity_(*backend_, number),
       handles_{handle_pool(*backend_, Library::cublas), handle_pool(*backend_, Library::cusolver)},
-      queues_(*backend_, options().max_queues.value_or(backend_->description().max_queues)),
       memory_(
           *backend_, number, queues_,
           {.wait_for_held_tasks = wait_for_held_tasks, .empty_caches = [this] { empty_caches(); }}),
+      queues_(*backend_, options().max_queues.value_or(backend_->description().max_queues)),
       streams_(queues_) {}
 
-// Work in flight holds streams and memory, which have to go back before their pools do.
+// Work in flight holds streams, which have to go back before their pool does.
 Device::~Device() {
   or_fatal([this] { drain(); });
 }

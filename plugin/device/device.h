@@ -97,8 +97,8 @@ class Device : Immovable {
   std::array<HandlePool, 2> handles_;              // By Library.
   GraphCache graphs_{*backend_};
   LoopCensus loops_{backend_->description().channels};
+  MemoryManager memory_;  // It outlives the queues, which may keep its buffers.
   QueueManager queues_;
-  MemoryManager memory_;
   StreamManager streams_;
 };
 

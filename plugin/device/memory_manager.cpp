@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "support/backoff.h"
 #include "support/options.h"
 #include "support/stats.h"
 
@@ -58,10 +59,23 @@ bool MemoryManager::wants_trim() const {
 }
 
 void MemoryManager::trim_if_idle() {
-  if (!wants_trim() || (backend_.description().free_waits && !queues_.is_idle())) return;
+  if (!wants_trim()) return;
+  const bool may_trim = !backend_.description().free_waits || is_or_gets_idle();
   for (MemoryPool& each : pools_) {
-    if (each.wants_trim()) each.trim();
+    if (each.wants_trim()) may_trim ? each.trim() : each.skip_trim();
   }
+}
+
+// The program may need a large block for its own cudaMalloc next, so that is worth waiting for the
+// work in flight. The wait has an end, since a region may be waiting for this very thread.
+bool MemoryManager::is_or_gets_idle() {
+  constexpr std::chrono::seconds kPatience{2};
+  if (std::ranges::count_if(pools_, &MemoryPool::has_new_excess) == 0) return queues_.is_idle();
+  const MarkSet tails = queues_.tails();
+  for (const Backoff backoff; !std::ranges::all_of(tails, &Mark::reached); backoff.pause()) {
+    if (backoff.has_lasted(kPatience)) return false;
+  }
+  return true;
 }
 
 void MemoryManager::release_idle() {
@@ -80,6 +94,7 @@ std::optional<backend::KnownMemory> MemoryManager::classify(const void* pointer)
 void MemoryManager::retry(const std::function<void()>& work) {
   stats::add(stats::Counter::waits_for_memory);
   const std::lock_guard lock(retry_mutex_);
+  if (has_memory_for(work)) return;  // It may have failed only because another thread was here.
   retrying_thread_.store(std::this_thread::get_id(), std::memory_order_relaxed);
   const auto end_retry = [](auto* id) { id->store({}, std::memory_order_relaxed); };
   const std::unique_ptr<std::atomic<std::thread::id>, decltype(end_retry)> ending(
@@ -89,7 +104,17 @@ void MemoryManager::retry(const std::function<void()>& work) {
   for (MemoryPool& each : pools_) each.wait_for_all();
   if (has_memory_for(work)) return;
   release_idle();
+  if (!backend_.unless_gated([] {})) reuse_exposed_behind_gate();
   work();
+}
+
+// The wait for the whole device would not end, and the only other way is to fail.
+void MemoryManager::reuse_exposed_behind_gate() {
+  if (std::ranges::count_if(pools_, &MemoryPool::reuse_exposed_at_risk) == 0) return;
+  if (std::exchange(has_warned_, true)) return;
+  warn(concat("device ", device_,
+              " is short of memory while a gate is closed, so freed memory is reused without "
+              "waiting for the program's own CUDA work"));
 }
 
 void MemoryManager::keep_bounds() {

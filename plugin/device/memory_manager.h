@@ -71,6 +71,8 @@ class MemoryManager : Immovable {
  private:
   MemoryPool& pool(backend::MemoryKind kind) { return pools_[static_cast<std::size_t>(kind)]; }
   void retry(const std::function<void()>& work);
+  void reuse_exposed_behind_gate();
+  bool is_or_gets_idle();
   void keep_bounds();
 
   backend::Backend& backend_;
@@ -84,6 +86,7 @@ class MemoryManager : Immovable {
   // meanwhile. The id is stored under it. Relaxed: a thread that misses it takes only one block.
   std::mutex retry_mutex_;
   std::atomic<std::thread::id> retrying_thread_;
+  bool has_warned_ = false;  // Guarded by retry_mutex_.
 };
 
 }  // namespace sluice

@@ -10,7 +10,8 @@ namespace sluice {
 namespace {
 
 constexpr std::size_t kUsualBytesInFlight = std::size_t{1} << 30;
-constexpr std::size_t kMostNeedlessGrowth = std::size_t{512} << 20;
+// Less than this beyond the cache is not worth a wait for the device.
+constexpr std::size_t kTolerableExcess = std::size_t{512} << 20;
 constexpr std::size_t kMostExposedBlocks = 4096;
 
 }  // namespace
@@ -40,7 +41,7 @@ MemoryPool::MemoryPool(backend::Backend& backend, backend::MemoryKind kind, Limi
       segments_(std::min(limits.most_bytes, backend.description().memory_bytes)) {}
 
 MemoryPool::~MemoryPool() {
-  or_fatal([this] { trim(0); });
+  segments_.for_each([this](std::span<std::byte> memory) { backend_.free(memory.data(), kind_); });
 }
 
 std::optional<Buffer> MemoryPool::try_allocate(std::size_t bytes, Queue* queue,
@@ -86,6 +87,7 @@ void MemoryPool::wait_for_all() {
 
 void MemoryPool::trim(std::optional<std::size_t> cache_bytes) {
   const std::size_t most_idle = cache_bytes.value_or(limits_.cache_bytes);
+  const std::lock_guard trimming(trim_mutex_);
   backend_.unless_gated([&] {
     wait_for_program();
     Lock lock(mutex_);
@@ -102,6 +104,19 @@ void MemoryPool::trim(std::optional<std::size_t> cache_bytes) {
     needs_trim_.store(false, std::memory_order_relaxed);
     update_wants_trim();
   });
+}
+
+void MemoryPool::skip_trim() {
+  const std::lock_guard lock(mutex_);
+  owes_wait_ = false;
+  update_wants_trim();
+}
+
+bool MemoryPool::reuse_exposed_at_risk() {
+  const std::lock_guard lock(mutex_);
+  collect();
+  for (const Segments::Block block : exposed_) segments_.put_back(block);
+  return !std::exchange(exposed_, {}).empty();
 }
 
 std::size_t MemoryPool::held_bytes() {
@@ -123,6 +138,8 @@ void MemoryPool::take_back(UsedBlock used) {
   const std::lock_guard lock(mutex_);
   lent_ -= used.block.bytes();
   owes_wait_ |= used.is_exposed && used.block.bytes() > limits_.threshold;
+  if (used.uses.empty() && used.block.bytes() > std::max(limits_.cache_bytes, kTolerableExcess))
+    has_new_excess_.store(true, std::memory_order_relaxed);
   used.uses.empty() ? make_idle(used) : in_flight_.add(std::move(used));
   update_wants_trim();
 }
@@ -170,7 +187,7 @@ std::optional<Segments::Block> MemoryPool::grow(Segments::Size size, Lock& lock)
     return std::nullopt;
   }
   if (is_needless) {
-    if (needless_growth_ > kMostNeedlessGrowth) needs_trim_.store(true, std::memory_order_relaxed);
+    if (needless_growth_ > kTolerableExcess) needs_trim_.store(true, std::memory_order_relaxed);
     needless_growth_ += size.segment;
   }
   stats::add(stats::Counter::pool_growths);

@@ -83,11 +83,20 @@ class MemoryPool : Immovable {
 
   /// Whether `trim` has anything to do.
   [[nodiscard]] bool wants_trim() const { return wants_trim_.load(std::memory_order_relaxed); }
+  /// For a trim that is put off: the wait that exposed blocks are owed is no later caller's affair.
+  void skip_trim();
+  /// Whether a large block that exceeds the cache has become idle since the last call.
+  [[nodiscard]] bool has_new_excess() {
+    return has_new_excess_.exchange(false, std::memory_order_relaxed);
+  }
   /// Whether the pool has kept growing although more than the limit was idle.
   [[nodiscard]] bool needs_trim() const { return needs_trim_.load(std::memory_order_relaxed); }
   /// Makes exposed blocks reusable, and frees idle memory down to the limit, or to `cache_bytes`.
   /// May wait for the whole device, and does nothing while a gate is closed.
   void trim(std::optional<std::size_t> cache_bytes = std::nullopt);
+
+  /// Makes exposed blocks reusable without any wait. False if there are none.
+  bool reuse_exposed_at_risk();
 
   /// Lent, in flight and idle together.
   [[nodiscard]] std::size_t held_bytes();
@@ -118,10 +127,14 @@ class MemoryPool : Immovable {
   const backend::MemoryKind kind_;
   const Limits limits_;
 
-  // Stored under mutex_. Relaxed: they only say that it is worth taking.
+  // Set under mutex_. Relaxed: they only say that it is worth taking.
   std::atomic<bool> is_crowded_{false};
   std::atomic<bool> wants_trim_{false};
   std::atomic<bool> needs_trim_{false};
+  std::atomic<bool> has_new_excess_{false};
+
+  // Held throughout a trim, so that a second does not miss what the first is about to give back.
+  std::mutex trim_mutex_;
 
   std::mutex mutex_;  // Guards all that follows. No other lock is taken under it.
   Segments segments_;

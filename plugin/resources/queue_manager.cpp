@@ -61,6 +61,14 @@ bool QueueManager::is_idle() {
          std::ranges::all_of(exclusive_queues(), has_finished);
 }
 
+MarkSet QueueManager::tails() {
+  MarkSet marks;
+  const std::size_t count = shared_count_.load(std::memory_order_acquire);
+  for (std::size_t i = 0; i < count; ++i) marks.add(shared_[i]->tail());
+  for (Queue* queue : exclusive_queues()) marks.add(queue->tail());
+  return marks;
+}
+
 void QueueManager::stop_holding() {
   const std::size_t count = shared_count_.load(std::memory_order_acquire);
   for (std::size_t i = 0; i < count; ++i) {
@@ -91,11 +99,16 @@ std::vector<std::uint32_t> QueueManager::loads() const {
   return users;
 }
 
-// Reserving waits for the device, so it is left to the back end if another thread has work there.
+// Reserving waits for the device, so it is put off while another thread has work there.
 void QueueManager::expect_overlap() {
-  std::call_once(overlap_expected_, [this] {
-    if (is_idle()) backend_.reserve_queues();
-  });
+  if (has_reserved_.load(std::memory_order_relaxed)) return;
+  const std::lock_guard lock(reserving_mutex_);
+  const Clock::time_point now = Clock::now();
+  if (has_reserved_.load(std::memory_order_relaxed) || now < next_try_to_reserve_) return;
+  next_try_to_reserve_ = now + std::chrono::milliseconds(1);
+  if (!is_idle()) return;
+  backend_.reserve_queues();
+  has_reserved_.store(true, std::memory_order_relaxed);
 }
 
 QueueManager::Claim QueueManager::claim_idle() {

@@ -69,6 +69,8 @@ class QueueManager : Immovable {
   /// Whether all that was submitted to any queue has finished. Never blocks on that.
   [[nodiscard]] bool is_idle();
 
+  /// Behind all that was submitted to any queue.
+  [[nodiscard]] MarkSet tails();
   /// On every queue; see Queue::start_holding.
   void stop_holding();
 
@@ -97,7 +99,9 @@ class QueueManager : Immovable {
 
   backend::Backend& backend_;
   EventPool events_;
-  std::once_flag overlap_expected_;
+  std::mutex reserving_mutex_;
+  Clock::time_point next_try_to_reserve_;  // Guarded by reserving_mutex_.
+  std::atomic<bool> has_reserved_{false};  // Stored under that. Relaxed: it publishes nothing.
 
   std::mutex growth_mutex_;  // Held to fill the next element of shared_.
   // Never resized. Elements below shared_count_ are published by its release store.

@@ -57,6 +57,12 @@ class Segments : Immovable {
   /// Removes the segment that has been idle longest, or first one of over `most_bytes`.
   [[nodiscard]] std::span<std::byte> remove_idle(std::size_t most_bytes);
 
+  /// Calls `visit` with the memory of each, idle or not.
+  template <class Visit>
+  void for_each(const Visit& visit) const {
+    for (const auto& [address, segment] : by_address_) visit(segment->memory);
+  }
+
   /// From that address to the end of its block. Empty if it lies in no segment.
   [[nodiscard]] std::optional<std::size_t> bytes_left_in_block(const void* address) const;
 

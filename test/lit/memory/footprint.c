@@ -110,5 +110,11 @@ int main(int argc, char** argv) {
       map_and_unmap_tiles(kMib / 16, 0);
       map_and_unmap_tiles(kMib / 2, 1);
       map_and_unmap_tiles(8L * kMib, 1);
+      // The program gets a large block back even if a region is still running.
+      void* const large = omp_target_alloc(1024L * kMib, 0);
+#pragma omp target nowait
+      pause_us(20000);
+      omp_target_free(large, 0);
+      expect_only_cache_left();
   }
 }

@@ -5,6 +5,8 @@
 // BUILD: %cc %s -o %t %link_driver
 // RUN: %run %t
 // RUN: env LIBOMPTARGET_MEMORY_MANAGER_THRESHOLD=0 %run %t
+// RUN: env SLUICE_MEMORY_LIMIT_MIB=16 %run %t gate 2>&1 | FileCheck %s
+// CHECK: sluice: warning: device 0 is short of memory while a gate is closed
 #include <cuda.h>
 #include <string.h>
 
@@ -58,7 +60,25 @@ static void read_and_let_go(enum Way way, size_t bytes) {
   }
 }
 
-int main(void) {
+// No wait for the whole device can end behind a gate, but allocations still succeed.
+static void allocate_behind_gate(void) {
+  omp_interop_t object = omp_interop_none;
+  omp_event_handle_t event = (omp_event_handle_t)0;
+#pragma omp task detach(event) depend(out : result)
+  {
+  }
+#pragma omp interop init(targetsync : object) nowait depend(in : result)
+  for (int k = 0; k < 8; ++k) {
+    void* const memory = omp_target_alloc(kMostBytes, 0);
+    EXPECT(memory);
+    omp_target_free(memory, 0);
+  }
+  omp_fulfill_event(event);
+#pragma omp interop destroy(object)
+}
+
+int main(int argc, char** argv) {
+  if (argc > 1) return allocate_behind_gate(), 0;
   memset(ones, 1, sizeof ones);
   result = llvm_omp_target_alloc_host(1, 0);
   EXPECT(!cuStreamCreate(&stream, CU_STREAM_NON_BLOCKING));
