@@ -54,13 +54,13 @@ class Construct : Immovable {
     const trace::Construct traced(site_, task_ != nullptr ? task_->node() : nullptr, call_.nowait);
     const nvtx::Range range([this] { return site_.describe(); });
     const ompt::Construct observed(kind, call_.nowait, target_->device().number(), call_.caller);
-    const std::unique_lock turn = task_reductions::take_turn(task_);
     if (task_ != nullptr) {
       Submission& submission = task_->begin(target_->device(), site_.kernel);
       work(submission);
-      if (turn) submission.synchronize();
+      if (task_->reduction_turn()) submission.synchronize();
       return;
     }
+    const std::unique_lock turn = task_reductions::take_turn();
     const bool is_polled = call_.nowait && unhooked_task::can_be_polled();
     Submission submission(target_->device(),
                           is_polled ? Submission::Mode::deferred : Submission::Mode::blocking);

@@ -15,7 +15,6 @@
 #include "support/backoff.h"
 #include "support/stack.h"
 #include "support/thread.h"
-#include "support/thread_key.h"
 
 namespace sluice::abi::host_kernel {
 namespace {
@@ -82,26 +81,13 @@ bool in_plain_initial_task() {
          real.in_explicit_task() == 0 && real.get_num_teams() == 1;
 }
 
-thread_local LentJoins* joins_of_kernels = nullptr;  // Owned.
-
-void return_kernel_joins(void* /*unused*/) { delete std::exchange(joins_of_kernels, nullptr); }
-
-/// A thread runs one kernel at a time, so it keeps them from one to the next.
-TeamJoins& kernel_joins() {
-  if (joins_of_kernels == nullptr) {
-    joins_of_kernels = new auto(borrow_team_joins());
-    at_thread_end<return_kernel_joins>(joins_of_kernels);
-  }
-  return **joins_of_kernels;
-}
-
 void run_as_initial_task(std::int32_t thread, std::uint32_t thread_limit,
                          const std::function<void()>& kernel) {
   const Libomp& real = libomp();
-  TeamJoins& joins = kernel_joins();
+  const LentJoins joins;
   TaskContext context;
   context.identity = TaskIdentity::current(thread);
-  context.team = &joins;
+  context.team = &*joins;
   TaskContext* const outer = TaskContext::make_innermost(&context);
   {
     std::optional<IncludedTask> task;  // libomp cannot lift a limit, but forgets it with its task.
@@ -112,7 +98,7 @@ void run_as_initial_task(std::int32_t thread, std::uint32_t thread_limit,
     kernel();
   }
   TaskContext::make_innermost(outer);
-  for (Join& join : joins) join.wait();
+  for (Join& join : *joins) join.wait();
   context.end_scope();
 }
 

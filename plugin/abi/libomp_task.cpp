@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "abi/thread_settings.h"
 #include "abi/unseen_order.h"
 #include "support/options.h"
 
@@ -17,6 +18,7 @@ struct OwnTask {
   Body body;
   std::shared_ptr<Task> awaited = nullptr;
   bool may_be_requeued = false;
+  bool is_requeued = false;
 
   static OwnTask*& of(KmpTask* task) { return *static_cast<OwnTask**>(task->shareds); }
 };
@@ -44,8 +46,14 @@ std::int32_t run_body_once(std::int32_t /*thread*/, KmpTask* task) {
 std::int32_t end_turn(std::int32_t thread, KmpTask* task) {
   run_body_once(thread, task);
   if (OwnTask& own = *OwnTask::of(task); own.awaited) {
-    const bool needs_turn = std::exchange(own.may_be_requeued, false) &&
-                            !own.awaited->known_complete() && libomp().can_requeue_task(thread);
+    // Beyond the bound, waiting in the first turn is what holds a creator back.
+    static std::atomic<std::size_t> requeued{0};  // Relaxed: it only paces the program.
+    if (own.is_requeued) requeued.fetch_sub(1, std::memory_order_relaxed);
+    const bool needs_turn = own.may_be_requeued && !own.is_requeued &&
+                            !own.awaited->known_complete() && libomp().can_requeue_task(thread) &&
+                            requeued.load(std::memory_order_relaxed) < 2 * options().max_pending;
+    own.is_requeued = needs_turn;
+    if (needs_turn) requeued.fetch_add(1, std::memory_order_relaxed);
     *libomp().async_handle_ptr(thread) = needs_turn ? kRequeuedOnce : nullptr;
     unseen_order::before(task);
     if (needs_turn) return 0;
@@ -104,11 +112,13 @@ void stand_in_for(std::shared_ptr<Task> task, Location location, std::int32_t th
   list.push_back(on_lone_stand_ins(Dependence::Type::in));
   spawn_own_task(location, thread, list, std::move(own));
   // No other thread would run them before the next join.
-  if (++lone_stand_ins % options().max_pending == 0) wait_for_lone_stand_ins(thread);
+  if (++lone_stand_ins % options().max_pending == 0) wait_for_lone_stand_ins();
 }
 
-void wait_for_lone_stand_ins(std::int32_t thread) {
-  if (lone_stand_ins == 0 || libomp().get_num_threads() > 1) return;
+void wait_for_lone_stand_ins() {
+  if (lone_stand_ins == 0 || !thread_settings::are_available()) return;
+  if (libomp().get_num_threads() > 1) return;
+  const std::int32_t thread = libomp().global_thread_num(&kNoLocation);
   wait_for_libomp_tasks(&kNoLocation, thread, std::array{on_lone_stand_ins(Dependence::Type::out)});
 }
 

@@ -19,8 +19,9 @@ void stand_in_for(std::shared_ptr<Task> task, Location location, std::int32_t th
                   Dependences dependences, std::function<void()> body = {});
 
 /// Blocks until the current task's stand-ins are complete, if it is in a team of one. With any
-/// left, libomp 19 would miscount a taskloop's tasks, and never end a nested team of one.
-void wait_for_lone_stand_ins(std::int32_t thread);
+/// left, libomp 19 would miscount a taskloop's tasks, and never end a nested team of one. Those
+/// that follow another would also not have started at exit or `dlclose`.
+void wait_for_lone_stand_ins();
 /// Says that the program has a task which waits for an event.
 void note_event();
 

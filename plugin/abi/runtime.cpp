@@ -4,6 +4,7 @@
 
 #include "abi/fast_path.h"
 #include "abi/host_kernel.h"
+#include "abi/libomp_task.h"
 #include "abi/loaded_modules.h"
 #include "abi/loader_lock.h"
 #include "abi/process.h"
@@ -63,6 +64,7 @@ void Runtime::add_program(const Descriptor& descriptor) {
 
 void Runtime::remove_program(const Descriptor& descriptor) {
   if (!process::may_wait_at_exit()) return;
+  wait_for_lone_stand_ins();
   drain();
   std::unique_lock choosing(choice_mutex_);
   std::unique_lock lock(mutex_);

@@ -196,6 +196,8 @@ void schedule(const Encounter& encounter, const char* name,
     stand_in_for(task, encounter.location, encounter.thread, encounter.dependences, [task] {
       task->wait_for_predecessors();  // A held task's entry would run outside libomp's taskgroup.
       task->release();
+      // It is host code then, which may take part in a reduction that the creator's tasks update.
+      if (task->stage() != Task::Stage::enqueued) task->wait_until_complete();
     });
     return;
   }
@@ -257,7 +259,7 @@ void wait_for_predecessors(const Encounter& encounter) {
   const TaskContext* const context = TaskContext::current(encounter.thread);
   if (context != nullptr && context->scope != nullptr) {
     context->scope->dependences.find_predecessors(waiter, encounter.dependences);
-    if (waiter.has_device_predecessors()) context->scope->dependences.note_wait();
+    context->scope->dependences.note_wait();
   }
   wait_for_libomp_tasks(encounter.location, encounter.thread, encounter.dependences);
   waiter.wait_for_predecessors();

@@ -126,6 +126,7 @@ Task::Outcome TargetTask::run(Kind kind) {
   TargetTask* const outer = std::exchange(running_task, this);
   header.entry(thread_, block_);
   running_task = outer;
+  reduction_turn_ = {};
   if ((header.flags & kTaskHasDestructor) != 0) block_->destructor(thread_, block_);
   included_.reset();
 

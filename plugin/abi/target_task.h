@@ -35,9 +35,8 @@ class TargetTask final : public SubmittingTask {
   [[nodiscard]] int default_device() const;
   [[nodiscard]] std::uint64_t generation() const;
 
-  // See task_reductions.h.
-  void note_reduction() { is_in_reduction_ = true; }
-  [[nodiscard]] bool is_in_reduction() const { return is_in_reduction_; }
+  /// Held until its entry has returned; see task_reductions.h.
+  std::unique_lock<std::mutex>& reduction_turn() { return reduction_turn_; }
 
   /// Blocks until the entry may go on to run the region on the host.
   void decline();
@@ -53,7 +52,7 @@ class TargetTask final : public SubmittingTask {
 
   KmpTask* block_;
   std::int32_t thread_ = 0;
-  bool is_in_reduction_ = false;
+  std::unique_lock<std::mutex> reduction_turn_;
   std::optional<IncludedTask> included_;
 };
 

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "abi/libomp.h"
+#include "abi/libomp_task.h"
 #include "abi/process.h"
 #include "resources/resource_pool.h"
 #include "support/thread.h"
@@ -15,10 +16,6 @@ thread_local TaskContext* innermost_context = nullptr;
 // No destructor, so that static destructors can still create tasks.
 thread_local TaskContext initial_context;
 thread_local LentJoins* initial_joins = nullptr;  // Owned.
-
-struct JoinPool : ResourcePool<TeamJoins> {
-  JoinPool() : ResourcePool([] { return std::make_unique<TeamJoins>(); }) {}
-};
 
 void forget_initial_task() {
   // If `exit` was called inside a taskgroup, its tasks may still refer to it.
@@ -42,12 +39,15 @@ void end_initial_task(void* /*unused*/) {
 }
 
 struct InitialTaskEnd : Immovable {
-  ~InitialTaskEnd() { end_initial_task(nullptr); }
+  ~InitialTaskEnd() {
+    if (process::may_wait_at_exit()) or_fatal(wait_for_lone_stand_ins);
+    end_initial_task(nullptr);
+  }
 };
 
 TaskContext& initial_task(TaskIdentity identity) {
   if (initial_context.team == nullptr) {
-    initial_joins = new auto(borrow_team_joins());
+    initial_joins = new LentJoins;
     initial_context.team = &**initial_joins;
     // For the tasks that later destructors make, and for a main thread that calls pthread_exit.
     at_thread_end<end_initial_task>(&initial_context);
@@ -62,8 +62,6 @@ TaskContext& initial_task(TaskIdentity identity) {
 }
 
 }  // namespace
-
-LentJoins borrow_team_joins() { return immortal<JoinPool>().acquire(); }
 
 TaskIdentity TaskIdentity::current(std::int32_t thread) {
   const Libomp& real = libomp();

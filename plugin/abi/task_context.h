@@ -1,21 +1,12 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <type_traits>
 
+#include "abi/team_joins.h"
 #include "tasks/scope.h"
 
 namespace sluice::abi {
-
-/// The barriers of a team. Consecutive ones alternate between two joins: a thread can be one
-/// barrier ahead of another, never two.
-using TeamJoins = std::array<Join, 2>;
-
-/// Joins are lent and never destroyed: libomp can still release a task after its team or its thread
-/// has ended. At worst, the next borrower then waits for that task too.
-using LentJoins = ResourcePool<TeamJoins>::Lease;
-[[nodiscard]] LentJoins borrow_team_joins();
 
 /// libomp's current task. A serialized region inside another keeps its task, hence the level.
 struct TaskIdentity {

@@ -87,7 +87,7 @@ SLUICE_EXPORT void __kmpc_taskloop(Location location, std::int32_t thread, KmpTa
                                    std::int32_t schedule, std::uint64_t grain,
                                    void* duplicate) noexcept {
   host_task::prepare(pattern);
-  or_fatal([&] { wait_for_lone_stand_ins(thread); });
+  or_fatal(wait_for_lone_stand_ins);
   libomp().taskloop(location, thread, pattern, deferred, lower, upper, stride, nogroup, schedule,
                     grain, duplicate);
 }
@@ -99,7 +99,7 @@ SLUICE_EXPORT void __kmpc_taskloop_5(Location location, std::int32_t thread, Kmp
                                      std::uint64_t grain, std::int32_t strict,
                                      void* duplicate) noexcept {
   host_task::prepare(pattern);
-  or_fatal([&] { wait_for_lone_stand_ins(thread); });
+  or_fatal(wait_for_lone_stand_ins);
   libomp().taskloop_5(location, thread, pattern, deferred, lower, upper, stride, nogroup, schedule,
                       grain, strict, duplicate);
 }

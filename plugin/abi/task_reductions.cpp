@@ -1,5 +1,6 @@
 #include "abi/task_reductions.h"
 
+#include "abi/target_task.h"
 #include "abi/task_context.h"
 
 namespace sluice::abi::task_reductions {
@@ -14,17 +15,16 @@ struct Turn {
 // A blocking region is the body of an undeferred task. Other host tasks do use their own copy.
 void note_participant() {
   if (TargetTask* const task = TargetTask::running()) {
-    task->note_reduction();
+    if (!task->reduction_turn()) task->reduction_turn() = std::unique_lock(immortal<Turn>().mutex);
   } else if (TaskContext* const context = TaskContext::innermost()) {
     context->reduces_in_place = context->is_undeferred;
   }
 }
 
-std::unique_lock<std::mutex> take_turn(const TargetTask* task) {
+std::unique_lock<std::mutex> take_turn() {
   const TaskContext* const context = TaskContext::innermost();
-  const bool takes_part =
-      task != nullptr ? task->is_in_reduction() : context != nullptr && context->reduces_in_place;
-  return takes_part ? std::unique_lock(immortal<Turn>().mutex) : std::unique_lock<std::mutex>();
+  if (context == nullptr || !context->reduces_in_place) return {};
+  return std::unique_lock(immortal<Turn>().mutex);
 }
 
 }  // namespace sluice::abi::task_reductions

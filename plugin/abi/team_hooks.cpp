@@ -35,11 +35,11 @@ struct ForkedRegion {
   Words words;  // The body's arguments, of which the first two differ between threads.
   std::optional<KernelPlace> place;
   bool is_league = false;
-  const LentJoins joins = borrow_team_joins();
+  LentJoins joins;
 };
 
 struct SerializedRegion : TaskContext {
-  const LentJoins joins = borrow_team_joins();
+  LentJoins joins;
 };
 
 void wait_for_team(Location location, TeamJoins& joins) {
@@ -141,7 +141,7 @@ SLUICE_EXPORT void __kmpc_fork_teams(Location location, std::int32_t count, Micr
 // NOLINTEND(cert-dcl50-cpp)
 
 SLUICE_EXPORT void __kmpc_serialized_parallel(Location location, std::int32_t thread) noexcept {
-  if (libomp().get_level() > 0) or_fatal([&] { wait_for_lone_stand_ins(thread); });
+  if (libomp().get_level() > 0) or_fatal(wait_for_lone_stand_ins);
   libomp().serialized_parallel(location, thread);
   // libomp also comes here for forked regions of one thread, and does not always come to the end.
   if (libomp().owns(__builtin_return_address(0))) return;

@@ -19,8 +19,12 @@ constexpr const char* kGateRemedy =
     "before that, and neither can other GPU work if CUDA_DEVICE_MAX_CONNECTIONS is below 8. Call "
     "each library routine once beforehand, raise that variable, or set SLUICE_GATES=never";
 
-std::string explain(Hazard hazard, bool is_for_event) {
-  const std::string awaited = is_for_event ? "the event of a detached task" : "a host task";
+std::string explain(Hazard hazard, const Task& task) {
+  const bool is_blocked = task.stage() == Task::Stage::blocked;
+  const bool is_for_event = is_blocked && task.needs_event();
+  const std::string awaited = is_for_event ? "the event of a detached task"
+                              : is_blocked ? "a host task"
+                                           : "earlier work on the device";
   switch (hazard) {
     case Hazard::unfulfilled_event:
       return awaited +
@@ -53,13 +57,15 @@ struct Check {
     if (!stuck) return;
     has_warned_of_stuck_wait.test_and_set(std::memory_order_relaxed);
     warn(concat(site.describe(), " has waited ", kPatience.count(), " s for ",
-                explain(hazard, stuck->needs_event())));
+                explain(hazard, *stuck)));
   }
 
   [[nodiscard]] std::shared_ptr<Task> waiting_task() const {
     const std::shared_ptr<Task> found = task.lock();
-    const bool is_of_interest = found && found->stage() != Task::Stage::enqueued &&
-                                !has_warned_of_stuck_wait.test(std::memory_order_relaxed);
+    // A gate stays closed until the work on the device has finished too.
+    const auto end = hazard == Hazard::closed_gate ? Task::Stage::enqueued : Task::Stage::released;
+    const bool is_of_interest =
+        found && found->stage() < end && !has_warned_of_stuck_wait.test(std::memory_order_relaxed);
     return is_of_interest ? found : nullptr;
   }
 };

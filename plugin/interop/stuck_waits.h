@@ -14,7 +14,7 @@ enum class Hazard {
   other_parent,       // The waiting thread may not run the host task, nor may any other be free.
 };
 
-/// If the task has yet to be enqueued some seconds from now, a warning says what it waits for and
+/// If the task still waits some seconds from now, a warning says what it waits for and
 /// what to do. There is only one such warning in a process.
 void warn_if_stuck(const std::shared_ptr<Task>& task, const Site& site, Hazard hazard);
 

@@ -15,6 +15,8 @@ namespace sluice {
 namespace {
 
 struct HeldTasks : RollingJoin {};
+// Apart from the other workers, since the host tasks that they wait for may need those.
+struct Releasers : Workers {};
 
 constexpr std::chrono::microseconds kLongestEnqueueing{200};
 
@@ -51,7 +53,7 @@ void DeviceTask::release_without_libomp(const std::shared_ptr<Task>& task) {
   if (task->runs_on_host() || task->stage() != Stage::blocked) return;
   const auto blocked = std::static_pointer_cast<DeviceTask>(task);
   if (!blocked->has_releasing_worker_.test_and_set(std::memory_order_relaxed))
-    immortal<Workers>().post([blocked] { blocked->release_with_blockers(); });
+    immortal<Releasers>().post([blocked] { blocked->release_with_blockers(); });
 }
 
 bool DeviceTask::try_release() {
@@ -99,6 +101,7 @@ void DeviceTask::wait_for_held_tasks_if_safe() {
 }
 
 void DeviceTask::rest() {
+  immortal<Releasers>().rest();
   wait_for_held_tasks();
   immortal<Watcher>().rest();
   immortal<Workers>().rest();

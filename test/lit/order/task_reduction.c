@@ -2,6 +2,7 @@
 // variable for those, so they have to take turns, on one device or on several.
 //
 // RUN: %several %run %t
+// RUN: env OMP_TARGET_OFFLOAD=disabled %run %t on_host
 #include "test.h"
 
 enum { kRegions = 12 };
@@ -45,7 +46,11 @@ static void reduce_with_blocking_regions(int devices) {
   EXPECT(x == kRegions);
 }
 
-int main(void) {
+int main(int argc, char** argv) {
+  if (argc > 1) {
+    for (int threads = 1; threads <= 4; threads *= 2) reduce(threads, 1);
+    return 0;
+  }
   for (int devices = 1; devices <= 3; devices += 2) {
     for (int threads = 1; threads <= 4; threads *= 2) reduce(threads, devices);
     reduce_with_blocking_regions(devices);

@@ -15,7 +15,7 @@
 // RUN: %{traced} call && %{check} CALL
 // RUN: %{traced} memcpy && %{check} MEMCPY
 // RUN: env SLUICE_MAX_QUEUES=1 %{traced} queues && %{check} QUEUES
-// RUN: env SLUICE_SCHEDULER=libomp %{traced} slow && %{check} SLOW
+// RUN: env SLUICE_SCHEDULER=libomp SLUICE_MAX_QUEUES=16 %{traced} slow && %{check} SLOW
 #include <sluice/sluice.h>
 #include <string.h>
 
