@@ -5,6 +5,7 @@
 
 #include <array>
 #include <atomic>
+#include <cstring>
 
 namespace sluice::abi {
 namespace {
@@ -46,6 +47,11 @@ void Imports::read_dynamic_section(const ElfW(Dyn) * entries) {
   symbols_ = static_cast<const ElfW(Sym)*>(table(DT_SYMTAB));
   of_calls_ = relocations(DT_JMPREL, DT_PLTRELSZ);
   of_data_ = relocations(DT_RELA, DT_RELASZ);
+}
+
+// Every start searches all modules' names, and `find` stops at each of their many underscores.
+bool Imports::mentions(std::string_view text) const {
+  return memmem(names_.data(), names_.size(), text.data(), text.size()) != nullptr;
 }
 
 std::vector<void**> Imports::slots_of(std::string_view function) const {

@@ -14,9 +14,7 @@ class Imports {
   explicit Imports(const LoadedModule& module);
 
   /// Whether any name that it imports or exports contains that text.
-  [[nodiscard]] bool mentions(std::string_view text) const {
-    return names_.find(text) != std::string_view::npos;
-  }
+  [[nodiscard]] bool mentions(std::string_view text) const;
   /// The places where the loader puts that function's address for the module's calls.
   [[nodiscard]] std::vector<void**> slots_of(std::string_view function) const;
   /// Whether the module's calls of a function of its own can lead to another module's.
