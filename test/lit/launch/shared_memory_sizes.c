@@ -16,12 +16,19 @@
 enum { kRegions = 1000, kKib = 1024 };
 static int runs[kRegions];
 
+// LLVM's device library hangs in this reduction on a GPU unless it has a whole warp.
+#ifdef __NVPTX__
+enum { kThreads = 32 };
+#else
+enum { kThreads = 2 };
+#endif
+
 // The reduction gives the kernel static shared memory too.
 static void launch(int index, int bytes, const int* token) {
 #pragma omp target teams num_teams(1) nowait depend(inout : token[0]) ompx_dyn_cgroup_mem(bytes)
   {
     int threads = 0;
-#pragma omp parallel num_threads(2) reduction(+ : threads)
+#pragma omp parallel num_threads(kThreads) reduction(+ : threads)
     threads += 1;
     volatile char* const last = (char*)llvm_omp_target_dynamic_shared_alloc() + bytes - 1;
     *last = 1;
