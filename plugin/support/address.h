@@ -12,7 +12,7 @@ inline constexpr std::size_t kPointerBytes = sizeof(void*);
 
 inline Address address_of(const void* pointer) { return reinterpret_cast<Address>(pointer); }
 
-inline void* pointer_to(Address address) {
+inline void* pointer_to(Address address) noexcept {
   return reinterpret_cast<void*>(address);  // NOLINT(performance-no-int-to-ptr)
 }
 

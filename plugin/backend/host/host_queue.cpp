@@ -159,6 +159,7 @@ void HostQueue::rest() {
   std::unique_lock lock(mutex_);
   if (finished_ != submitted_) return;
   std::vector<HostQueue*> branches;
+  branches.reserve(branches_.size());
   for (const auto& each : branches_) branches.push_back(each.get());
   worker_.dismiss(std::move(lock), worker_may_proceed_);
   for (HostQueue* const each : branches) each->rest();

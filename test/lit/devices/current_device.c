@@ -32,7 +32,7 @@ int main(int argc, char** argv) {
   void* memory[3];
   for (int device = 0; device < 3; ++device) {
     memory[device] = omp_target_alloc(4096, device);
-    EXPECT(cuPointerGetAttribute(&contexts[device], CU_POINTER_ATTRIBUTE_CONTEXT,
+    EXPECT(cuPointerGetAttribute((void*)&contexts[device], CU_POINTER_ATTRIBUTE_CONTEXT,
                                  (CUdeviceptr)memory[device]) == CUDA_SUCCESS);
   }
   EXPECT(contexts[0] != contexts[1] && contexts[1] != contexts[2]);

@@ -15,6 +15,7 @@
 
 static int refuses, refused;
 
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
 int pthread_create(pthread_t* thread, const pthread_attr_t* attributes, void* (*body)(void*),
                    void* argument) {
   if (__atomic_load_n(&refuses, __ATOMIC_RELAXED)) {

@@ -24,18 +24,19 @@ struct Counted {
 // The second region of each chain says that it has started, and waits for the creator to see all.
 void meet(int* flags) {
   static int keys[kChains];
+  int* const all_seen = flags + kChains + kChains;
   for (int k = 0; k <= 2 * kChains; ++k) flags[k] = 0;
   for (int k = 0; k < kChains; ++k) {
 #pragma omp target nowait depend(out : keys[k])
     pause_us(1000);
-#pragma omp target nowait depend(inout : keys[k]) is_device_ptr(flags)
+#pragma omp target nowait depend(inout : keys[k]) is_device_ptr(flags, all_seen)
     {
       __atomic_store_n(&flags[k], 1, __ATOMIC_RELAXED);
-      flags[kChains + k] = await_flag(&flags[2 * kChains], 1);
+      flags[kChains + k] = await_flag(all_seen, 1);
     }
   }
   for (int k = 0; k < kChains; ++k) EXPECT(await_flag(&flags[k], 1));
-  __atomic_store_n(&flags[2 * kChains], 1, __ATOMIC_RELEASE);
+  __atomic_store_n(all_seen, 1, __ATOMIC_RELEASE);
 #pragma omp taskwait
   for (int k = 0; k < kChains; ++k) EXPECT(flags[kChains + k] == 1);
 }

@@ -34,21 +34,22 @@ static void offload(void) {
   start_runtime_threads();
 }
 
-static void start(void* (*body)(void*), long argument) {
+static void start(void* (*body)(void*)) {
   pthread_t thread;
-  EXPECT(!pthread_create(&thread, NULL, body, (void*)argument) && !pthread_detach(thread));
+  EXPECT(!pthread_create(&thread, NULL, body, NULL) && !pthread_detach(thread));
 }
 
 // Each thread starts the next and ends, so that none is there for long.
-static void* relay(void* left) {
-  if (left != NULL) {
+static void* relay(void* unused) {
+  static int left = 500;
+  if (left-- > 0) {
     pause_us(50);
-    start(relay, (long)left - 1);
-    return NULL;
+    start(relay);
+    return unused;
   }
   pause_us(100000);
   finished = 1;
-  return NULL;
+  return unused;
 }
 
 static void* outlive_main(void* unused) {
@@ -60,7 +61,7 @@ static void* outlive_main(void* unused) {
 #pragma omp target nowait depend(out : order) map(order)
   pause_us(20000);
 #pragma omp target nowait depend(in : order) if (0)
-  start(relay, 500);
+  start(relay);
 #pragma omp taskwait
   return unused;
 }
@@ -70,7 +71,7 @@ int main(int argc, char** argv) {
   main_thread = pthread_self();
   if (strcmp(argv[1], "late") != 0) offload();
   if (strcmp(argv[1], "alone") != 0) {
-    start(outlive_main, 0);
+    start(outlive_main);
   } else {
 #pragma omp target nowait map(from : finished)
     {

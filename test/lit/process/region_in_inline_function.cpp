@@ -3,11 +3,15 @@
 //
 // UNSUPPORTED: sanitizer
 // BUILD: %cxx -shared -fPIC -DMODULE=2 %s -o %t.so
-// BUILD: %cxx -DMODULE=1 %s -o %t -rdynamic
+// BUILD: %cxx %s -o %t -rdynamic
 // RUN: %run %t %t.so
 #include <dlfcn.h>
 
 #include "test.h"
+
+#ifndef MODULE
+#define MODULE 1
+#endif
 
 // The copies differ only so that they can be told apart.
 inline __attribute__((always_inline)) int module_of_kernel() {

@@ -26,7 +26,7 @@ static void capture_beside_regions(CUstream stream, void* memory) {
 #pragma omp taskwait
 #pragma omp target map(tofrom : large)
   ++large[0];
-  omp_target_free(omp_target_alloc(3 * kBytes, 0), 0);
+  omp_target_free(omp_target_alloc(3 * sizeof large, 0), 0);
 
   CUstreamCaptureMode mode = CU_STREAM_CAPTURE_MODE_GLOBAL;
   EXPECT(!cuThreadExchangeStreamCaptureMode(&mode) && mode == CU_STREAM_CAPTURE_MODE_GLOBAL);
