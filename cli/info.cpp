@@ -6,11 +6,11 @@
 #include <iomanip>
 #include <set>
 
-#include "backend/discovery.h"
+#include "backend/platform.h"
 #include "cli/commands.h"
 #include "cli/embedded_images.h"
 #include "cli/program_file.h"
-#include "device/selection.h"
+#include "runtime/selection.h"
 #include "support/error.h"
 #include "support/options.h"
 

@@ -4,10 +4,11 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 add_compile_options(-fno-plt)
 
-# Everything below the ABI, which the command and the unit tests link too.
+# Everything below the entry points, which the command links too.
 file(GLOB core_sources CONFIGURE_DEPENDS
-     support/*.cpp backend/*.cpp backend/host/*.cpp resources/*.cpp trace/*.cpp device/*.cpp
-     mapping/*.cpp tasks/*.cpp linalg/*.cpp linalg/host/*.cpp interop/*.cpp)
+     support/*.cpp backend/*.cpp backend/host/*.cpp resources/*.cpp trace/*.cpp replay/*.cpp
+     device/*.cpp transfer/*.cpp mapping/*.cpp tasks/*.cpp linalg/*.cpp linalg/host/*.cpp
+     interop/*.cpp runtime/*.cpp)
 file(GLOB cuda_sources CONFIGURE_DEPENDS backend/cuda/*.cpp linalg/cuda/*.cpp)
 list(FILTER cuda_sources EXCLUDE REGEX "absent.cpp$")
 
@@ -40,24 +41,29 @@ if(CUDAToolkit_FOUND)
   target_sources(sluice_core PRIVATE ${cuda_sources} linalg_kernels.c old/linalg_kernels.c)
   target_include_directories(sluice_core SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
 else()
-  target_sources(sluice_core PRIVATE backend/cuda/absent.cpp linalg/cuda/absent.cpp)
+  target_sources(sluice_core PRIVATE backend/cuda/absent.cpp linalg/cuda/absent.cpp backend/cuda/backlog.cpp)
 endif()
 target_include_directories(sluice_core PUBLIC . ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(sluice_core PUBLIC SLUICE_VERSION_TEXT="${PROJECT_VERSION}")
 target_link_libraries(sluice_core PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 
-file(GLOB abi_sources CONFIGURE_DEPENDS abi/*.cpp)
-add_library(sluice SHARED ${abi_sources})
+# The entry points, which the unit tests link too. Only a shared library can have symbol versions.
+file(GLOB entry_sources CONFIGURE_DEPENDS libomp/*.cpp clang/*.cpp api/*.cpp)
+list(FILTER entry_sources EXCLUDE REGEX "second_versions.cpp$")
+add_library(sluice_entries OBJECT ${entry_sources})
+target_link_libraries(sluice_entries PUBLIC sluice_core)
+
+add_library(sluice SHARED api/second_versions.cpp)
 # Link-time optimisation loses symbol versions that are given in assembly.
-set_source_files_properties(abi/second_versions.cpp PROPERTIES COMPILE_OPTIONS -fno-lto)
+set_source_files_properties(api/second_versions.cpp PROPERTIES COMPILE_OPTIONS -fno-lto)
 add_library(Sluice::Sluice ALIAS sluice)
-target_link_libraries(sluice PRIVATE sluice_core)
+target_link_libraries(sluice PRIVATE sluice_entries)
 # Never unloaded, since its threads are never joined.
 target_link_options(sluice PRIVATE
-                    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/abi/exports.map
+                    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map
                     LINKER:-z,nodelete LINKER:-Bsymbolic-functions)
 set_target_properties(sluice PROPERTIES EXPORT_NAME Sluice
-                      LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/abi/exports.map)
+                      LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map)
 target_include_directories(sluice INTERFACE
                            $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                            $<INSTALL_INTERFACE:include>)
@@ -69,9 +75,10 @@ target_link_directories(sluice INTERFACE
 target_link_options(sluice INTERFACE
                     LINKER:--push-state,--no-as-needed,$<TARGET_FILE:Sluice::Sluice>,--pop-state)
 
-set_target_properties(sluice_core sluice PROPERTIES INTERPROCEDURAL_OPTIMIZATION ${SLUICE_HAS_LTO})
+set_target_properties(sluice_core sluice_entries sluice
+                      PROPERTIES INTERPROCEDURAL_OPTIMIZATION ${SLUICE_HAS_LTO})
 sluice_compile_by_folder(sluice_core)
-sluice_compile_by_folder(sluice)
+sluice_compile_by_folder(sluice_entries)
 
 file(MAKE_DIRECTORY ${SLUICE_STAND_IN_DIR})
 foreach(name libsluice.so libomptarget.so libomptarget.so.19.1 libomptarget.so.22.1)

@@ -2,10 +2,21 @@
 
 #include <unistd.h>
 
+#include <array>
+
+#include "backend/platform.h"
 #include "support/options.h"
 #include "support/text.h"
 
 namespace sluice::backend {
+
+std::span<const Platform> platforms() {
+  static constexpr auto kPlatforms = std::to_array<Platform>({
+      {BackendChoice::cuda, "cuda", EM_CUDA, start_cuda, cuda_devices},
+      {BackendChoice::host, "host", EM_X86_64, nullptr, host_devices},
+  });
+  return kPlatforms;
+}
 
 std::size_t free_host_bytes() {
   return static_cast<std::size_t>(sysconf(_SC_AVPHYS_PAGES) * sysconf(_SC_PAGESIZE));
@@ -15,7 +26,7 @@ std::string Description::summary() const {
   return concat(name, ", ", architecture, ", ", memory_bytes >> 20U, " MiB, ",
                 options().max_queues.value_or(max_queues), " queues, ",
                 grid ? concat(grid->max_threads, " threads per team, ") : "",
-                reaches_host_memory ? "" : "no ", "unified shared memory, ", unique_id);
+                can_use_host_memory ? "" : "no ", "unified shared memory, ", unique_id);
 }
 
 }  // namespace sluice::backend

@@ -111,7 +111,7 @@ class Queue : public Operations {
   virtual void wait(Event& event) = 0;
   virtual bool finished() = 0;
   /// If it is idle, ends any thread of its own until there is more to do.
-  virtual void rest() {}
+  virtual void stop_threads() {}
 
   /// Holds back all later operations until the matching `open_gate`. Gates open in the order that
   /// they were closed. False if the device cannot have another gated queue.
@@ -122,7 +122,7 @@ class Queue : public Operations {
   virtual void* native_handle() = 0;
 };
 
-enum class Library { cublas, cusolver };
+enum class Library { blas, solver };
 
 /// The handle of a vendor library.
 class LibraryHandle : Immovable {
@@ -140,6 +140,9 @@ struct GridLimits {
   std::uint32_t max_threads = 0;
   std::uint32_t max_teams = 0;
   std::uint32_t resident_warps = 0;
+  // For a launch whose clauses and loop ask for nothing else.
+  std::uint32_t usual_threads = 0;
+  std::uint32_t usual_teams = 0;
 };
 
 struct Description {
@@ -151,19 +154,24 @@ struct Description {
   std::size_t max_queues = 0;
   /// How many queues it can feed without one being in another's way.
   std::size_t channels = SIZE_MAX;
-  /// Whether foreign calls can wait for a closed gate, and keep the device from other work
-  /// meanwhile.
-  bool gates_can_deadlock = false;
+  /// Set if foreign calls can wait for a closed gate, and keep the device from other work
+  /// meanwhile. It tells the user which calls those are, and what to do.
+  const char* gate_deadlock_advice = nullptr;
   /// Whether freeing memory waits for all work on the device, the program's own included.
   bool free_waits = false;
   /// Empty where a kernel is a plain call that makes its own teams.
   std::optional<GridLimits> grid;
   bool has_libraries = false;
   /// Whether kernels can use ordinary host memory.
-  bool reaches_host_memory = false;
+  bool can_use_host_memory = false;
   /// Whether its memory is the host's, and its images are loaded by the system's loader.
   bool is_host = false;
 
+  /// With "init" or "fini", the kernels that run an image's constructors or destructors.
+  const char* structor_kernel_prefix = "";
+  // The vendor's own functions, for messages.
+  const char* free_function = "free";
+  const char* reset_function = "a reset";
   // As omp_get_interop_* reports them.
   int foreign_runtime_id = 0;
   const char* foreign_runtime_name = "";
@@ -176,7 +184,7 @@ struct Description {
 };
 
 /// What of one device can use another's memory.
-enum class Reach { nothing, copies, kernels_too };
+enum class PeerAccess { nothing, copies, kernels_too };
 
 /// The host's memory that is not in use.
 std::size_t free_host_bytes();
@@ -225,7 +233,7 @@ class Backend : Immovable {
   virtual bool unless_gated(const std::function<void()>& work) = 0;
 
   /// Lets it use as much as it can of the memory of the device with that `native_context`.
-  [[nodiscard]] virtual Reach reach(void* other_context) = 0;
+  [[nodiscard]] virtual PeerAccess enable_peer_access(void* other_context) = 0;
 
   /// Makes this the device that libraries use on this thread.
   virtual void make_current() = 0;

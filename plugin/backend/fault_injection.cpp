@@ -89,7 +89,7 @@ class FaultyQueue final : public Queue {
   void record(Event& event) override { unless(Call::record).record(FaultyEvent::real(event)); }
   void wait(Event& event) override { unless(Call::wait).wait(FaultyEvent::real(event)); }
   bool finished() override { return unless(Call::query).finished(); }
-  void rest() override { real_->rest(); }
+  void stop_threads() override { real_->stop_threads(); }
   bool try_close_gate(GateNeed need) override {
     return !is_due(Call::close_gate) && real_->try_close_gate(need);
   }

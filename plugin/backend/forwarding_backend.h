@@ -39,7 +39,9 @@ class ForwardingBackend : public Backend {
   bool unless_gated(const std::function<void()>& work) override {
     return real_->unless_gated(work);
   }
-  Reach reach(void* other_context) override { return real_->reach(other_context); }
+  PeerAccess enable_peer_access(void* other_context) override {
+    return real_->enable_peer_access(other_context);
+  }
   void make_current() override { real_->make_current(); }
   void while_current(const std::function<void()>& work) override { real_->while_current(work); }
   void* native_context() override { return real_->native_context(); }

@@ -3,7 +3,7 @@
 #include <array>
 #include <cstddef>
 
-#include "backend/backlog.h"
+#include "backend/cuda/backlog.h"
 
 namespace sluice::backend {
 

@@ -22,7 +22,7 @@ Device::Device(std::unique_ptr<backend::Backend> backend, int number, void (*wai
     : backend_(std::move(backend)),
       number_(number),
       activity_(*backend_, number),
-      handles_{handle_pool(*backend_, Library::cublas), handle_pool(*backend_, Library::cusolver)},
+      handles_{handle_pool(*backend_, Library::blas), handle_pool(*backend_, Library::solver)},
       memory_(
           *backend_, number, queues_,
           {.wait_for_held_tasks = wait_for_held_tasks, .empty_caches = [this] { empty_caches(); }}),
@@ -35,7 +35,7 @@ Device::~Device() {
 }
 
 bool Device::refuses_host_memory() const {
-  return !backend_->description().reaches_host_memory &&
+  return !backend_->description().can_use_host_memory &&
          options().unified_memory == UnifiedMemory::check;
 }
 
@@ -54,12 +54,13 @@ bool Device::can_copy_from(Device& other) {
   const auto is_gated = [](const Device& device) { return !device.backend_->unless_gated([] {}); };
   if (!peer(other).is_known.load(std::memory_order_acquire) && (is_gated(*this) || is_gated(other)))
     return false;
-  return reach(other) != backend::Reach::nothing;
+  return peer_access(other) != backend::PeerAccess::nothing;
 }
 
 Device* Device::unreachable_owner(const backend::KnownMemory& memory) {
   Device& owner = memory.kind == MemoryKind::device ? owner_of(memory) : *this;
-  return &owner == this || reach(owner) == backend::Reach::kernels_too ? nullptr : &owner;
+  return &owner == this || peer_access(owner) == backend::PeerAccess::kernels_too ? nullptr
+                                                                                  : &owner;
 }
 
 void Device::warn_if_unreachable(const backend::KnownMemory& memory, const Site& region) {
@@ -69,13 +70,14 @@ void Device::warn_if_unreachable(const backend::KnownMemory& memory, const Site&
               ", which device ", number_, " cannot reach"));
 }
 
-backend::Reach Device::reach(Device& other) {
+backend::PeerAccess Device::peer_access(Device& other) {
   Peer& known = peer(other);
   if (options().peer_access && !known.is_known.load(std::memory_order_acquire)) {
-    known.reach.store(backend_->reach(other.backend_->native_context()), std::memory_order_release);
+    known.access.store(backend_->enable_peer_access(other.backend_->native_context()),
+                       std::memory_order_release);
     known.is_known.store(true, std::memory_order_release);
   }
-  return known.reach.load(std::memory_order_acquire);
+  return known.access.load(std::memory_order_acquire);
 }
 
 void Device::reserve_streams(std::size_t count) {
@@ -84,7 +86,7 @@ void Device::reserve_streams(std::size_t count) {
 }
 
 void Device::empty_caches() {
-  graphs_.trim();
+  replays_.graphs.trim();
   backend_->unless_gated([this] {
     for (HandlePool& pool : handles_) pool.trim();
   });

@@ -7,12 +7,11 @@
 #include <vector>
 
 #include "backend/backend.h"
-#include "device/activity.h"
 #include "device/memory_manager.h"
-#include "resources/graph_cache.h"
-#include "resources/loop_census.h"
+#include "replay/replay.h"
 #include "resources/queue_manager.h"
 #include "resources/stream_manager.h"
+#include "trace/activity.h"
 
 namespace sluice {
 
@@ -46,8 +45,7 @@ class Device : Immovable {
 
   MemoryManager& memory() { return memory_; }
   StreamManager& streams() { return streams_; }
-  GraphCache& graphs() { return graphs_; }
-  LoopCensus& loops() { return loops_; }
+  ReplayResources& replays() { return replays_; }
   HandlePool& handles(backend::Library library) {
     return handles_[static_cast<std::size_t>(library)];
   }
@@ -58,21 +56,15 @@ class Device : Immovable {
   /// Blocks like `drain`, and then gives back the memory, graphs and library handles that are idle.
   void release_idle_resources() { memory_.release_idle(); }
 
-  /// Makes room for new graphs if that is needed, and if it would wait for no work of the
-  /// runtime's.
-  void trim_graphs_if_idle() {
-    if (graphs_.needs_trim() && queues_.is_idle()) graphs_.trim();
-  }
-
   /// Blocks until the regions and copies enqueued so far have finished.
   void drain() { queues_.drain(); }
   /// Gives back what the finished work of interop objects and libraries has kept.
   void poll_exclusive_queues() { queues_.poll_exclusive(); }
   /// See LibraryStream::abandon.
   std::atomic<std::size_t>& abandoned_streams() { return abandoned_streams_; }
-  void send_held_launches() { queues_.stop_holding(); }
+  void send_buffered_launches() { queues_.stop_buffering(); }
   /// Ends the threads of the idle queues.
-  void rest() { queues_.rest(); }
+  void stop_threads() { queues_.stop_threads(); }
 
   [[nodiscard]] std::vector<Site> regions_in_flight() { return queues_.regions_in_flight(); }
 
@@ -81,12 +73,12 @@ class Device : Immovable {
     Device* device = nullptr;
     // Release and acquire publish the driver's set-up.
     std::atomic<bool> is_known{false};
-    std::atomic<backend::Reach> reach{backend::Reach::nothing};
+    std::atomic<backend::PeerAccess> access{backend::PeerAccess::nothing};
     std::atomic_flag has_warned;  // Relaxed: it only elects the thread that does.
   };
 
   Peer& peer(const Device& other) { return peers_.at(static_cast<std::size_t>(other.number_)); }
-  backend::Reach reach(Device& other);
+  backend::PeerAccess peer_access(Device& other);
   void empty_caches();
 
   const std::unique_ptr<backend::Backend> backend_;
@@ -95,11 +87,11 @@ class Device : Immovable {
   Activity activity_;
   std::atomic<std::size_t> abandoned_streams_{0};  // Relaxed: it only paces the program.
   std::array<HandlePool, 2> handles_;              // By Library.
-  GraphCache graphs_{*backend_};
-  LoopCensus loops_{backend_->description().channels};
   MemoryManager memory_;  // It outlives the queues, which may keep its buffers.
   QueueManager queues_;
   StreamManager streams_;
+  ReplayResources replays_{queues_, GraphCache(*backend_),
+                           ActiveLoops(backend_->description().channels)};
 };
 
 }  // namespace sluice

@@ -11,10 +11,6 @@ namespace {
 
 using Mode = KernelTraits::Mode;
 
-// Programs are tuned to the grids that LLVM's runtime picks, so these are its figures.
-constexpr std::uint64_t kUsualThreads = 128;
-constexpr std::uint64_t kUsualTeams = 3200;
-
 struct KernelEnvironment {
   std::uint8_t uses_state_machine;
   std::uint8_t may_nest;
@@ -49,19 +45,19 @@ std::uint64_t choose_threads(const Kernel& kernel, const LaunchRequest& request,
     return std::min(request.threads[0] + extra, most);
   }
   most = std::min(most, user.threads.value_or(most));
-  std::uint64_t threads = std::max<std::uint64_t>(kUsualThreads, traits.min_threads);
+  std::uint64_t threads = std::max<std::uint64_t>(device.usual_threads, traits.min_threads);
   if (traits.mode == Mode::spmd && request.teams[0] == 0 && request.trip_count > 0) {
     // Smaller teams spread a short loop over more multiprocessors.
-    const std::uint64_t enough = std::bit_ceil(divide_up(request.trip_count, kUsualTeams));
+    const std::uint64_t enough = std::bit_ceil(divide_up(request.trip_count, device.usual_teams));
     threads = std::min(threads, std::max<std::uint64_t>(enough, device.warp_size));
   }
   return std::min(threads, most);
 }
 
 std::uint64_t choose_teams(Mode mode, const LaunchRequest& request, std::uint64_t threads,
-                           const UserLimits& user) {
+                           const backend::GridLimits& device, const UserLimits& user) {
   if (request.teams[0] > 0) return request.teams[0];
-  const std::uint64_t most = user.teams.value_or(kUsualTeams);
+  const std::uint64_t most = user.teams.value_or(device.usual_teams);
   if (request.trip_count == 0) return most;
   if (mode == Mode::spmd_no_loop) return divide_up(request.trip_count, threads);
   return std::min(divide_up(request.trip_count, mode == Mode::spmd ? threads : 1), most);
@@ -92,7 +88,7 @@ backend::Geometry choose_geometry(const Kernel& kernel, const LaunchRequest& req
   }
   const std::uint64_t threads = choose_threads(kernel, request, device, user);
   const std::uint64_t teams = std::min<std::uint64_t>(
-      choose_teams(kernel.traits.mode, request, threads, user), device.max_teams);
+      choose_teams(kernel.traits.mode, request, threads, device, user), device.max_teams);
   return {.teams = {static_cast<std::uint32_t>(teams), 1, 1},
           .threads = {static_cast<std::uint32_t>(threads), 1, 1},
           .shared_bytes = request.shared_bytes};

@@ -9,9 +9,9 @@ LibraryStream::~LibraryStream() {
   }
 }
 
-void LibraryStream::record(const Stamp& stamp) const {
-  stream_->submit([&](backend::Queue& queue) { queue.record(**stamp); });
-  stream_->keep(stamp);
+void LibraryStream::record(const TimedEvent& timed_event) const {
+  stream_->submit([&](backend::Queue& queue) { queue.record(**timed_event); });
+  stream_->keep(timed_event);
 }
 
 bool LibraryStream::abandon() {

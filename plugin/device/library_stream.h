@@ -25,7 +25,7 @@ class LibraryStream : Immovable {
   [[nodiscard]] void* native_handle() const { return native_handle_; }
 
   /// A use of the stream.
-  void record(const Stamp& stamp) const;
+  void record(const TimedEvent& timed_event) const;
 
   /// Says that the program has given it up, and only its unfinished work keeps it. Returns whether
   /// the device has too many like that.

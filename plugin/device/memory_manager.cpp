@@ -35,7 +35,8 @@ Buffer MemoryManager::take(std::size_t bytes, MemoryKind kind, Stream* stream,
                            std::size_t alignment) {
   const std::thread::id retrying = retrying_thread_.load(std::memory_order_relaxed);
   if (retrying == std::thread::id() || retrying == std::this_thread::get_id()) {
-    Queue* const queue = stream != nullptr && stream->keeps_order() ? &stream->queue() : nullptr;
+    TrackedQueue* const queue =
+        stream != nullptr && stream->keeps_order() ? &stream->queue() : nullptr;
     if (std::optional<Buffer> buffer = pool(kind).try_allocate(bytes, queue, alignment)) {
       if (queue != nullptr) stream->wait_for(buffer->earlier_use());
       return std::move(*buffer);
@@ -43,7 +44,7 @@ Buffer MemoryManager::take(std::size_t bytes, MemoryKind kind, Stream* stream,
   }
   throw Error(Error::Cause::out_of_memory, "device ", device_, " is out of ",
               kind == MemoryKind::pinned ? "pinned " : "", "memory: Sluice holds ",
-              pool(kind).held_bytes(), " bytes, ", pool(kind).free_bytes(), " are free, and ",
+              pool(kind).total_bytes(), " bytes, ", pool(kind).free_bytes(), " are free, and ",
               bytes, " more are needed");
 }
 
@@ -114,7 +115,7 @@ void MemoryManager::reuse_exposed_behind_gate() {
   if (std::exchange(has_warned_, true)) return;
   warn(concat("device ", device_,
               " is short of memory while a gate is closed, so freed memory is reused without "
-              "waiting for the program's own CUDA work"));
+              "waiting for the program's own work on the device"));
 }
 
 void MemoryManager::keep_bounds() {

@@ -6,7 +6,7 @@
 #include <mutex>
 #include <thread>
 
-#include "device/rationing.h"
+#include "device/memory_arbiter.h"
 #include "resources/memory_pool.h"
 #include "resources/stream_manager.h"
 #include "support/error.h"
@@ -46,17 +46,17 @@ class MemoryManager : Immovable {
   /// way, and blocks if too much is in flight. The caller must have no pass, and no lock that a
   /// construct needs.
   template <class Work>
-  [[nodiscard]] Rationing::Pass claim(const Work& work) {
-    Rationing::Pass pass = rationing_.try_pass();
+  [[nodiscard]] MemoryArbiter::Pass claim(const Work& work) {
+    MemoryArbiter::Pass pass = arbiter_.try_pass();
     if (!pass || !has_memory_for(work)) {
       pass.reset();
       remedies_.wait_for_held_tasks();
-      pass = rationing_.alone([&] { retry(work); });
+      pass = arbiter_.alone([&] { retry(work); });
     }
     keep_bounds();
     return pass;
   }
-  Rationing& rationing() { return rationing_; }
+  MemoryArbiter& arbiter() { return arbiter_; }
 
   [[nodiscard]] bool wants_trim() const;
   /// For a thread that has waited for the device anyway. Brings the idle memory within its limit,
@@ -80,9 +80,9 @@ class MemoryManager : Immovable {
   QueueManager& queues_;
   const Remedies remedies_;
   std::array<MemoryPool, 3> pools_;  // By MemoryKind.
-  Rationing rationing_;
+  MemoryArbiter arbiter_;
 
-  // Held throughout a retry, and taken inside a turn of rationing_. No other thread gets memory
+  // Held throughout a retry, and taken inside a turn of arbiter_. No other thread gets memory
   // meanwhile. The id is stored under it. Relaxed: a thread that misses it takes only one block.
   std::mutex retry_mutex_;
   std::atomic<std::thread::id> retrying_thread_;

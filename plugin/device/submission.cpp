@@ -1,8 +1,8 @@
 #include "device/submission.h"
 
 #include <algorithm>
+#include <cstring>
 
-#include "device/copies.h"
 #include "support/address.h"
 #include "support/info.h"
 #include "trace/log.h"
@@ -36,9 +36,9 @@ std::string describe(const backend::Geometry& geometry) {
 }
 
 trace::Operation::Label label_of_region(const Site& site) {
-  const auto [file, function, line] = site.place();
+  const auto [file, function, line] = site.position();
   return {.name = line > 0 ? function + ':' + std::to_string(line) : function,
-          .arguments = trace::place_of(site)};
+          .arguments = trace::source_of(site)};
 }
 
 }  // namespace
@@ -63,6 +63,12 @@ void Submission::wait_for_host_writer(Mark writer) {
 }
 
 bool Submission::may_read_host_now() { return std::ranges::all_of(host_writers_, &Mark::reached); }
+
+void Submission::upload_value(void* device, const void* value, std::size_t bytes) {
+  std::byte* const staging = scratch(bytes, backend::MemoryKind::pinned);
+  std::memcpy(staging, value, bytes);
+  enqueue([&](backend::Operations& queue) { queue.copy(device, staging, {.bytes = bytes}); });
+}
 
 void Submission::launch(const Kernel& kernel, const LaunchRequest& request,
                         std::span<void*> arguments, std::byte* memory, const Site& site) {
@@ -120,7 +126,7 @@ std::size_t Submission::launch_bytes(const KernelTraits& traits) {
 void* Submission::launch_environment(const KernelTraits& traits, std::byte* memory) {
   if (traits.reduction_bytes == 0) return pointer_to(~Address{0});
   const LaunchEnvironment environment{.reduction_buffer = memory + kReductionBufferOffset};
-  upload_value(*this, memory, &environment, sizeof environment);
+  upload_value(memory, &environment, sizeof environment);
   return memory;
 }
 
@@ -128,13 +134,13 @@ std::byte* Submission::scratch(std::size_t bytes, backend::MemoryKind kind) {
   return scratch_.emplace_back(device_.memory().allocate(bytes, kind)).data();
 }
 
-std::shared_ptr<const Buffer> Submission::relay_buffer(std::size_t bytes) {
+std::shared_ptr<const Buffer> Submission::chunk_buffer(std::size_t bytes) {
   const auto allocate = [&] {
     return device_.memory().allocate(bytes, backend::MemoryKind::pinned);
   };
   if (!blocking()) return stream_->queue().shared_buffer(allocate);
-  if (!relay_buffer_) relay_buffer_ = std::make_shared<const Buffer>(allocate());
-  return relay_buffer_;
+  if (!chunk_buffer_) chunk_buffer_ = std::make_shared<const Buffer>(allocate());
+  return chunk_buffer_;
 }
 
 void Submission::then_on_host(std::function<void()> step) {

@@ -7,7 +7,7 @@
 
 #include "device/device.h"
 #include "device/kernel.h"
-#include "device/replay.h"
+#include "replay/replay.h"
 #include "support/options.h"
 
 namespace sluice {
@@ -52,6 +52,9 @@ class Submission : Immovable {
     }
   }
 
+  /// Copies a few bytes to the device. It takes the value at once.
+  void upload_value(void* device, const void* value, std::size_t bytes);
+
   /// The device memory that one launch of such a kernel needs to itself.
   static std::size_t launch_bytes(const KernelTraits& traits);
 
@@ -65,9 +68,9 @@ class Submission : Immovable {
   /// Memory that lasts until the construct's work has finished.
   std::byte* scratch(std::size_t bytes, backend::MemoryKind kind);
 
-  /// Pinned memory for `relay`, which always asks for the same size. A deferred construct shares it
-  /// with all of its queue, so nothing lasts in it from one operation to the next.
-  std::shared_ptr<const Buffer> relay_buffer(std::size_t bytes);
+  /// Pinned memory for `copy_in_chunks`, which always asks for the same size. A deferred construct
+  /// shares it with all of its queue, so nothing lasts in it from one operation to the next.
+  std::shared_ptr<const Buffer> chunk_buffer(std::size_t bytes);
 
   /// Runs `step` on the host after the work submitted so far. It must not call the device.
   void then_on_host(std::function<void()> step);
@@ -112,7 +115,7 @@ class Submission : Immovable {
   bool writes_host_ = false;
   std::vector<std::function<void()>> host_steps_;
   std::vector<Buffer> scratch_;
-  std::shared_ptr<const Buffer> relay_buffer_;
+  std::shared_ptr<const Buffer> chunk_buffer_;
 };
 
 }  // namespace sluice

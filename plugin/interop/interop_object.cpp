@@ -1,7 +1,7 @@
 #include "interop/interop_object.h"
 
 #include "support/handle_table.h"
-#include "trace/foreign_work.h"
+#include "trace/foreign_work_tracer.h"
 
 namespace sluice {
 namespace {
@@ -32,26 +32,26 @@ bool InteropObject::set_stream_used() {
          has_deferred_.load(std::memory_order_relaxed);
 }
 
-std::shared_ptr<linalg::Queue> InteropObject::queue() {
+std::shared_ptr<linalg::CallQueue> InteropObject::queue() {
   const std::lock_guard lock(queue_mutex_);
   return queue_;
 }
 
-std::shared_ptr<linalg::Queue> InteropObject::ensure_queue() {
+std::shared_ptr<linalg::CallQueue> InteropObject::ensure_queue() {
   const std::lock_guard lock(queue_mutex_);
   if (queue_) return queue_;
-  auto made = std::make_shared<linalg::Queue>(device());
+  auto made = std::make_shared<linalg::CallQueue>(device());
   made->follow(end_of_stream());
   queue_ = std::move(made);
   return queue_;
 }
 
-linalg::Point InteropObject::end_of_stream(const Stamp& stamp) {
-  if (stamp) {
+SyncPoint InteropObject::end_of_stream(const TimedEvent& timed_event) {
+  if (timed_event) {
     const std::lock_guard lock(mutex_);
-    library_stream_->record(stamp);
+    library_stream_->record(timed_event);
   }
-  return linalg::Point::behind(order_after({}), gate_opener());
+  return SyncPoint::behind(order_after({}), gate_opener());
 }
 
 void InteropObject::call(std::function<void()> function) {
@@ -79,7 +79,7 @@ Mark InteropObject::order_after(const MarkSet& predecessors, const Node& constru
 
 std::optional<Mark> InteropObject::try_close_gate(const std::shared_ptr<Task>& opener,
                                                   backend::GateNeed need) {
-  device().send_held_launches();  // What opens the gate may need them.
+  device().send_buffered_launches();  // What opens the gate may need them.
   const std::lock_guard lock(mutex_);
   bool closed = false;
   stream_.submit([&](backend::Queue& queue) { closed = queue.try_close_gate(need); });

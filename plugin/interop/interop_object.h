@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "device/library_stream.h"
-#include "linalg/queue.h"
+#include "linalg/call_queue.h"
 #include "tasks/task.h"
 
 namespace sluice {
@@ -44,18 +44,18 @@ class InteropObject : Immovable, public std::enable_shared_from_this<InteropObje
   [[nodiscard]] bool set_stream_used();
 
   /// Null unless the trace follows the stream.
-  [[nodiscard]] trace::ForeignWork* traced() const { return traced_.get(); }
+  [[nodiscard]] trace::ForeignWorkTracer* traced() const { return traced_.get(); }
 
   [[nodiscard]] LibraryStream& library_stream() const { return *library_stream_; }
   void* library_handle(backend::Library library) { return library_stream_->handle(library); }
 
   /// Null until `ensure_queue`.
-  [[nodiscard]] std::shared_ptr<linalg::Queue> queue();
+  [[nodiscard]] std::shared_ptr<linalg::CallQueue> queue();
   /// A new queue follows all that is on the stream.
-  std::shared_ptr<linalg::Queue> ensure_queue();
+  std::shared_ptr<linalg::CallQueue> ensure_queue();
 
-  /// Behind all foreign work so far. `stamp`, if any, is recorded there.
-  [[nodiscard]] linalg::Point end_of_stream(const Stamp& stamp = nullptr);
+  /// Behind all foreign work so far. `timed_event`, if any, is recorded there.
+  [[nodiscard]] SyncPoint end_of_stream(const TimedEvent& timed_event = nullptr);
 
   /// Enqueues a function as foreign work.
   void call(std::function<void()> function);
@@ -86,14 +86,14 @@ class InteropObject : Immovable, public std::enable_shared_from_this<InteropObje
 
  private:
   const std::shared_ptr<LibraryStream> library_stream_;
-  const std::shared_ptr<trace::ForeignWork> traced_;
+  const std::shared_ptr<trace::ForeignWorkTracer> traced_;
   // Relaxed: the program orders the uses of one object.
   std::atomic<bool> handed_out_{false};
   std::atomic<bool> stream_used_{false};
   std::atomic<bool> has_deferred_{false};
 
-  std::mutex queue_mutex_;                // It is taken before the next.
-  std::shared_ptr<linalg::Queue> queue_;  // Guarded by queue_mutex_.
+  std::mutex queue_mutex_;                    // It is taken before the next.
+  std::shared_ptr<linalg::CallQueue> queue_;  // Guarded by queue_mutex_.
 
   std::mutex mutex_;  // Guards the use of the stream and all that follows it here.
   Stream& stream_;

@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "support/error.h"
-#include "support/helpers.h"
+#include "support/thread_pool.h"
 
 namespace sluice {
 namespace {
@@ -14,29 +14,24 @@ constexpr std::chrono::seconds kPatience{5};
 
 std::atomic_flag has_warned_of_stuck_wait;  // Relaxed: only one thread sets it.
 
-constexpr const char* kGateRemedy =
-    "a call that waits for the whole GPU, such as a library's first or cudaFree, cannot return "
-    "before that, and neither can other GPU work if CUDA_DEVICE_MAX_CONNECTIONS is below 8. Call "
-    "each library routine once beforehand, raise that variable, or set SLUICE_GATES=never";
-
-std::string explain(Hazard hazard, const Task& task) {
+std::string explain(StuckCause cause, const Task& task, const char* advice) {
   const bool is_blocked = task.stage() == Task::Stage::blocked;
   const bool is_for_event = is_blocked && task.needs_event();
   const std::string awaited = is_for_event ? "the event of a detached task"
                               : is_blocked ? "a host task"
                                            : "earlier work on the device";
-  switch (hazard) {
-    case Hazard::unfulfilled_event:
+  switch (cause) {
+    case StuckCause::unfulfilled_event:
       return awaited +
              ". If the program is stuck, call omp_fulfill_event before the thread waits for the "
              "object or its work";
-    case Hazard::closed_gate:
+    case StuckCause::closed_gate:
       return concat(awaited, ", with a gate closed on its stream. If the program is stuck, ",
                     is_for_event ? "make sure that omp_fulfill_event comes before any wait for the "
                                    "object. Also, "
                                  : "note that ",
-                    kGateRemedy);
-    case Hazard::other_parent:
+                    advice);
+    case StuckCause::other_parent:
       return awaited +
              " that another task made. If the program is stuck, no thread is free to run that: "
              "give this task an interop object or a queue of its own";
@@ -47,7 +42,8 @@ std::string explain(Hazard hazard, const Task& task) {
 struct Check {
   std::weak_ptr<Task> task;
   Site site;
-  Hazard hazard;
+  StuckCause cause;
+  const char* advice;
   std::chrono::steady_clock::time_point due = std::chrono::steady_clock::now() + kPatience;
 
   void run() const {
@@ -57,13 +53,14 @@ struct Check {
     if (!stuck) return;
     has_warned_of_stuck_wait.test_and_set(std::memory_order_relaxed);
     warn(concat(site.describe(), " has waited ", kPatience.count(), " s for ",
-                explain(hazard, *stuck)));
+                explain(cause, *stuck, advice)));
   }
 
   [[nodiscard]] std::shared_ptr<Task> waiting_task() const {
     const std::shared_ptr<Task> found = task.lock();
     // A gate stays closed until the work on the device has finished too.
-    const auto end = hazard == Hazard::closed_gate ? Task::Stage::enqueued : Task::Stage::released;
+    const auto end =
+        cause == StuckCause::closed_gate ? Task::Stage::enqueued : Task::Stage::released;
     const bool is_of_interest =
         found && found->stage() < end && !has_warned_of_stuck_wait.test(std::memory_order_relaxed);
     return is_of_interest ? found : nullptr;
@@ -72,10 +69,11 @@ struct Check {
 
 }  // namespace
 
-void warn_if_stuck(const std::shared_ptr<Task>& task, const Site& site, Hazard hazard) {
+void warn_if_stuck(const std::shared_ptr<Task>& task, const Site& site, StuckCause cause,
+                   const char* advice) {
   static auto* const thread = new Helpers<Check>("sluice-watchdog", 1);
   try {
-    thread->post({task, {site.construct, keep_for_good(site.location)}, hazard});
+    thread->post({task, {site.construct, keep_for_good(site.location)}, cause, advice});
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): no thread, and so no warning.
   }
 }

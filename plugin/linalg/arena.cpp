@@ -56,7 +56,7 @@ void Arena::add_block(std::size_t bytes) {
   try {
     pass_ = memory_.claim([&] { add(bytes); });
   } catch (const Error&) {
-    if (!in_use_.empty()) pass_ = memory_.rationing().pass();
+    if (!in_use_.empty()) pass_ = memory_.arbiter().pass();
     throw;
   }
 }

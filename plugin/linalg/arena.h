@@ -39,7 +39,7 @@ class Arena {
   std::size_t used_ = 0;
   std::size_t taken_by_call_ = 0;
   std::size_t first_block_of_call_ = 0;  // An index into in_use_, once the call has taken any.
-  Rationing::Pass pass_;                 // While it holds device memory.
+  MemoryArbiter::Pass pass_;             // While it holds device memory.
 };
 
 }  // namespace sluice::linalg

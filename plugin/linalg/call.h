@@ -68,7 +68,7 @@ struct Operand {
 
 /// What a routine gives back apart from its operands.
 enum class Result : std::uint8_t { none, info, scalar };
-enum class ResultPlace : std::uint8_t { nowhere, device, host };
+enum class ResultMemory : std::uint8_t { nowhere, device, host };
 
 /// All of a checked call but its addresses.
 struct Form {
@@ -76,7 +76,7 @@ struct Form {
   Routine routine = Routine::gemm;
   std::uint8_t element_bytes = 0;
   Result result = Result::none;
-  ResultPlace result_place = ResultPlace::nowhere;
+  ResultMemory result_memory = ResultMemory::nowhere;
   bool is_empty = false;  // Nothing is to be done, except that the result is zero.
   bool is_small = false;  // It is worth merging with its like.
   std::uint8_t argument_count = 0;

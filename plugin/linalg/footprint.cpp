@@ -18,7 +18,7 @@ bool Footprint::try_add(const Form& form, const Problem& problem) {
   for (std::size_t i = 0; i < kMostOperands; ++i) {
     note(i, problem.operands[i], form.operands[i].bytes, form.operands[i].is_written);
   }
-  if (form.result_place == ResultPlace::device)
+  if (form.result_memory == ResultMemory::device)
     note(kResult, problem.result, form.result_bytes(), true);
 
   const std::span uses(all.data(), count);

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "device/memory_operation.h"
 #include "linalg/routines.h"
 #include "support/options.h"
 #include "trace/nvtx.h"
 #include "trace/scopes.h"
+#include "transfer/memory_operation.h"
 
 namespace sluice::linalg {
 namespace {
@@ -56,10 +56,10 @@ void Issuer::issue(Step& step) {
     try {
       work();
     } catch (const Error& error) {
-      const Error placed = error.in(Ledger::describe(name, step.number));
-      if (error.cause() == Error::Cause::device_failure) fatal(placed);
-      warn(placed.what());  // Regions that depend on the call run before anybody could ask.
-      ledger_.note_failure(step.number, placed, calls);
+      const Error named = error.in(PendingResults::describe(name, step.number));
+      if (error.cause() == Error::Cause::device_failure) fatal(named);
+      warn(named.what());  // Regions that depend on the call run before anybody could ask.
+      results_.note_failure(step.number, named, calls);
     }
   };
   if (auto* const batch = std::get_if<Batch>(&step.work)) {
@@ -69,8 +69,8 @@ void Issuer::issue(Step& step) {
     attempt(copy->name, 1, [&] { issue_copy(*copy); });
   } else if (const auto* const function = std::get_if<Function>(&step.work)) {
     call(*function);
-  } else if (const auto* const stamp = std::get_if<Stamp>(&step.work)) {
-    stream_->record(*stamp);
+  } else if (const auto* const timed_event = std::get_if<TimedEvent>(&step.work)) {
+    stream_->record(*timed_event);
   }
   if (options().sync) {
     fence();
@@ -98,18 +98,18 @@ Task::Outcome Issuer::finish(std::uint64_t last_call) {
 
 void Issuer::issue_batch(Batch& batch, std::uint64_t number) {
   const Form form = batch.form;
-  const bool to_host = form.result_place == ResultPlace::host;
-  if (batch.size() == 0 || (form.is_empty && form.result_place == ResultPlace::nowhere)) return;
+  const bool to_host = form.result_memory == ResultMemory::host;
+  if (batch.size() == 0 || (form.is_empty && form.result_memory == ResultMemory::nowhere)) return;
   if (!batch.merged.empty()) {
     stats::add(stats::Counter::merged_calls, batch.size());
     stats::add(stats::Counter::batches);
   }
   pinned_.begin_call();
-  Ledger::Receipt receipt{.batch = std::move(batch), .number = number};
+  PendingResults::Receipt receipt{.batch = std::move(batch), .number = number};
   const bool is_recorded = to_host || can_fail(form.routine);
   const auto file = [&] {
     if (to_host) last_host_result_ = number;
-    if (is_recorded) ledger_.add(std::move(receipt));
+    if (is_recorded) results_.add(std::move(receipt));
   };
   try {
     if (is_recorded) {
@@ -125,7 +125,7 @@ void Issuer::issue_batch(Batch& batch, std::uint64_t number) {
   file();
 }
 
-void Issuer::pass_to_provider(Ledger::Receipt& receipt) {
+void Issuer::pass_to_provider(PendingResults::Receipt& receipt) {
   const Provider& provider = *provider_.load(std::memory_order_relaxed);
   const Batch& batch = receipt.batch;
   const auto pass = [&](const Batch& part) {
@@ -161,9 +161,9 @@ std::size_t Issuer::make_room_for_piece(const Provider& provider, const Batch& b
   return 1;
 }
 
-void Issuer::spoil_results(const Ledger::Receipt& receipt) {
+void Issuer::spoil_results(const PendingResults::Receipt& receipt) {
   const Batch& batch = receipt.batch;
-  if (batch.form.result_place != ResultPlace::device) return;
+  if (batch.form.result_memory != ResultMemory::device) return;
   stream().submit([&](backend::Queue& queue) {
     const std::size_t side_by_side = batch.strides ? batch.size() - receipt.issued : 1;
     for (std::size_t i = receipt.issued; i < batch.size(); i += side_by_side) {
@@ -176,8 +176,8 @@ void Issuer::spoil_results(const Ledger::Receipt& receipt) {
 void Issuer::issue_copy(const Copy& copy) {
   const backend::Shape& shape = copy.shape;
   if (shape.total_bytes() == 0) return;
-  const Place to = Place::of(copy.to, device_);
-  const Place from = Place::of(copy.from, device_);
+  const Endpoint to = Endpoint::of(copy.to, device_);
+  const Endpoint from = Endpoint::of(copy.from, device_);
   const auto operation = MemoryOperation::copy(
       to, from,
       {.element_bytes = shape.bytes, .axes = {{shape.rows, shape.to_pitch, shape.from_pitch}}});
@@ -226,7 +226,7 @@ void Issuer::deliver_results(std::uint64_t last_call) {
   retire();
   if (std::exchange(last_host_result_, 0) <= finished_calls_) return;
   stream().submit([&](backend::Queue& queue) {
-    queue.call([this, last_call] { ledger_.deliver(last_call); });
+    queue.call([this, last_call] { results_.deliver(last_call); });
   });
   writes_host_ = true;
 }
@@ -244,7 +244,7 @@ void Issuer::retire() {
   for (; !in_flight_.empty() && in_flight_.front().end.known_reached(); in_flight_.pop_front()) {
     finished_calls_ = in_flight_.front().last_call;
   }
-  ledger_.settle(finished_calls_);
+  results_.settle(finished_calls_);
 }
 
 }  // namespace sluice::linalg

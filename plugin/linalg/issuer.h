@@ -3,7 +3,7 @@
 #include <deque>
 #include <memory>
 
-#include "linalg/ledger.h"
+#include "linalg/pending_results.h"
 #include "linalg/provider.h"
 #include "linalg/step.h"
 #include "tasks/task.h"
@@ -21,11 +21,11 @@ class Issuer : Immovable, public std::enable_shared_from_this<Issuer> {
   /// Precedes the first batch. Like the next three, it may be called while steps are being issued.
   const Provider& load_provider();
   [[nodiscard]] Device& device() const { return device_; }
-  Ledger& ledger() { return ledger_; }
+  PendingResults& results() { return results_; }
   [[nodiscard]] bool is_on_this_thread() const;
 
   void follow(const Task::Outcome& predecessor);
-  /// A step that cannot be issued is noted in the ledger, and does not stop the rest.
+  /// A step that cannot be issued is noted in the pending results, and does not stop the rest.
   void issue(Step& step);
   /// Ends a series of steps, which had calls up to that number.
   Task::Outcome finish(std::uint64_t last_call);
@@ -37,9 +37,9 @@ class Issuer : Immovable, public std::enable_shared_from_this<Issuer> {
   };
 
   void issue_batch(Batch& batch, std::uint64_t number);
-  void pass_to_provider(Ledger::Receipt& receipt);
+  void pass_to_provider(PendingResults::Receipt& receipt);
   std::size_t make_room_for_piece(const Provider& provider, const Batch& batch);
-  void spoil_results(const Ledger::Receipt& receipt);
+  void spoil_results(const PendingResults::Receipt& receipt);
   void issue_copy(const Copy& copy);
   void call(const Function& function);
   void on_device(const char* name, std::size_t calls, const std::function<void()>& work);
@@ -52,7 +52,7 @@ class Issuer : Immovable, public std::enable_shared_from_this<Issuer> {
   const std::shared_ptr<LibraryStream> stream_;
   // Relaxed: a batch reaches the issuing thread through locks that were taken after the store.
   std::atomic<const Provider*> provider_{nullptr};
-  Ledger ledger_;
+  PendingResults results_;
   Arena workspace_;
   Arena pinned_;
 

@@ -11,6 +11,13 @@ struct Providers {
   std::map<const Device*, std::unique_ptr<Provider>> by_device;  // Guarded by mutex.
 };
 
+std::unique_ptr<Provider> load_provider_for(Device& device) {
+  const std::string_view platform = device.backend().description().foreign_runtime_name;
+  if (platform == "host") return load_host_provider();
+  if (platform == "cuda") return load_cuda_provider(device);
+  throw Error("Sluice has no linear-algebra library for ", platform, " devices");
+}
+
 }  // namespace
 
 const Provider& Provider::of(Device& device) {
@@ -20,8 +27,7 @@ const Provider& Provider::of(Device& device) {
     return *found->second;
   }
   lock.unlock();  // Loading takes the loader's lock, which another caller may hold.
-  auto loaded =
-      device.backend().description().is_host ? load_host_provider() : load_cuda_provider(device);
+  auto loaded = load_provider_for(device);
   lock.lock();
   return *providers.by_device.try_emplace(&device, std::move(loaded)).first->second;
 }

@@ -14,13 +14,15 @@ using Function = std::function<void(const std::shared_ptr<LibraryStream>&)>;
 
 /// What a queue does next.
 struct Step {
-  std::variant<std::monostate, Stamp, Batch, Copy, Function> work;  // The first two are not calls.
+  std::variant<std::monostate, TimedEvent, Batch, Copy, Function>
+      work;                  // The first two are not calls.
   std::uint64_t number = 0;  // Of its first call, among those of the queue. They count from 1.
   /// Whether it, or what follows it, may use host memory. Earlier results must be there by then.
   bool needs_results = false;
 
   [[nodiscard]] bool is_call() const {
-    return !std::holds_alternative<std::monostate>(work) && !std::holds_alternative<Stamp>(work);
+    return !std::holds_alternative<std::monostate>(work) &&
+           !std::holds_alternative<TimedEvent>(work);
   }
 };
 

@@ -13,7 +13,7 @@ constexpr std::size_t kLatestRanges = 16;
 }  // namespace
 
 void CopyPlan::use(Mapping& mapping) {
-  if (!mapping.filled || mapping.filled == milestone_) return;
+  if (!mapping.filled || mapping.filled == future_mark_) return;
   if (mapping.filled->known_reached()) {
     mapping.filled.reset();
   } else {
@@ -27,7 +27,7 @@ void CopyPlan::copy(const std::shared_ptr<Mapping>& mapping, Address begin, std:
   const Address end = std::min(begin + bytes, mapping->end);
   if (first >= end) return;
   use(*mapping);
-  remember(mapping->copies, milestone());
+  remember(mapping->copies, future_mark());
   Range range{.mapping = mapping, .begin = first, .end = end, .is_mapped = is_mapped};
   // A struct's members arrive one after the other, and a mapper's elements with their pointees in
   // between.
@@ -43,40 +43,40 @@ void CopyPlan::copy(const std::shared_ptr<Mapping>& mapping, Address begin, std:
 
 void CopyPlan::copy_rows(const std::shared_ptr<Mapping>& mapping, const MapItem& item) {
   use(*mapping);
-  remember(mapping->copies, milestone());
+  remember(mapping->copies, future_mark());
   ranges_.push_back({mapping, item.begin, item.begin + item.bytes, item.rows, item.pitch});
 }
 
-void CopyPlan::attach(const std::shared_ptr<Mapping>& holder, Address slot, Address device_value,
+void CopyPlan::attach(const std::shared_ptr<Mapping>& container, Address slot, Address device_value,
                       Address pointee) {
-  use(*holder);
-  const auto [at, is_new] = holder->attachments.try_emplace(slot);
+  use(*container);
+  const auto [at, is_new] = container->attachments.try_emplace(slot);
   if (!is_new && at->second.device_value == device_value) return;
   // A kernel that is still running follows the pointer to the copy that it was given.
   if (!is_new) {
-    for (const Mark kernel : holder->kernels) after_kernels_.add(kernel);
+    for (const Mark kernel : container->kernels) after_kernels_.add(kernel);
   }
   at->second = {.device_value = device_value, .pointee = pointee, .written = false};
-  fills(*holder);
-  remember(holder->copies, milestone());
-  attached_.push_back({.holder = holder, .address = slot});
+  fills(*container);
+  remember(container->copies, future_mark());
+  attached_.push_back({.container = container, .address = slot});
 }
 
 void CopyPlan::fills(Mapping& mapping) {
   use(mapping);
-  mapping.filled = milestone();
+  mapping.filled = future_mark();
 }
 
 void CopyPlan::release(const std::shared_ptr<Mapping>& mapping) {
   for (const Mark kernel : mapping->kernels) after_kernels_.add(kernel);
   for (const auto& copy : mapping->copies) {
-    if (copy != milestone_) remember(after_, copy);
+    if (copy != future_mark_) remember(after_, copy);
   }
   released_.push_back(mapping);
 }
 
 void CopyPlan::seal(HostHazards& hazards) {
-  if (!milestone_) return;
+  if (!future_mark_) return;
   for (const Range& range : ranges_) report(range);
   std::ranges::sort(ranges_, {}, &Range::device_begin);
   transfers_.reserve(ranges_.size());
@@ -84,25 +84,25 @@ void CopyPlan::seal(HostHazards& hazards) {
     transfers_.push_back(transfer_for(ranges_[i]));
     transfers_.back().adjoins_previous = i > 0 && ranges_[i].adjoins(ranges_[i - 1]);
   }
-  for (const auto& [holder, address] : attached_) {
-    Mapping::Attachment& attachment = holder->attachments.at(address);
+  for (const auto& [container, address] : attached_) {
+    Mapping::Attachment& attachment = container->attachments.at(address);
     if (!std::exchange(attachment.written, true)) {
-      pointer_writes_.emplace_back(holder->translate(address), attachment.device_value);
+      pointer_writes_.emplace_back(container->translate(address), attachment.device_value);
     }
   }
-  // A mapper can make millions of these. Whoever releases their mappings waits for the milestone.
+  // A mapper can make millions of these. Whoever releases their mappings waits for the future mark.
   ranges_ = decltype(ranges_)();
   attached_ = decltype(attached_)();
   if (transfers_.empty()) return;
   const bool reads = direction_ == Direction::to_device;
   auto [writers, readers] = hazards.add(
-      transfers_, reads ? HostHazards::Access::read : HostHazards::Access::write, milestone_);
+      transfers_, reads ? HostHazards::Access::read : HostHazards::Access::write, future_mark_);
   after_host_writers_ = std::move(writers);
   after_.insert(after_.end(), readers.begin(), readers.end());
 }
 
 void CopyPlan::run(Submission& submission) {
-  if (!milestone_ && after_.empty() && released_.empty()) return;
+  if (!future_mark_ && after_.empty() && released_.empty()) return;
   Stream& stream = *submission.stream();
   for (const Mark kernel : after_kernels_) stream.wait_for(kernel);
   for (const auto& earlier : after_) stream.wait_for(earlier->get());
@@ -111,12 +111,12 @@ void CopyPlan::run(Submission& submission) {
   direction_ == Direction::to_device ? upload(submission, transfers_)
                                      : download(submission, transfers_);
   for (const auto& [device, value] : pointer_writes_) {
-    upload_value(submission, pointer_to(device), &value, sizeof value);
+    submission.upload_value(pointer_to(device), &value, sizeof value);
   }
-  if (milestone_) {
+  if (future_mark_) {
     const Mark copied = submission.checkpoint();
     copied.protect();  // Whoever waits for these copies should not wait for the next kernel too.
-    milestone_->set(copied);
+    future_mark_->set(copied);
   }
   for (const auto& mapping : released_) mapping->memory->keep_until(stream.tail());
 }
@@ -139,9 +139,9 @@ bool CopyPlan::Range::adjoins(const Range& previous) const {
                           device_begin() == address_of(other->data()) + other->bytes());
 }
 
-const std::shared_ptr<Milestone>& CopyPlan::milestone() {
-  if (!milestone_) milestone_ = std::make_shared<Milestone>();
-  return milestone_;
+const std::shared_ptr<FutureMark>& CopyPlan::future_mark() {
+  if (!future_mark_) future_mark_ = std::make_shared<FutureMark>();
+  return future_mark_;
 }
 
 Transfer CopyPlan::transfer_for(const Range& range) const {

@@ -3,10 +3,10 @@
 #include <memory>
 #include <vector>
 
-#include "device/copies.h"
 #include "mapping/host_hazards.h"
 #include "mapping/map_item.h"
 #include "mapping/present_table.h"
+#include "transfer/copies.h"
 
 namespace sluice {
 
@@ -28,7 +28,7 @@ class CopyPlan {
 
   /// Makes the device's pointer at the host address `slot` hold `device_value`, and keeps copies
   /// from overwriting it on either side.
-  void attach(const std::shared_ptr<Mapping>& holder, Address slot, Address device_value,
+  void attach(const std::shared_ptr<Mapping>& container, Address slot, Address device_value,
               Address pointee);
 
   /// Makes the mapping's later users wait for this plan.
@@ -39,7 +39,7 @@ class CopyPlan {
 
   /// For a construct that starts over: its copies will not happen, so nobody need wait for them.
   void abandon() {
-    if (milestone_) milestone_->set({});
+    if (future_mark_) future_mark_->set({});
   }
 
   void seal(HostHazards& hazards);
@@ -47,7 +47,7 @@ class CopyPlan {
 
  private:
   struct Slot {
-    std::shared_ptr<Mapping> holder;
+    std::shared_ptr<Mapping> container;
     Address address;
   };
   struct Range {
@@ -64,7 +64,7 @@ class CopyPlan {
     [[nodiscard]] bool adjoins(const Range& previous) const;
   };
 
-  const std::shared_ptr<Milestone>& milestone();
+  const std::shared_ptr<FutureMark>& future_mark();
   Transfer transfer_for(const Range& range) const;
   void report(const Range& range) const;
 
@@ -73,9 +73,9 @@ class CopyPlan {
   std::vector<Range> ranges_;
   std::vector<Slot> attached_;
   std::vector<std::shared_ptr<Mapping>> released_;
-  std::shared_ptr<Milestone> milestone_;
-  Milestones after_;
-  Milestones after_host_writers_;
+  std::shared_ptr<FutureMark> future_mark_;
+  FutureMarks after_;
+  FutureMarks after_host_writers_;
   MarkSet after_kernels_;
   std::vector<Transfer> transfers_;
   std::vector<std::pair<Address, Address>> pointer_writes_;  // Device address, value.

@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "mapping/packing.h"
-#include "mapping/reach.h"
+#include "mapping/touched_memory.h"
 #include "mapping/unified_memory.h"
 #include "support/info.h"
 #include "support/options.h"
@@ -24,7 +24,7 @@ bool first_time(std::uint64_t& last_construct, std::uint64_t construct) {
 /// The count that a present item changes, and the construct that last changed it.
 std::pair<std::uint64_t&, std::uint64_t&> count_for(const MapItem& item) {
   Mapping& mapping = *item.mapping;
-  if (item.has(MapFlag::hold)) return {mapping.holds, mapping.held_by};
+  if (item.has(MapFlag::ompx_hold)) return {mapping.ompx_holds, mapping.ompx_hold_counted_by};
   return {mapping.references, mapping.counted_by};
 }
 
@@ -105,7 +105,7 @@ void DataEnvironment::exit_region(std::span<MapItem> items, const Entry& entry,
 }
 
 void DataEnvironment::exit_data(std::span<MapItem> items, Submission& submission) {
-  const Rationing::Pass pass = device_.memory().rationing().pass();
+  const MemoryArbiter::Pass pass = device_.memory().arbiter().pass();
   Lock lock = lock_table();
   for (MapItem& item : items) {
     if (!item.is_counted()) continue;
@@ -152,21 +152,21 @@ bool DataEnvironment::any_present(std::span<const MapItem> items) {
   });
 }
 
-void DataEnvironment::add_variable(const LoadedProgram::Variable& variable) {
+void DataEnvironment::add_variable(const void* host, const void* device, std::size_t bytes,
+                                   const char* name) {
   const Lock lock = lock_table();
   // Modules can share a weak variable; the first one's copy then stands for all.
-  if (table_.find(address_of(variable.host), variable.bytes)) return;
-  const auto mapping =
-      permanent_mapping(variable.host, variable.device, variable.bytes, "declare target");
-  mapping->name = variable.name;
+  if (table_.find(address_of(host), bytes)) return;
+  const auto mapping = permanent_mapping(host, device, bytes, "declare target");
+  mapping->name = name;
   ++variables_;
   insert(mapping);
 }
 
-void DataEnvironment::remove_variable(const LoadedProgram::Variable& variable) {
+void DataEnvironment::remove_variable(const void* host, const void* device) {
   const Lock lock = lock_table();
-  const auto mapping = table_.find_containing(address_of(variable.host), 0);
-  if (!mapping || mapping->device_begin != address_of(variable.device)) return;
+  const auto mapping = table_.find_containing(address_of(host), 0);
+  if (!mapping || mapping->device_begin != address_of(device)) return;
   --variables_;
   erase(*mapping);
 }
@@ -196,7 +196,7 @@ void DataEnvironment::disassociate(const void* host) {
     throw Error(Error::Cause::bad_argument, host, " is not associated with memory of device ",
                 device_.number(), mapping ? concat("; it lies in ", mapping->describe()) : "");
   }
-  if (mapping->holds > 0) {
+  if (mapping->ompx_holds > 0) {
     throw Error(Error::Cause::bad_argument, host, " is held by an ompx_hold clause on device ",
                 device_.number());
   }
@@ -215,12 +215,12 @@ void DataEnvironment::keep_origins() {
   });
 }
 
-void DataEnvironment::trace_reach(std::span<const MapItem> items, const Site& site,
-                                  trace::Construct& construct) {
+void DataEnvironment::trace_touched(std::span<const MapItem> items, const Site& site,
+                                    trace::Construct& construct) {
   const std::lock_guard lock(mutex_);
   if (site.kernel != nullptr && (variables_ > 0 || shares_host_memory()))
-    construct.reaches_hidden_data();
-  for (const MapItem& item : items) note_reach(item, site, table_, device_.memory(), construct);
+    construct.touches_hidden_data();
+  for (const MapItem& item : items) note_touched(item, site, table_, device_.memory(), construct);
 }
 
 void DataEnvironment::print_table() {
@@ -242,7 +242,7 @@ DataEnvironment::Entry DataEnvironment::try_borrow(std::span<MapItem> items) {
     return entry;
   }
   entry.pass =
-      device_.memory().rationing().try_pass();  // After a recall, it may have the last reference.
+      device_.memory().arbiter().try_pass();  // After a recall, it may have the last reference.
   if (!entry.pass) return entry;
   entry.borrower = loans_.try_borrow(items);
   if (entry.borrower == nullptr) {
@@ -356,10 +356,10 @@ std::shared_ptr<Mapping> DataEnvironment::create(const MapItem& item, const Ente
   mapping->end = item.begin + item.bytes;
   // When only some members are mapped, the struct's own start must still come out aligned.
   const std::size_t padding = is_struct ? (item.begin - mapping->base) % backend::kAlignment : 0;
-  const bool is_packed = entering.block && item.place_in_block && padding == 0;
+  const bool is_packed = entering.block && item.offset_in_block && padding == 0;
   mapping->memory = is_packed ? entering.block : allocate(padding + item.bytes, &item, entering);
   mapping->device_begin =
-      address_of(mapping->memory->data()) + (is_packed ? *item.place_in_block : padding);
+      address_of(mapping->memory->data()) + (is_packed ? *item.offset_in_block : padding);
   if (!mapping->memory->earlier_use().known_reached()) plan.fills(*mapping);
   if (ompt::has_tool()) entering.for_tool->push_back(mapping);
   mapping->name = item.name;
@@ -495,9 +495,9 @@ void DataEnvironment::attach(MapItem& item, CopyPlan& plan) {
 
 void DataEnvironment::drop_references(const MapItem& item) const {
   if (item.pointer_mapping && !item.has(MapFlag::member)) {
-    Mapping& holder = *item.pointer_mapping;
-    if (first_time(holder.pointer_counted_by, construct_) && holder.pointer_references > 0) {
-      --holder.pointer_references;
+    Mapping& container = *item.pointer_mapping;
+    if (first_time(container.pointer_counted_by, construct_) && container.pointer_references > 0) {
+      --container.pointer_references;
     }
   }
   if (!item.mapping) return;

@@ -4,7 +4,6 @@
 #include <mutex>
 #include <span>
 
-#include "device/loaded_program.h"
 #include "device/submission.h"
 #include "mapping/copy_plan.h"
 #include "mapping/loans.h"
@@ -22,7 +21,7 @@ class DataEnvironment : Immovable {
 
   struct Entry {
     std::size_t new_bytes = 0;
-    Rationing::Pass pass;  // A region keeps it until its queue has all of its memory.
+    MemoryArbiter::Pass pass;  // A region keeps it until its queue has all of its memory.
     std::shared_ptr<const Buffer> scratch;
     Loans::Account* borrower = nullptr;  // If the items are on loan.
   };
@@ -48,8 +47,8 @@ class DataEnvironment : Immovable {
   [[nodiscard]] bool any_present(std::span<const MapItem> items);
 
   /// Declare target variables, which live in a loaded image.
-  void add_variable(const LoadedProgram::Variable& variable);
-  void remove_variable(const LoadedProgram::Variable& variable);
+  void add_variable(const void* host, const void* device, std::size_t bytes, const char* name);
+  void remove_variable(const void* host, const void* device);
 
   // Device memory of the program's own. These throw an Error whose cause is bad_argument.
   void associate(const void* host, const void* device, std::size_t bytes);
@@ -65,7 +64,7 @@ class DataEnvironment : Immovable {
   void keep_origins();
 
   /// Tells the construct what its items let it touch. Those of a region must have been entered.
-  void trace_reach(std::span<const MapItem> items, const Site& site, trace::Construct& construct);
+  void trace_touched(std::span<const MapItem> items, const Site& site, trace::Construct& construct);
 
   void print_table();
 

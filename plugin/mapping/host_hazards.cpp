@@ -7,17 +7,17 @@ namespace {
 
 constexpr std::size_t kFewSegments = 64;
 
-bool is_over(const std::shared_ptr<Milestone>& milestone) {
-  return !milestone || milestone->known_reached();
+bool is_over(const std::shared_ptr<FutureMark>& future_mark) {
+  return !future_mark || future_mark->known_reached();
 }
 
 }  // namespace
 
 HostHazards::Conflicts HostHazards::add(std::span<const Transfer> transfers, Access access,
-                                        const std::shared_ptr<Milestone>& milestone) {
+                                        const std::shared_ptr<FutureMark>& future_mark) {
   Conflicts conflicts;
-  const auto note = [&](Milestones& list, const std::shared_ptr<Milestone>& earlier) {
-    if (earlier != milestone && !is_over(earlier)) remember(list, earlier);
+  const auto note = [&](FutureMarks& list, const std::shared_ptr<FutureMark>& earlier) {
+    if (earlier != future_mark && !is_over(earlier)) remember(list, earlier);
   };
   const std::lock_guard lock(mutex_);
   if (segments_.size() >= drop_at_) drop_finished();
@@ -29,12 +29,12 @@ HostHazards::Conflicts HostHazards::add(std::span<const Transfer> transfers, Acc
       Segment& segment = at->second;
       note(conflicts.writers, segment.writer);
       if (access == Access::read) {
-        remember(segment.readers, milestone);
+        remember(segment.readers, future_mark);
         continue;
       }
       for (const auto& reader : segment.readers) note(conflicts.readers, reader);
       segment.readers.clear();
-      segment.writer = milestone;
+      segment.writer = future_mark;
     }
   }
   return conflicts;

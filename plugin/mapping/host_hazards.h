@@ -4,9 +4,9 @@
 #include <mutex>
 #include <span>
 
-#include "device/transfer.h"
-#include "mapping/milestone.h"
+#include "mapping/future_mark.h"
 #include "support/address.h"
+#include "transfer/transfer.h"
 
 namespace sluice {
 
@@ -18,19 +18,19 @@ class HostHazards : Immovable {
   enum class Access { read, write };
 
   struct Conflicts {
-    Milestones writers;
-    Milestones readers;
+    FutureMarks writers;
+    FutureMarks readers;
   };
 
-  /// Records that `milestone` stands for these copies, and returns what they have to follow.
+  /// Records that `future_mark` stands for these copies, and returns what they have to follow.
   Conflicts add(std::span<const Transfer> transfers, Access access,
-                const std::shared_ptr<Milestone>& milestone);
+                const std::shared_ptr<FutureMark>& future_mark);
 
  private:
   struct Segment {
     Address end = 0;
-    std::shared_ptr<Milestone> writer;
-    Milestones readers;  // Since that writer.
+    std::shared_ptr<FutureMark> writer;
+    FutureMarks readers;  // Since that writer.
   };
   using Segments = std::map<Address, Segment>;
 

@@ -29,7 +29,7 @@ Loans::Account* Loans::Account::enter(std::span<MapItem> items) {
 bool Loans::could_serve(std::span<const MapItem> items) {
   return std::ranges::none_of(items, [](const MapItem& item) {
     return item.expanded || item.has(MapFlag::always) || item.has(MapFlag::attach) ||
-           item.has(MapFlag::pointer_and_object) || item.has(MapFlag::hold) ||
+           item.has(MapFlag::pointer_and_object) || item.has(MapFlag::ompx_hold) ||
            item.has(MapFlag::remove);
   });
 }

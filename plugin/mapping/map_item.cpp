@@ -42,7 +42,7 @@ std::string MapItem::describe_with_type() const {
       {MapFlag::always, "always, "},
       {MapFlag::close, "close, "},
       {MapFlag::present, "present, "},
-      {MapFlag::hold, "ompx_hold, "},
+      {MapFlag::ompx_hold, "ompx_hold, "},
       {MapFlag::implicit, "implicit, "},
   });
   std::string text;

@@ -27,7 +27,7 @@ enum class MapFlag : std::uint64_t {
   implicit = 0x200,
   close = 0x400,
   present = 0x1000,
-  hold = 0x2000,
+  ompx_hold = 0x2000,
   attach = 0x4000,  // Only attaches the pointer at `base` to `begin`.
   non_contiguous = 1ULL << 44U,
   member = 0xffffULL << 48U,
@@ -49,7 +49,7 @@ struct MapItem {
   std::uint32_t argument = 0;
 
   /// If it is to be mapped in a block that it shares with other items.
-  std::optional<std::size_t> place_in_block;
+  std::optional<std::size_t> offset_in_block;
 
   /// Where it was found; null if it is not present.
   std::shared_ptr<Mapping> mapping;

@@ -1,6 +1,6 @@
 #include "mapping/packing.h"
 
-#include "device/transfer.h"
+#include "transfer/transfer.h"
 
 namespace sluice {
 namespace {
@@ -24,7 +24,7 @@ std::size_t pack_new_items(std::span<MapItem> items, const PresentTable& table) 
   SmallVector<MapItem*, 16> chosen;
   std::size_t total = 0;
   for (MapItem& item : items) {
-    item.place_in_block.reset();
+    item.offset_in_block.reset();
     if (!needs_memory(item) || item.bytes > kSmallTransferBytes - total) continue;
     if (table.find(item.begin, item.bytes)) continue;
     chosen.push_back(&item);
@@ -35,7 +35,7 @@ std::size_t pack_new_items(std::span<MapItem> items, const PresentTable& table) 
   for (const Motion motion : {Motion::in, Motion::both, Motion::out, Motion::none}) {
     for (MapItem* item : chosen) {
       if (motion_of(*item) != motion) continue;
-      item->place_in_block = next;
+      item->offset_in_block = next;
       next += backend::aligned(item->bytes);
     }
   }

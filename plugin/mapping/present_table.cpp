@@ -12,7 +12,7 @@ std::string Mapping::describe() const {
 std::string Mapping::describe_in_full() const {
   return concat(describe(), " to ", pointer_to(device_begin),
                 "; references: ", memory ? concat(references + pointer_references) : "permanent",
-                holds > 0 ? concat(", holds: ", holds) : "");
+                ompx_holds > 0 ? concat(", holds: ", ompx_holds) : "");
 }
 
 std::shared_ptr<Mapping> PresentTable::find(Address begin, std::size_t bytes) const {

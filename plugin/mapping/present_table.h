@@ -5,7 +5,7 @@
 #include <memory>
 #include <string>
 
-#include "mapping/milestone.h"
+#include "mapping/future_mark.h"
 #include "resources/memory_pool.h"
 #include "support/address.h"
 #include "support/origin.h"
@@ -37,7 +37,7 @@ struct Mapping {
   bool present = true;
   bool is_exposed = false;  // The program can reach its device memory by address.
   std::uint64_t references = 0;
-  std::uint64_t holds = 0;  // ompx_hold, which `delete` does not clear.
+  std::uint64_t ompx_holds = 0;  // ompx_hold, which `delete` does not clear.
   /// Clang 19 maps a base pointer along with its section. Counting those apart lets no such
   /// construct release a pointer that the program mapped by name.
   std::uint64_t pointer_references = 0;
@@ -45,15 +45,15 @@ struct Mapping {
   /// A construct changes each count at most once, however many of its items lie in the mapping.
   std::uint64_t created_by = 0;
   std::uint64_t counted_by = 0;
-  std::uint64_t held_by = 0;
+  std::uint64_t ompx_hold_counted_by = 0;
   std::uint64_t pointer_counted_by = 0;
   std::uint64_t released_by = 0;
 
   std::map<Address, Attachment> attachments;  // By the host address of the pointer.
 
-  std::shared_ptr<Milestone> filled;  // Later users wait for this.
-  MarkSet kernels;                    // The last release waits for these two.
-  Milestones copies;
+  std::shared_ptr<FutureMark> filled;  // Later users wait for this.
+  MarkSet kernels;                     // The last release waits for these two.
+  FutureMarks copies;
 
   [[nodiscard]] std::size_t bytes() const { return end - begin; }
   [[nodiscard]] Address translate(Address host) const { return device_begin + (host - begin); }
@@ -61,7 +61,7 @@ struct Mapping {
     return begin <= first && first < end && bytes <= end - first;
   }
   [[nodiscard]] bool unreferenced() const {
-    return memory && references == 0 && holds == 0 && pointer_references == 0;
+    return memory && references == 0 && ompx_holds == 0 && pointer_references == 0;
   }
 
   /// For messages.

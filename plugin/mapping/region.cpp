@@ -22,9 +22,9 @@ class Scratch {
 
   Address take(std::size_t bytes) { return std::exchange(next_, next_ + backend::aligned(bytes)); }
 
-  void write(Address place, const void* value, std::size_t bytes) {
+  void write(Address address, const void* value, std::size_t bytes) {
     if (staging_ == nullptr) throw Error("a private copy has no place");
-    std::memcpy(staging_ + (place - begin_), value, bytes);
+    std::memcpy(staging_ + (address - begin_), value, bytes);
   }
 
   void send(Submission& submission) const {
@@ -118,7 +118,7 @@ void enqueue_region(const Kernel& kernel, const LaunchRequest& request, std::spa
   const DataEnvironment::Entry entry =
       data.enter_region(items, site, submission, all_private_bytes + launch_bytes);
   if (trace::Construct* const traced = trace::Construct::current())
-    data.trace_reach(items, site, *traced);
+    data.trace_touched(items, site, *traced);
   Scratch scratch(entry.scratch.get(), all_private_bytes, submission);
   if (data.shares_host_memory()) {
     if (submission.device().refuses_host_memory()) require_reachable(items, submission.device());

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "resources/queue.h"
+#include "resources/tracked_queue.h"
 
 namespace sluice {
 
@@ -19,7 +19,7 @@ void BlocksInFlight::add(UsedBlock used) {
   largest_addition_ = std::max(largest_addition_, last_addition_);
 }
 
-std::optional<UsedBlock> BlocksInFlight::take_behind(Queue& queue, std::size_t bytes) {
+std::optional<UsedBlock> BlocksInFlight::take_behind(TrackedQueue& queue, std::size_t bytes) {
   constexpr std::ptrdiff_t kMostLookedAt = 64;
   const auto listed = by_queue_.find(&queue);
   if (listed == by_queue_.end()) return std::nullopt;
@@ -67,7 +67,7 @@ MarkSet BlocksInFlight::all_uses() const {
   return marks;
 }
 
-void BlocksInFlight::note_removal(const Queue& queue, const UsedBlock& used) {
+void BlocksInFlight::note_removal(const TrackedQueue& queue, const UsedBlock& used) {
   bytes_ -= used.block.bytes();
   if (!queue.is_exclusive()) shared_bytes_ -= used.block.bytes();
 }

@@ -23,7 +23,7 @@ class BlocksInFlight {
   /// It must have a use.
   void add(UsedBlock used);
   /// A block of that size which only the work already in `queue` uses.
-  [[nodiscard]] std::optional<UsedBlock> take_behind(Queue& queue, std::size_t bytes);
+  [[nodiscard]] std::optional<UsedBlock> take_behind(TrackedQueue& queue, std::size_t bytes);
   /// Removes those whose uses are known to have finished, and passes each to `receive`.
   void collect(const std::function<void(const UsedBlock&)>& receive);
 
@@ -38,10 +38,10 @@ class BlocksInFlight {
   [[nodiscard]] MarkSet all_uses() const;
 
  private:
-  void note_removal(const Queue& queue, const UsedBlock& used);
+  void note_removal(const TrackedQueue& queue, const UsedBlock& used);
 
   // A block is listed under the first of its uses.
-  std::unordered_map<Queue*, std::deque<UsedBlock>> by_queue_;
+  std::unordered_map<TrackedQueue*, std::deque<UsedBlock>> by_queue_;
   std::size_t bytes_ = 0;
   std::size_t shared_bytes_ = 0;
   Mark last_use_;  // The blocks of one construct come together, and with the same mark.

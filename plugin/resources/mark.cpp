@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "resources/queue.h"
+#include "resources/tracked_queue.h"
 #include "support/fork.h"
 
 namespace sluice {

@@ -6,12 +6,12 @@
 
 namespace sluice {
 
-class Queue;
+class TrackedQueue;
 
 /// A place in a queue: its first `count` operations. Making one costs no event.
 /// The default mark has always been reached.
 struct Mark {
-  Queue* queue = nullptr;
+  TrackedQueue* queue = nullptr;
   std::uint64_t count = 0;
 
   /// From what is known already.

@@ -44,7 +44,7 @@ MemoryPool::~MemoryPool() {
   segments_.for_each([this](std::span<std::byte> memory) { backend_.free(memory.data(), kind_); });
 }
 
-std::optional<Buffer> MemoryPool::try_allocate(std::size_t bytes, Queue* queue,
+std::optional<Buffer> MemoryPool::try_allocate(std::size_t bytes, TrackedQueue* queue,
                                                std::size_t alignment) {
   if (bytes > PTRDIFF_MAX) return std::nullopt;
   bytes = std::max<std::size_t>(bytes, 1);
@@ -98,7 +98,7 @@ void MemoryPool::trim(std::optional<std::size_t> cache_bytes) {
       backend_.free(memory.data(), kind_);
       lock.lock();
       lent_ -= memory.size();
-      held_ -= memory.size();
+      total_ -= memory.size();
     }
     needless_growth_ = 0;
     needs_trim_.store(false, std::memory_order_relaxed);
@@ -119,13 +119,13 @@ bool MemoryPool::reuse_exposed_at_risk() {
   return !std::exchange(exposed_, {}).empty();
 }
 
-std::size_t MemoryPool::held_bytes() {
+std::size_t MemoryPool::total_bytes() {
   const std::lock_guard lock(mutex_);
-  return held_;
+  return total_;
 }
 
 std::size_t MemoryPool::free_bytes() {
-  return std::min(backend_.free_bytes(kind_), limits_.most_bytes - held_bytes());
+  return std::min(backend_.free_bytes(kind_), limits_.most_bytes - total_bytes());
 }
 
 std::optional<std::size_t> MemoryPool::bytes_left_in_block(const void* address) {
@@ -167,8 +167,8 @@ std::optional<Segments::Block> MemoryPool::reuse(Segments::Size size) {
 }
 
 std::optional<Segments::Block> MemoryPool::grow(Segments::Size size, Lock& lock) {
-  if (size.segment > limits_.most_bytes - held_) return std::nullopt;
-  held_ += size.segment;
+  if (size.segment > limits_.most_bytes - total_) return std::nullopt;
+  total_ += size.segment;
   lent_ += size.segment;
   lock.unlock();
   void* memory = nullptr;
@@ -182,7 +182,7 @@ std::optional<Segments::Block> MemoryPool::grow(Segments::Size size, Lock& lock)
   const bool is_needless = idle_bytes() > limits_.cache_bytes;
   lent_ -= size.segment;
   if (memory == nullptr) {
-    held_ -= size.segment;
+    total_ -= size.segment;
     if (failure) std::rethrow_exception(failure);
     return std::nullopt;
   }
@@ -211,7 +211,7 @@ void MemoryPool::make_idle(const UsedBlock& used) {
 void MemoryPool::update_wants_trim() {
   const bool could_free = segments_.any_idle() || !exposed_.empty() || in_flight_.bytes() > 0;
   wants_trim_.store(owes_wait_ || exposed_.size() > kMostExposedBlocks ||
-                        (could_free && held_ - lent_ > limits_.cache_bytes),
+                        (could_free && total_ - lent_ > limits_.cache_bytes),
                     std::memory_order_relaxed);
 }
 

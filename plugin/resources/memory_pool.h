@@ -71,7 +71,7 @@ class MemoryPool : Immovable {
 
   /// Never waits. Empty if there is no memory. With a `queue`, the block may be one that the work
   /// already in that queue still uses. `alignment` can only lower the usual one.
-  [[nodiscard]] std::optional<Buffer> try_allocate(std::size_t bytes, Queue* queue = nullptr,
+  [[nodiscard]] std::optional<Buffer> try_allocate(std::size_t bytes, TrackedQueue* queue = nullptr,
                                                    std::size_t alignment = backend::kAlignment);
 
   /// Whether memory was taken while too much was in flight.
@@ -99,7 +99,7 @@ class MemoryPool : Immovable {
   bool reuse_exposed_at_risk();
 
   /// Lent, in flight and idle together.
-  [[nodiscard]] std::size_t held_bytes();
+  [[nodiscard]] std::size_t total_bytes();
   /// How much more it could get.
   [[nodiscard]] std::size_t free_bytes();
   /// From that address to the end of its block. Empty unless it is this pool's.
@@ -120,7 +120,7 @@ class MemoryPool : Immovable {
   void collect();
   void make_idle(const UsedBlock& used);
   void update_wants_trim();
-  [[nodiscard]] std::size_t idle_bytes() const { return held_ - lent_ - in_flight_.bytes(); }
+  [[nodiscard]] std::size_t idle_bytes() const { return total_ - lent_ - in_flight_.bytes(); }
   [[nodiscard]] std::size_t most_in_flight() const;
 
   backend::Backend& backend_;
@@ -141,7 +141,7 @@ class MemoryPool : Immovable {
   BlocksInFlight in_flight_;
   std::vector<Segments::Block> exposed_;  // Idle, but the program's own work may still use them.
   bool owes_wait_ = false;                // For the program's work, on account of those.
-  std::size_t held_ = 0;
+  std::size_t total_ = 0;
   std::size_t lent_ = 0;  // With what is being allocated or freed.
   std::size_t needless_growth_ = 0;
 };

@@ -65,21 +65,21 @@ MarkSet QueueManager::tails() {
   MarkSet marks;
   const std::size_t count = shared_count_.load(std::memory_order_acquire);
   for (std::size_t i = 0; i < count; ++i) marks.add(shared_[i]->tail());
-  for (Queue* queue : exclusive_queues()) marks.add(queue->tail());
+  for (TrackedQueue* queue : exclusive_queues()) marks.add(queue->tail());
   return marks;
 }
 
-void QueueManager::stop_holding() {
+void QueueManager::stop_buffering() {
   const std::size_t count = shared_count_.load(std::memory_order_acquire);
   for (std::size_t i = 0; i < count; ++i) {
-    if (const void* const holder = shared_[i]->holder()) shared_[i]->stop_holding(holder);
+    if (const void* const owner = shared_[i]->buffer_owner()) shared_[i]->stop_buffering(owner);
   }
 }
 
-void QueueManager::rest() {
+void QueueManager::stop_threads() {
   const std::size_t count = shared_count_.load(std::memory_order_acquire);
-  for (std::size_t i = 0; i < count; ++i) shared_[i]->native().rest();
-  for (const Queue* queue : exclusive_queues()) queue->native().rest();
+  for (std::size_t i = 0; i < count; ++i) shared_[i]->native().stop_threads();
+  for (const TrackedQueue* queue : exclusive_queues()) queue->native().stop_threads();
 }
 
 std::vector<Site> QueueManager::regions_in_flight() {
@@ -140,7 +140,7 @@ QueueManager::Claim QueueManager::claim_new() {
   const std::size_t count = shared_count_.load(std::memory_order_relaxed);
   if (count == shared_.size()) return std::nullopt;
   try {
-    shared_[count] = std::make_unique<Queue>(backend_.create_queue(), events_);
+    shared_[count] = std::make_unique<TrackedQueue>(backend_.create_queue(), events_);
   } catch (const Error&) {
     if (count == 0) throw;
     return std::nullopt;  // Sharing a queue is still possible.
@@ -185,21 +185,21 @@ std::size_t QueueManager::claim_busy(Search search) {
   }
 }
 
-std::unique_ptr<Queue> QueueManager::create_exclusive() {
-  auto queue = std::make_unique<Queue>(backend_.create_queue(), events_, true);
+std::unique_ptr<TrackedQueue> QueueManager::create_exclusive() {
+  auto queue = std::make_unique<TrackedQueue>(backend_.create_queue(), events_, true);
   stats::add(stats::Counter::interop_queues_made);
   const std::lock_guard lock(exclusive_mutex_);
   exclusive_queues_.push_back(queue.get());
   return queue;
 }
 
-std::vector<Queue*> QueueManager::exclusive_queues() {
+std::vector<TrackedQueue*> QueueManager::exclusive_queues() {
   const std::lock_guard lock(exclusive_mutex_);
   return exclusive_queues_;
 }
 
 void QueueManager::poll_exclusive() {
-  for (Queue* queue : exclusive_queues()) queue->poll();
+  for (TrackedQueue* queue : exclusive_queues()) queue->poll();
 }
 
 }  // namespace sluice

@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "backend/backend.h"
-#include "resources/queue.h"
 #include "resources/resource_pool.h"
+#include "resources/tracked_queue.h"
 
 namespace sluice {
 
@@ -26,7 +26,7 @@ class QueueManager : Immovable {
   class Use {
    public:
     Use() = default;
-    [[nodiscard]] Queue& queue() const { return *queue_; }
+    [[nodiscard]] TrackedQueue& queue() const { return *queue_; }
     /// Whether all queues were busy when it was taken.
     [[nodiscard]] bool is_shared() const { return is_shared_; }
 
@@ -36,10 +36,10 @@ class QueueManager : Immovable {
       void operator()(Users* users) const { users->fetch_sub(1, std::memory_order_relaxed); }
     };
 
-    Queue* queue_ = nullptr;
+    TrackedQueue* queue_ = nullptr;
     bool is_shared_ = false;
-    std::unique_ptr<Users, Leave> users_;   // Of a shared queue.
-    ResourcePool<Queue>::Lease exclusive_;  // The one user of any other is its lease.
+    std::unique_ptr<Users, Leave> users_;          // Of a shared queue.
+    ResourcePool<TrackedQueue>::Lease exclusive_;  // The one user of any other is its lease.
   };
 
   /// A stream stays a user until someone sees its work finish, and asking the device about one
@@ -71,11 +71,11 @@ class QueueManager : Immovable {
 
   /// Behind all that was submitted to any queue.
   [[nodiscard]] MarkSet tails();
-  /// On every queue; see Queue::start_holding.
-  void stop_holding();
+  /// On every queue; see TrackedQueue::start_buffering.
+  void stop_buffering();
 
   /// Lets the idle queues end their threads.
-  void rest();
+  void stop_threads();
 
   [[nodiscard]] std::vector<Site> regions_in_flight();
 
@@ -94,8 +94,8 @@ class QueueManager : Immovable {
   Claim claim_new();
   [[nodiscard]] std::uint32_t most_users_to_join(Search search, std::size_t count) const;
   std::size_t claim_busy(Search search);
-  std::unique_ptr<Queue> create_exclusive();
-  std::vector<Queue*> exclusive_queues();
+  std::unique_ptr<TrackedQueue> create_exclusive();
+  std::vector<TrackedQueue*> exclusive_queues();
 
   backend::Backend& backend_;
   EventPool events_;
@@ -105,15 +105,15 @@ class QueueManager : Immovable {
 
   std::mutex growth_mutex_;  // Held to fill the next element of shared_.
   // Never resized. Elements below shared_count_ are published by its release store.
-  std::vector<std::unique_ptr<Queue>> shared_;
+  std::vector<std::unique_ptr<TrackedQueue>> shared_;
   std::vector<Users> users_;  // Of each of shared_; apart from them, to be quick to scan.
   std::atomic<std::size_t> shared_count_{0};
   std::atomic<std::size_t> rotation_{0};       // Relaxed: a hint.
   std::atomic<Clock::time_point> next_sweep_;  // Relaxed: a hint.
 
-  ResourcePool<Queue> exclusive_pool_;
+  ResourcePool<TrackedQueue> exclusive_pool_;
   std::mutex exclusive_mutex_;
-  std::vector<Queue*> exclusive_queues_;  // Guarded by exclusive_mutex_.
+  std::vector<TrackedQueue*> exclusive_queues_;  // Guarded by exclusive_mutex_.
 };
 
 }  // namespace sluice

@@ -79,7 +79,7 @@ void Segments::put_back(Block block) {
   const List::iterator segment = block.segment_;
   if (!segment->is_slab) {
     waste_ -= segment->memory.size() - segment->block_bytes;
-    segment->place_by_size = idle_by_size_.emplace(segment->memory.size(), segment);
+    segment->entry_by_size = idle_by_size_.emplace(segment->memory.size(), segment);
   } else if (segment->is_full()) {
     slabs_with_room_[segment->block_bytes].insert(segment);
   }
@@ -101,7 +101,7 @@ std::span<std::byte> Segments::remove_idle(std::size_t most_bytes) {
   if (segment->is_slab) {
     slabs_with_room_[segment->block_bytes].erase(segment);
   } else {
-    idle_by_size_.erase(segment->place_by_size);
+    idle_by_size_.erase(segment->entry_by_size);
   }
   by_address_.erase(memory.data());
   idle_.erase(segment);

@@ -77,7 +77,7 @@ class Segments : Immovable {
     // A slab is cut from the front, so that blocks which are taken together adjoin.
     std::size_t cut_bytes = 0;
     std::vector<std::byte*> returned = {};
-    BySize::iterator place_by_size = {};  // Of a large one, while it is idle.
+    BySize::iterator entry_by_size = {};  // Of a large one, while it is idle.
 
     [[nodiscard]] bool is_full() const { return returned.empty() && cut_bytes == memory.size(); }
   };

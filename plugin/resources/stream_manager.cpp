@@ -14,8 +14,8 @@ void Stream::wait_for(Mark mark) {
     if (mark.count > tail_.count) tail_ = mark;
   } else if (!awaited_.covers(mark)) {
     // A wait would end the holding, and for a mark that nobody asks about, again and again.
-    if (is_holding() && mark.reached()) return;
-    tail_ = queue().submit_wait(audience_, mark);
+    if (is_buffering() && mark.reached()) return;
+    tail_ = queue().submit_wait(waiter_group_, mark);
     awaited_.add(mark);
   }
 }
@@ -24,11 +24,11 @@ void Stream::keep(std::shared_ptr<const void> resource) const {
   queue().keep(tail_.count, std::move(resource));
 }
 
-struct StreamManager::Holder : Immovable {
-  explicit Holder(ResourcePool<Stream>::Lease leased) : stream(std::move(leased)) {}
-  ~Holder() {
+struct StreamManager::LeasedStream : Immovable {
+  explicit LeasedStream(ResourcePool<Stream>::Lease lease) : stream(std::move(lease)) {}
+  ~LeasedStream() {
     stream->use_ = {};
-    stream->audience_ = &*stream;
+    stream->waiter_group_ = &*stream;
     stream->tail_ = {};
     stream->awaited_.clear();
   }
@@ -43,10 +43,10 @@ StreamManager::StreamManager(QueueManager& queues)
       }) {}
 
 std::shared_ptr<Stream> StreamManager::lease_on(QueueManager::Use use) {
-  auto holder = std::make_shared<Holder>(pool_.acquire());
-  Stream* const stream = &*holder->stream;
+  auto leased = std::make_shared<LeasedStream>(pool_.acquire());
+  Stream* const stream = &*leased->stream;
   stream->use_ = std::move(use);
-  return {std::move(holder), stream};
+  return {std::move(leased), stream};
 }
 
 }  // namespace sluice

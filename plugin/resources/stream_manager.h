@@ -15,20 +15,24 @@ class Stream : Immovable {
   /// Calls `work(backend::Queue&)` to enqueue operations.
   template <class Work>
   void submit(const Work& work, const Site* region = nullptr) {
-    tail_ = queue().submit(audience_, work, region);
+    tail_ = queue().submit(waiter_group_, work, region);
   }
 
-  // As in Queue, for a stream that is its own audience.
-  void start_holding(HeldLaunches none) { queue().start_holding(this, std::move(none)); }
+  // As in TrackedQueue, for a stream that is its own waiter_group.
+  void start_buffering(std::shared_ptr<LaunchBuffer> buffer) {
+    queue().start_buffering(this, std::move(buffer));
+  }
   [[nodiscard]] bool try_hold(backend::Arguments arguments, const Site& region);
-  [[nodiscard]] bool is_holding() const { return queue().holder() == this; }
+  [[nodiscard]] bool is_buffering() const { return queue().buffer_owner() == this; }
   /// Whether its next operation is sure to follow all that is in its queue.
-  [[nodiscard]] bool keeps_order() const { return !queue().holds_branches() || !is_holding(); }
-  void stop_holding() { queue().stop_holding(this); }
+  [[nodiscard]] bool keeps_order() const {
+    return !queue().buffer_has_branches() || !is_buffering();
+  }
+  void stop_buffering() { queue().stop_buffering(this); }
 
-  /// Streams of one audience are only ever waited for together. When they share a queue, no event
-  /// is needed between them. By default a stream is its own audience.
-  void set_audience(const void* audience) { audience_ = audience; }
+  /// Streams of one waiter_group are only ever waited for together. When they share a queue, no
+  /// event is needed between them. By default a stream is its own waiter_group.
+  void set_waiter_group(const void* waiter_group) { waiter_group_ = waiter_group; }
 
   /// Makes later work follow `mark`, with a device-side wait unless the order is implied.
   void wait_for(Mark mark);
@@ -41,14 +45,14 @@ class Stream : Immovable {
 
   /// Reached when all that this stream has submitted, or waited for, has finished.
   [[nodiscard]] Mark tail() const { return tail_; }
-  [[nodiscard]] Queue& queue() const { return use_.queue(); }
+  [[nodiscard]] TrackedQueue& queue() const { return use_.queue(); }
   [[nodiscard]] bool shares_queue() const { return use_.is_shared(); }
 
  private:
   friend class StreamManager;
 
   QueueManager::Use use_;
-  const void* audience_ = this;
+  const void* waiter_group_ = this;
   Mark tail_;
   MarkSet awaited_;
 };
@@ -69,7 +73,7 @@ class StreamManager : Immovable {
   }
 
  private:
-  struct Holder;
+  struct LeasedStream;
   std::shared_ptr<Stream> lease_on(QueueManager::Use use);
 
   QueueManager& queues_;

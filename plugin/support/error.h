@@ -30,9 +30,9 @@ class Error : public std::runtime_error {
 
   [[nodiscard]] Cause cause() const { return cause_; }
 
-  /// The same error, as it happened in `place`.
-  [[nodiscard]] Error in(std::string_view place) const {
-    return Error(cause_, place, ": ", what());
+  /// The same error, as it happened in `context`.
+  [[nodiscard]] Error in(std::string_view context) const {
+    return Error(cause_, context, ": ", what());
   }
 
  private:

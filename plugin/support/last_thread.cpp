@@ -70,10 +70,10 @@ bool is_in_libomp(const dl_phdr_info& module, Address code) {
 // are idle unless a thread that leads them is alive.
 bool was_started_by_libomp(pid_t thread) {
   Address start = thread_list::start_function(thread, reinterpret_cast<Address>(look_out));
-  const auto holds = [](dl_phdr_info* module, std::size_t /*size*/, void* code) {
+  const auto contains = [](dl_phdr_info* module, std::size_t /*size*/, void* code) {
     return is_in_libomp(*module, *static_cast<Address*>(code)) ? 1 : 0;
   };
-  return dl_iterate_phdr(holds, &start) != 0;
+  return dl_iterate_phdr(contains, &start) != 0;
 }
 
 /// `of_program` is the thread that was found last time, which spares a search while it lives.

@@ -42,7 +42,7 @@ unsigned leading_number(std::string_view text) {
 }
 
 /// From "__omp_offloading_<device>_<file>_<function>_l<line>[_<count>]".
-SourcePlace place_of_kernel(std::string_view name) {
+SourcePosition position_of_kernel(std::string_view name) {
   constexpr std::string_view kPrefix = "__omp_offloading_";
   const std::size_t file = name.find('_', kPrefix.size());
   const std::size_t function = name.find('_', file + 1) + 1;
@@ -62,15 +62,15 @@ struct KeptTexts {
 
 }  // namespace
 
-SourcePlace Site::place() const {
+SourcePosition Site::position() const {
   if (const std::string_view file = field(location, 0); !file.empty()) {
     return {file, std::string(field(location, 1)), leading_number(field(location, 2))};
   }
-  return kernel == nullptr ? SourcePlace{} : place_of_kernel(kernel);
+  return kernel == nullptr ? SourcePosition{} : position_of_kernel(kernel);
 }
 
 std::string Site::describe() const {
-  const auto [file, function, line] = place();
+  const auto [file, function, line] = position();
   if (!file.empty()) return concat(construct, " at ", file, ':', field(location, 2));
   if (kernel == nullptr) return construct;
   return concat(construct, " in ", function, line > 0 ? concat(" at line ", line) : "");

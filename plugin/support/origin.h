@@ -8,7 +8,7 @@
 namespace sluice {
 
 /// What is not known is empty, or 0.
-struct SourcePlace {
+struct SourcePosition {
   std::string_view file;
   std::string function;
   unsigned line = 0;
@@ -20,7 +20,7 @@ struct Site {
   const char* location = nullptr;  // ";file;function;line;column;;"
   const char* kernel = nullptr;    // Its name holds a function and a line even without -g.
 
-  [[nodiscard]] SourcePlace place() const;
+  [[nodiscard]] SourcePosition position() const;
   /// "target data at solver.c:12".
   [[nodiscard]] std::string describe() const;
   bool operator==(const Site&) const = default;

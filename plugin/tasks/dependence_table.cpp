@@ -24,7 +24,7 @@ Type effective_type(Type type, bool libomp_runs_it) {
 }
 
 void add_edge(Task& task, const std::shared_ptr<Task>& predecessor) {
-  task.lineage().follow(predecessor->lineage());
+  task.order().follow(predecessor->order());
   task.follow(predecessor);
 }
 
@@ -35,7 +35,7 @@ void follow_all(Task& task, const Task::List& predecessors) {
 }  // namespace
 
 void DependenceTable::add(const std::shared_ptr<Task>& task, Dependences dependences) {
-  if (!dependences.empty()) start_lineage(task->lineage(), dependences);
+  if (!dependences.empty()) start_order(task->order(), dependences);
   if (std::ranges::any_of(dependences, is_all_memory)) {
     find_predecessors(*task, dependences);
     histories_.clear();
@@ -81,13 +81,13 @@ void DependenceTable::clear() {
   since_join_ = 0;
 }
 
-void DependenceTable::start_lineage(Lineage& lineage, Dependences dependences) {
+void DependenceTable::start_order(SiblingOrder& order, Dependences dependences) {
   constexpr std::uint64_t kOddMultiplier = 0x9e3779b97f4a7c15;
-  lineage.serial = ++last_serial_;
-  lineage.unordered = std::exchange(since_join_, (since_join_ << 1U) | 1U);
+  order.serial = ++last_serial_;
+  order.unordered = std::exchange(since_join_, (since_join_ << 1U) | 1U);
   for (const Dependence& dependence : dependences) {
     for (const std::uint64_t word : {dependence.address, static_cast<Address>(dependence.type)})
-      lineage.dependences = (lineage.dependences ^ word) * kOddMultiplier;
+      order.dependences = (order.dependences ^ word) * kOddMultiplier;
   }
 }
 

@@ -50,7 +50,7 @@ class DependenceTable {
     Task::List before;
   };
 
-  void start_lineage(Lineage& lineage, Dependences dependences);
+  void start_order(SiblingOrder& order, Dependences dependences);
   void follow_conflicts(Task& task, Address address, Dependence::Type type) const;
   void record(const std::shared_ptr<Task>& task, Address address, Dependence::Type type);
   void drop_complete();
@@ -59,7 +59,7 @@ class DependenceTable {
   std::shared_ptr<Task> last_all_memory_;  // Precedes everything in histories_.
   std::size_t drop_at_ = 0;
   std::uint64_t last_serial_ = 0;
-  std::uint64_t since_join_ = 0;  // A bit for each task within a lineage's reach.
+  std::uint64_t since_join_ = 0;  // A bit for each task within the window of a SiblingOrder.
 };
 
 }  // namespace sluice

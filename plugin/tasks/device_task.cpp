@@ -100,11 +100,11 @@ void DeviceTask::wait_for_held_tasks_if_safe() {
   if (!in_awaited_task && !on_runtime_thread()) wait_for_held_tasks();
 }
 
-void DeviceTask::rest() {
-  immortal<Releasers>().rest();
+void DeviceTask::stop_threads() {
+  immortal<Releasers>().stop_threads();
   wait_for_held_tasks();
-  immortal<Watcher>().rest();
-  immortal<Workers>().rest();
+  immortal<Watcher>().stop_threads();
+  immortal<Workers>().stop_threads();
 }
 
 std::shared_ptr<Stream> DeviceTask::inherit_stream(const Device& device) {

@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "device/replay.h"
+#include "replay/replay.h"
 #include "tasks/join.h"
 #include "tasks/task.h"
 
@@ -67,7 +67,7 @@ class DeviceTask : public Task, public std::enable_shared_from_this<DeviceTask> 
   static void wait_for_held_tasks_if_safe();
 
   /// Waits for them, and ends the threads that run them until they are needed again.
-  static void rest();
+  static void stop_threads();
 
  protected:
   [[nodiscard]] virtual Kind kind() const = 0;
@@ -91,7 +91,7 @@ class DeviceTask : public Task, public std::enable_shared_from_this<DeviceTask> 
   using Ready = std::vector<std::shared_ptr<DeviceTask>>;
   enum class Runner { program, worker, anyone };
 
-  [[nodiscard]] bool has_dependences() const { return lineage_.serial != 0; }
+  [[nodiscard]] bool has_dependences() const { return order_.serial != 0; }
   static void advance(std::shared_ptr<DeviceTask> task, Runner runner);
   Ready step(Runner runner);
   Ready step_unblocked(Runner runner);

@@ -2,10 +2,10 @@
 
 #include <utility>
 
-#include "device/memory_operation.h"
 #include "tasks/submitting_task.h"
 #include "trace/nvtx.h"
 #include "trace/scopes.h"
+#include "transfer/memory_operation.h"
 
 namespace sluice {
 

@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "device/replay.h"
+#include "replay/replay.h"
 #include "tasks/dependence_table.h"
 #include "tasks/join.h"
 

@@ -7,17 +7,17 @@ namespace sluice {
 Submission& SubmittingTask::begin(Device& device, const char* kernel) {
   replay_ = options().replay ? replay() : nullptr;
   std::shared_ptr<Stream> stream =
-      replay_ != nullptr ? replay_->begin(device, lineage(), kernel) : nullptr;
+      replay_ != nullptr ? replay_->begin(device.replays(), order(), kernel) : nullptr;
   Submission& submission = submission_.emplace(device, Submission::Mode::deferred,
                                                stream ? std::move(stream) : inherit_stream(device));
   if (replay_ != nullptr) submission.offer_launch_to(*replay_);
-  if (const void* join = only_waiter()) submission.stream()->set_audience(join);
+  if (const void* join = only_waiter()) submission.stream()->set_waiter_group(join);
   for (const auto& predecessor : predecessors()) {
     const Outcome& before = predecessor->outcome();
     if (before.follows_foreign_work && !before.mark.known_reached()) {
       follows_foreign_work_ = true;
       submission.wait_for_host_writer(before.mark);
-    } else if (replay_ == nullptr || !replay_->implies(predecessor->lineage())) {
+    } else if (replay_ == nullptr || !replay_->implies(predecessor->order())) {
       submission.stream()->wait_for(before.mark);
     }
   }

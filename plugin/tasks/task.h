@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "device/device.h"
-#include "device/lineage.h"
+#include "replay/sibling_order.h"
 #include "resources/mark.h"
 #include "support/small_vector.h"
 #include "trace/node.h"
@@ -51,7 +51,7 @@ class Task : Immovable {
   [[nodiscard]] const std::shared_ptr<trace::Node>& node() const { return node_; }
 
   /// Its parent's dependence table fills it in, before the task is started.
-  [[nodiscard]] Lineage& lineage() { return lineage_; }
+  [[nodiscard]] SiblingOrder& order() { return order_; }
 
   /// Adds an edge, before the task is started. Edges from host tasks are libomp's to enforce.
   void follow(const std::shared_ptr<Task>& predecessor);
@@ -68,6 +68,9 @@ class Task : Immovable {
   void wait_until_enqueued();
   void wait_until_complete();
   void wait_for_predecessors();
+
+  /// For a thread that is going to wait for it, and could start it sooner than a worker wakes.
+  virtual void help() {}
 
   /// Ends a host task.
   void complete() { static_cast<void>(publish({})); }
@@ -97,7 +100,7 @@ class Task : Immovable {
   bool behind_host_task_ = false;
   // Written only while its parent creates it.
   bool needs_event_ = false;
-  Lineage lineage_;
+  SiblingOrder order_;
 
   // The release store of `enqueued`, made under mutex_, publishes outcome_.
   std::atomic<Stage> stage_{Stage::blocked};

@@ -6,8 +6,8 @@ namespace sluice {
 
 void Watcher::when_reached(Mark mark, std::function<void()> action) {
   const std::lock_guard lock(mutex_);
-  if (crew_.size() == 0) {
-    crew_.start("sluice-watcher", [this](const std::stop_token& stop) { watch(stop); });
+  if (threads_.size() == 0) {
+    threads_.start("sluice-watcher", [this](const std::stop_token& stop) { watch(stop); });
   }
   incoming_.push_back({.mark = mark, .action = std::move(action)});
   requested_.notify_all();

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "resources/mark.h"
-#include "support/crew.h"
 #include "support/lifetime.h"
+#include "support/thread_group.h"
 
 namespace sluice {
 
@@ -19,7 +19,7 @@ class Watcher : Immovable {
   /// `action` runs on that thread, so it should be quick.
   void when_reached(Mark mark, std::function<void()> action);
   /// Blocks until the actions have run and the thread has ended.
-  void rest() { crew_.dismiss(std::unique_lock(mutex_), requested_); }
+  void stop_threads() { threads_.dismiss(std::unique_lock(mutex_), requested_); }
 
  private:
   struct Request {
@@ -28,7 +28,7 @@ class Watcher : Immovable {
   };
 
   /// By queue, so that each costs one question to the device.
-  using Watched = std::map<Queue*, std::multimap<std::uint64_t, std::function<void()>>>;
+  using Watched = std::map<TrackedQueue*, std::multimap<std::uint64_t, std::function<void()>>>;
 
   void watch(const std::stop_token& stop);
   static bool run_due_actions(Watched& watched);
@@ -36,7 +36,7 @@ class Watcher : Immovable {
   std::mutex mutex_;  // Guards all that follows.
   std::condition_variable requested_;
   std::vector<Request> incoming_;
-  Crew crew_;
+  ThreadGroup threads_;
 };
 
 }  // namespace sluice

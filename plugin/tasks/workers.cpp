@@ -11,10 +11,10 @@ void Workers::post(std::function<void()> job) {
   static const std::size_t kMostThreads = std::max(16U, std::thread::hardware_concurrency());
   const std::lock_guard lock(mutex_);
   const auto body = [this](const std::stop_token& stop) { work(stop); };
-  if (crew_.size() == 0) {
-    crew_.start("sluice-worker", body);
-  } else if (busy_threads_ + jobs_.size() >= crew_.size() && crew_.size() < kMostThreads) {
-    crew_.try_start("sluice-worker", body);
+  if (threads_.size() == 0) {
+    threads_.start("sluice-worker", body);
+  } else if (busy_threads_ + jobs_.size() >= threads_.size() && threads_.size() < kMostThreads) {
+    threads_.try_start("sluice-worker", body);
   }
   jobs_.push_back(std::move(job));
   posted_.notify_one();

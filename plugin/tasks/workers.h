@@ -6,8 +6,8 @@
 #include <functional>
 #include <mutex>
 
-#include "support/crew.h"
 #include "support/lifetime.h"
+#include "support/thread_group.h"
 
 namespace sluice {
 
@@ -17,7 +17,7 @@ class Workers : Immovable {
  public:
   void post(std::function<void()> job);
   /// Blocks until the jobs are done and the threads have ended.
-  void rest() { crew_.dismiss(std::unique_lock(mutex_), posted_); }
+  void stop_threads() { threads_.dismiss(std::unique_lock(mutex_), posted_); }
 
  private:
   void work(const std::stop_token& stop);
@@ -25,7 +25,7 @@ class Workers : Immovable {
   std::mutex mutex_;  // Guards all that follows.
   std::condition_variable posted_;
   std::deque<std::function<void()>> jobs_;
-  Crew crew_;
+  ThreadGroup threads_;
   std::size_t busy_threads_ = 0;
 };
 

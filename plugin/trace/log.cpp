@@ -24,10 +24,10 @@ Members event_on(Track track, std::string_view phase, std::string_view name) {
   return event;
 }
 
-Members event_at(Point point, std::string_view phase, std::string_view category,
+Members event_at(TrackPosition position, std::string_view phase, std::string_view category,
                  std::string_view name) {
-  Members event = event_on(point.track, phase, name);
-  event.text("cat", category).time("ts", point.time);
+  Members event = event_on(position.track, phase, name);
+  event.text("cat", category).time("ts", position.time);
   return event;
 }
 
@@ -40,11 +40,11 @@ std::string name_of_this_thread() {
 
 }  // namespace
 
-Members place_of(const Site& site) {
-  const SourcePlace place = site.place();
+Members source_of(const Site& site) {
+  const SourcePosition position = site.position();
   Members members;
-  members.text("file", place.file).text("function", place.function);
-  if (place.line > 0) members.number("line", place.line);
+  members.text("file", position.file).text("function", position.function);
+  if (position.line > 0) members.number("line", position.line);
   return members;
 }
 
@@ -87,13 +87,13 @@ void Log::add(const Slice& slice, const Members& arguments, const std::shared_pt
   file_.add(event);
   if (!node) return;
   // Viewers tie an arrow to the slice around its end, which at a border may be the wrong one.
-  const Point inside{slice.track, slice.begin + ((slice.end - slice.begin) / 2)};
+  const TrackPosition inside{slice.track, slice.begin + ((slice.end - slice.begin) / 2)};
   if (role == Role::work || !node->anchor_->last_slice) node->anchor_->last_slice = inside;
   if (role == Role::work && !node->after_.empty() && !std::exchange(node->has_arrows_, true))
     arrows_.push_back({node, inside});
 }
 
-void Log::add_unfinished(std::string_view name, Point enqueued, const Members& arguments) {
+void Log::add_unfinished(std::string_view name, TrackPosition enqueued, const Members& arguments) {
   write(event_at(enqueued, "i", "unfinished", name).text("s", "t").object("args", arguments));
 }
 
@@ -106,7 +106,7 @@ void Log::draw(const std::vector<ArrowHead>& arrows) {
   for (const auto& [node, head] : arrows) {
     const std::lock_guard lock(mutex_);
     for (const auto& predecessor : node->after_) {
-      const std::optional<Point>& tail = predecessor->last_slice;
+      const std::optional<TrackPosition>& tail = predecessor->last_slice;
       if (!tail) continue;
       file_.add(event_at(*tail, "s", "depend", "depend").number("id", ++last_arrow_));
       file_.add(event_at(head, "f", "depend", "depend").number("id", last_arrow_).text("bp", "e"));

@@ -13,7 +13,7 @@
 namespace sluice::trace {
 
 /// `file`, `function` and `line`, as far as they are known.
-Members place_of(const Site& site);
+Members source_of(const Site& site);
 
 struct Slice {
   std::string_view category;
@@ -34,7 +34,7 @@ class Log : Immovable {
 
   struct ArrowHead {
     std::shared_ptr<Node> node;
-    Point point;
+    TrackPosition position;
   };
 
   explicit Log(const std::filesystem::path& path);
@@ -52,7 +52,7 @@ class Log : Immovable {
 
   void add(const Slice& slice, const Members& arguments,
            const std::shared_ptr<Node>& node = nullptr, Role role = Role::work);
-  void add_unfinished(std::string_view name, Point enqueued, const Members& arguments);
+  void add_unfinished(std::string_view name, TrackPosition enqueued, const Members& arguments);
 
   // A slice may be added before that of a predecessor, which has finished but was looked at too
   // early. Arrows are therefore taken before a look at every queue, and drawn after it.

@@ -19,7 +19,7 @@ struct Track {
 };
 
 /// Where an arrow begins or ends.
-struct Point {
+struct TrackPosition {
   Track track;
   Time time = 0;
 };
@@ -30,7 +30,7 @@ class Node {
   /// All that successors keep of it, so that a chain of tasks does not hold on to its past.
   struct Anchor {
     std::uint64_t number = 0;
-    std::optional<Point> last_slice;  // Guarded by the lock of the Log.
+    std::optional<TrackPosition> last_slice;  // Guarded by the lock of the Log.
   };
 
   Node();

@@ -21,7 +21,7 @@ void add_slice(const char* category, const Site& site, Time begin, const MakeArg
   or_fatal([&] {
     Log& log = Log::get();
     const Slice slice{category, site.construct, log.track_of_this_thread(), begin, log.now()};
-    log.add(slice, arguments().include(place_of(site)), node, role);
+    log.add(slice, arguments().include(source_of(site)), node, role);
   });
 }
 
@@ -75,14 +75,14 @@ void Construct::runs_on(int device, bool shares_queue) {
   state_->shares_queue |= shares_queue;
 }
 
-void Construct::reaches(Address begin, std::size_t bytes) {
+void Construct::touches(Address begin, std::size_t bytes) {
   auto& ranges = state_->ranges;
   const std::pair range(begin, begin + bytes);
   if (bytes == 0 || std::ranges::find(ranges, range) != ranges.end()) return;
-  ranges.size() < kMostRanges ? ranges.push_back(range) : reaches_hidden_data();
+  ranges.size() < kMostRanges ? ranges.push_back(range) : touches_hidden_data();
 }
 
-void Construct::reaches_hidden_data() { state_->has_hidden_data = true; }
+void Construct::touches_hidden_data() { state_->has_hidden_data = true; }
 
 const std::shared_ptr<Work>& Construct::work() const { return state_->work; }
 

@@ -83,8 +83,8 @@ class Construct : Immovable {
   static Construct* current() { return is_on() ? innermost() : nullptr; }
 
   void runs_on(int device, bool shares_queue);
-  void reaches(Address begin, std::size_t bytes);
-  void reaches_hidden_data();
+  void touches(Address begin, std::size_t bytes);
+  void touches_hidden_data();
 
   /// What the operations that are enqueued now stand for; null if the trace leaves them out.
   [[nodiscard]] const std::shared_ptr<Work>& work() const;

@@ -64,25 +64,25 @@ void Timeline::write() {
   std::unique_lock lock(mutex_);
   std::vector<Finished> measured = std::exchange(measured_, {});
   lock.unlock();
-  for (Finished& each : measured) place(each);
+  for (Finished& each : measured) add_to_slice(each);
   all_pending.fetch_sub(measured.size(), std::memory_order_relaxed);
-  for (Lane* const lane : open_lanes_) {
+  for (QueueTrack* const queue : open_tracks_) {
     // With no other owner, the work can get no further span.
-    if (lane->open.work.use_count() == 1) write_open_slice(*lane);
+    if (queue->open.work.use_count() == 1) write_open_slice(*queue);
   }
-  std::erase_if(open_lanes_, [](const Lane* lane) { return !lane->open.work; });
+  std::erase_if(open_tracks_, [](const QueueTrack* queue) { return !queue->open.work; });
 }
 
 void Timeline::close() {
   write();
   take_new_spans();
-  for (auto& [queue, lane] : lanes_) {
-    write_open_slice(lane);
+  for (auto& [native, queue] : tracks_) {
+    write_open_slice(queue);
     const Work* last = nullptr;
-    for (const Span& span : lane.spans) {
+    for (const Span& span : queue.spans) {
       Work& work = *span.work;
       if (std::exchange(last, &work) == &work || span.begin == span.end) continue;
-      log_.add_unfinished(work.name, {lane.track, span.enqueued},
+      log_.add_unfinished(work.name, {queue.track, span.enqueued},
                           Members(work.arguments).include(work.totals));
     }
   }
@@ -93,15 +93,15 @@ void Timeline::take_new_spans() {
   auto spans = std::exchange(new_spans_, {});
   lock.unlock();
   all_unseen.fetch_sub(spans.size(), std::memory_order_relaxed);
-  for (auto& [queue, span] : spans) {
-    const auto [at, is_new] = lanes_.try_emplace(queue);
-    Lane& lane = at->second;
+  for (auto& [native, span] : spans) {
+    const auto [at, is_new] = tracks_.try_emplace(native);
+    QueueTrack& queue = at->second;
     if (is_new) {
-      const std::size_t number = lanes_.size() - 1;
-      lane.track = {process_, ((process_ - 1) * kQueueNumbersOfDevice) + number};
-      log_.name_track(lane.track, concat("queue ", number));
+      const std::size_t number = tracks_.size() - 1;
+      queue.track = {process_, ((process_ - 1) * kQueueNumbersOfDevice) + number};
+      log_.name_track(queue.track, concat("queue ", number));
     }
-    lane.spans.push_back(std::move(span));
+    queue.spans.push_back(std::move(span));
   }
 }
 
@@ -110,7 +110,7 @@ void Timeline::take_new_spans() {
 std::vector<Timeline::Finished> Timeline::take_finished() {
   std::vector<Finished> finished;
   const auto has_spans = [](const auto& entry) { return !entry.second.spans.empty(); };
-  if (std::ranges::none_of(lanes_, has_spans) || !is_usable()) return finished;
+  if (std::ranges::none_of(tracks_, has_spans) || !is_usable()) return finished;
   try {
     take_finished(std::numeric_limits<Time>::max(), finished);
     if (!finished.empty())
@@ -124,33 +124,34 @@ std::vector<Timeline::Finished> Timeline::take_finished() {
 }
 
 void Timeline::take_finished(Time latest_end, std::vector<Finished>& finished) {
-  for (auto& [queue, lane] : lanes_) {
-    for (; !lane.spans.empty() && (*lane.spans.front().end)->finished(); lane.spans.pop_front()) {
-      Span& span = lane.spans.front();
+  for (auto& [native, queue] : tracks_) {
+    for (; !queue.spans.empty() && (*queue.spans.front().end)->finished();
+         queue.spans.pop_front()) {
+      Span& span = queue.spans.front();
       const double begin = clock_.seconds(span.begin);
       const Time end = nanoseconds(begin + (*span.end)->seconds_since(**span.begin));
       if (end > latest_end) break;
-      finished.push_back({&lane, std::move(span), nanoseconds(begin), end});
+      finished.push_back({&queue, std::move(span), nanoseconds(begin), end});
     }
   }
 }
 
-void Timeline::place(Finished& finished) {
+void Timeline::add_to_slice(Finished& finished) {
   Span& span = finished.span;
-  OpenSlice& open = finished.lane->open;
+  OpenSlice& open = finished.queue->open;
   const Time begin = std::max({finished.begin, span.not_before, open.end});
   const Time end = std::max(begin, std::min(finished.end, span.not_after));
   const std::shared_ptr<Work> work = std::move(span.work);
-  if (!open.work) open_lanes_.push_back(finished.lane);
+  if (!open.work) open_tracks_.push_back(finished.queue);
   if (work != open.work) {
-    write_open_slice(*finished.lane);
+    write_open_slice(*finished.queue);
     open = {.work = work, .begin = begin};
   }
   open.end = end;
 }
 
-void Timeline::write_open_slice(Lane& lane) {
-  const std::shared_ptr<Work> work = std::move(lane.open.work);
+void Timeline::write_open_slice(QueueTrack& queue) {
+  const std::shared_ptr<Work> work = std::move(queue.open.work);
   if (!work) return;
   Members arguments = work->arguments;
   if (std::exchange(work->has_slice, true)) {
@@ -158,7 +159,7 @@ void Timeline::write_open_slice(Lane& lane) {
   } else {
     arguments.include(work->totals);
   }
-  log_.add({work->category, work->name, lane.track, lane.open.begin, lane.open.end}, arguments,
+  log_.add({work->category, work->name, queue.track, queue.open.begin, queue.open.end}, arguments,
            work->node);
 }
 

@@ -10,7 +10,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "resources/stamp.h"
+#include "resources/timed_event.h"
 #include "trace/log.h"
 
 namespace sluice::trace {
@@ -26,11 +26,11 @@ struct Work {
   bool has_slice = false;  // Only the thread that writes uses it.
 };
 
-/// The part of a queue between two stamps, both of which have been recorded.
+/// The part of a queue between two timed events, both of which have been recorded.
 struct Span {
   std::shared_ptr<Work> work;
-  Stamp begin;
-  Stamp end;
+  TimedEvent begin;
+  TimedEvent end;
   Time enqueued = 0;  // Just before `begin` was recorded.
   // What the host saw of work that may not fill the span.
   Time not_before = 0;
@@ -81,13 +81,13 @@ class Timeline : Immovable {
     Time begin = 0;
     Time end = 0;
   };
-  struct Lane {
+  struct QueueTrack {
     Track track;
     std::deque<Span> spans;  // For the thread that measures.
     OpenSlice open;          // For the one that writes. Without `work`, only its end counts.
   };
   struct Finished {
-    Lane* lane;
+    QueueTrack* queue;
     Span span;
     Time begin;  // By the device's clock, and by the host's once it is in measured_.
     Time end;
@@ -96,8 +96,8 @@ class Timeline : Immovable {
   void take_new_spans();
   std::vector<Finished> take_finished();
   void take_finished(Time latest_end, std::vector<Finished>& finished);
-  void place(Finished& finished);
-  void write_open_slice(Lane& lane);
+  void add_to_slice(Finished& finished);
+  void write_open_slice(QueueTrack& queue);
 
   Log& log_;
   backend::Backend& backend_;
@@ -110,11 +110,11 @@ class Timeline : Immovable {
   std::vector<std::pair<const backend::Queue*, Span>> new_spans_;
   std::vector<Finished> measured_;
 
-  std::vector<Lane*> open_lanes_;  // Only the thread that writes uses it.
+  std::vector<QueueTrack*> open_tracks_;  // Only the thread that writes uses it.
 
   // Only the thread that measures uses the rest.
-  std::unordered_map<const backend::Queue*, Lane> lanes_;
-  StampClock clock_;
+  std::unordered_map<const backend::Queue*, QueueTrack> tracks_;
+  EventClock clock_;
   ClockOffset offset_;
 };
 

@@ -8,7 +8,7 @@
 #include "support/options.h"
 #include "support/rank.h"
 #include "support/thread.h"
-#include "trace/foreign_work.h"
+#include "trace/foreign_work_tracer.h"
 #include "trace/timeline.h"
 
 namespace sluice::trace {
@@ -24,7 +24,7 @@ class Collector : Immovable {
     return timelines_.emplace_back(log_, backend, number);
   }
 
-  void watch(const std::shared_ptr<ForeignWork>& work) {
+  void watch(const std::shared_ptr<ForeignWorkTracer>& work) {
     const std::lock_guard lock(asking_mutex_);
     watched_.push_back(work);
   }
@@ -71,7 +71,7 @@ class Collector : Immovable {
   /// The body of the other.
   void keep_writing() {
     while (is_on()) {
-      std::this_thread::sleep_for(ForeignWork::kSamplingPeriod);
+      std::this_thread::sleep_for(ForeignWorkTracer::kSamplingPeriod);
       const bool is_last = is_dying_.load(std::memory_order_relaxed);
       poll();
       is_last ? close(true) : log_.flush();
@@ -101,8 +101,8 @@ class Collector : Immovable {
 
   void sample_foreign_work() {
     const std::lock_guard lock(asking_mutex_);
-    std::erase_if(watched_, [](const std::weak_ptr<ForeignWork>& weak) {
-      const std::shared_ptr<ForeignWork> work = weak.lock();
+    std::erase_if(watched_, [](const std::weak_ptr<ForeignWorkTracer>& weak) {
+      const std::shared_ptr<ForeignWorkTracer> work = weak.lock();
       if (work) work->sample();
       return !work;
     });
@@ -128,11 +128,11 @@ class Collector : Immovable {
   std::atomic<bool> has_ended_{false};
 
   // Two locks, so that a thread that only measures never waits for the file.
-  std::mutex writing_mutex_;                         // Taken first.
-  std::mutex asking_mutex_;                          // Held for each question to a device.
-  std::deque<Timeline> timelines_;                   // Added to under both.
-  std::vector<std::weak_ptr<ForeignWork>> watched_;  // Guarded by asking_mutex_.
-  bool polls_ = true;                                // Written under both.
+  std::mutex writing_mutex_;                               // Taken first.
+  std::mutex asking_mutex_;                                // Held for each question to a device.
+  std::deque<Timeline> timelines_;                         // Added to under both.
+  std::vector<std::weak_ptr<ForeignWorkTracer>> watched_;  // Guarded by asking_mutex_.
+  bool polls_ = true;                                      // Written under both.
 };
 
 Collector& collector() { return immortal<Collector>(); }
@@ -158,7 +158,7 @@ Timeline* add_device(backend::Backend& backend, int number) {
   return is_on() ? &collector().add_device(backend, number) : nullptr;
 }
 
-void watch(const std::shared_ptr<ForeignWork>& work) {
+void watch(const std::shared_ptr<ForeignWorkTracer>& work) {
   if (is_on()) collector().watch(work);
 }
 

@@ -11,7 +11,7 @@ class Backend;
 /// The timeline behind SLUICE_TRACE. These functions do nothing while none is being written.
 namespace sluice::trace {
 
-class ForeignWork;
+class ForeignWorkTracer;
 class Timeline;
 
 namespace detail {
@@ -26,7 +26,7 @@ void start();
 /// Null while no trace is being written. It lasts as long as the process, and so must the back end.
 Timeline* add_device(backend::Backend& backend, int number);
 /// Has it sampled for as long as it lives.
-void watch(const std::shared_ptr<ForeignWork>& work);
+void watch(const std::shared_ptr<ForeignWorkTracer>& work);
 /// Only the first reason is written.
 void note_slow_path(std::string_view reason);
 

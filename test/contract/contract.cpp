@@ -6,7 +6,7 @@
 #include <iostream>
 #include <iterator>
 
-#include "backend/discovery.h"
+#include "backend/platform.h"
 #include "support/lifetime.h"
 #include "support/options.h"
 

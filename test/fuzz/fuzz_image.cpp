@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "backend/discovery.h"
 #include "backend/forwarding_backend.h"
+#include "backend/platform.h"
 #include "device/kernel.h"
-#include "device/program.h"
+#include "runtime/program.h"
 #include "support/error.h"
 
 namespace sluice {
@@ -28,7 +28,11 @@ void read_kernel_traits(backend::ElfImage::Bytes environment) {
   try {
     const Kernel kernel{.function = {.max_threads = 1024},
                         .traits = KernelTraits::parse(environment)};
-    const backend::GridLimits grid{.warp_size = 32, .max_threads = 1024, .max_teams = 65535};
+    const backend::GridLimits grid{.warp_size = 32,
+                                   .max_threads = 1024,
+                                   .max_teams = 65535,
+                                   .usual_threads = 128,
+                                   .usual_teams = 3200};
     const std::uint32_t threads =
         choose_geometry(kernel, {.trip_count = 1000}, grid, {}).threads[0];
     require(threads > 0 && threads <= grid.max_threads);

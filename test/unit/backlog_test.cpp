@@ -1,4 +1,4 @@
-#include "backend/backlog.h"
+#include "backend/cuda/backlog.h"
 
 #include <array>
 #include <latch>

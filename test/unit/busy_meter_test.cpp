@@ -1,4 +1,4 @@
-#include "device/busy_meter.h"
+#include "trace/busy_meter.h"
 
 #include <gtest/gtest.h>
 

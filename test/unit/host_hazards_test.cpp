@@ -12,12 +12,12 @@ class HostHazardsTest : public testing::Test {
   HostHazards::Conflicts add(Access access, std::size_t begin, std::size_t end) {
     const Transfer transfer{.host = &memory_[begin], .bytes = end - begin, .attached = {}};
     return hazards_.add({&transfer, 1}, access,
-                        copies_.emplace_back(std::make_shared<Milestone>()));
+                        copies_.emplace_back(std::make_shared<FutureMark>()));
   }
 
   std::array<std::byte, 100> memory_{};
   HostHazards hazards_;
-  Milestones copies_;
+  FutureMarks copies_;
 };
 
 TEST_F(HostHazardsTest, ReadsDoNotConflictAndNeitherDoNeighbours) {
@@ -30,12 +30,12 @@ TEST_F(HostHazardsTest, ReadsDoNotConflictAndNeitherDoNeighbours) {
 
 TEST_F(HostHazardsTest, EachByteFollowsItsLastWriter) {
   add(Access::write, 0, 50);
-  EXPECT_EQ(add(Access::write, 20, 30).writers, (Milestones{copies_[0]}));
-  EXPECT_EQ(add(Access::read, 22, 28).writers, (Milestones{copies_[1]}));
-  EXPECT_EQ(add(Access::read, 29, 90).writers, (Milestones{copies_[1], copies_[0]}));
+  EXPECT_EQ(add(Access::write, 20, 30).writers, (FutureMarks{copies_[0]}));
+  EXPECT_EQ(add(Access::read, 22, 28).writers, (FutureMarks{copies_[1]}));
+  EXPECT_EQ(add(Access::read, 29, 90).writers, (FutureMarks{copies_[1], copies_[0]}));
   const HostHazards::Conflicts conflicts = add(Access::write, 89, 99);
   EXPECT_TRUE(conflicts.writers.empty());
-  EXPECT_EQ(conflicts.readers, (Milestones{copies_[3]}));
+  EXPECT_EQ(conflicts.readers, (FutureMarks{copies_[3]}));
 }
 
 TEST_F(HostHazardsTest, FinishedCopiesAreNoHazard) {

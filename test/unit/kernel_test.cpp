@@ -12,8 +12,13 @@ Grid grid(Mode mode, const LaunchRequest& request, std::uint32_t most_threads = 
           const UserLimits& user = {}) {
   const Kernel kernel{.function = {.max_threads = 1024},
                       .traits = {.mode = mode, .max_threads = most_threads}};
-  const backend::Geometry geometry = choose_geometry(
-      kernel, request, {.warp_size = 32, .max_threads = 1024, .max_teams = 1U << 30U}, user);
+  const backend::Geometry geometry = choose_geometry(kernel, request,
+                                                     {.warp_size = 32,
+                                                      .max_threads = 1024,
+                                                      .max_teams = 1U << 30U,
+                                                      .usual_threads = 128,
+                                                      .usual_teams = 3200},
+                                                     user);
   return {geometry.teams[0], geometry.threads[0]};
 }
 

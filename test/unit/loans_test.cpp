@@ -19,7 +19,7 @@ class LoansTest : public testing::Test {
 
   RationedBackend backend_;
   EventPool events_{[this] { return backend_.create_event(backend::Timing::untimed); }};
-  Queue queue_{backend_.create_queue(), events_};
+  TrackedQueue queue_{backend_.create_queue(), events_};
   const Mark kernel_{.queue = &queue_, .count = 5};
   std::shared_ptr<Mapping> mapping_ = std::make_shared<Mapping>();
   PresentTable table_;
@@ -57,7 +57,7 @@ TEST_F(LoansTest, AnAccountServesOneRegionAtATime) {
 }
 
 TEST_F(LoansTest, NothingIsLentBeforeItsContentsHaveArrived) {
-  mapping_->filled = std::make_shared<Milestone>();
+  mapping_->filled = std::make_shared<FutureMark>();
   EXPECT_EQ(loans_.try_lend(items_, table_), nullptr);
   mapping_->filled->set({});
   EXPECT_NE(loans_.try_lend(items_, table_), nullptr);

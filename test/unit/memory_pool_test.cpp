@@ -10,7 +10,7 @@ using backend::MemoryKind;
 
 constexpr std::size_t kMib = std::size_t{1} << 20;
 
-Buffer take(MemoryPool& pool, std::size_t bytes, Queue* queue = nullptr) {
+Buffer take(MemoryPool& pool, std::size_t bytes, TrackedQueue* queue = nullptr) {
   std::optional<Buffer> buffer = pool.try_allocate(bytes, queue);
   if (!buffer) throw Error("no memory");
   return std::move(*buffer);
@@ -43,9 +43,9 @@ TEST(MemoryPool, TakesTheBestFitUnlessThatWastesMuch) {
     smaller = take(pool, 12 * kMib).data();
   }
   EXPECT_EQ(take(pool, 9 * kMib).data(), smaller);
-  EXPECT_EQ(pool.held_bytes(), 26 * kMib);
+  EXPECT_EQ(pool.total_bytes(), 26 * kMib);
   static_cast<void>(take(pool, 4 * kMib));
-  EXPECT_EQ(pool.held_bytes(), 30 * kMib);
+  EXPECT_EQ(pool.total_bytes(), 30 * kMib);
 }
 
 TEST(MemoryPool, FreesOnlyWhenTrimmedAndCountsAllIdleMemory) {
@@ -56,12 +56,12 @@ TEST(MemoryPool, FreesOnlyWhenTrimmedAndCountsAllIdleMemory) {
   EXPECT_FALSE(pool.wants_trim());
   static_cast<void>(take(pool, 12 * kMib));
   EXPECT_TRUE(pool.wants_trim());
-  EXPECT_EQ(pool.held_bytes(), 22 * kMib);
+  EXPECT_EQ(pool.total_bytes(), 22 * kMib);
   pool.trim();  // What is too large to keep displaces nothing.
-  EXPECT_EQ(pool.held_bytes(), 10 * kMib);
+  EXPECT_EQ(pool.total_bytes(), 10 * kMib);
   static_cast<void>(take(pool, kMib / 4));
   pool.trim();  // The slab displaces the oldest.
-  EXPECT_EQ(pool.held_bytes(), 8 * kMib);
+  EXPECT_EQ(pool.total_bytes(), 8 * kMib);
   EXPECT_FALSE(pool.wants_trim());
 }
 
@@ -80,9 +80,9 @@ TEST(MemoryPool, WithoutAThresholdGivesExactBlocksOnce) {
   MemoryPool pool(backend, MemoryKind::device, {.cache_bytes = 64 * kMib, .threshold = 0});
   const std::byte* const first = take(pool, 100).data();
   EXPECT_NE(take(pool, 100).data(), first);
-  EXPECT_EQ(pool.held_bytes(), 200U);
+  EXPECT_EQ(pool.total_bytes(), 200U);
   pool.trim();
-  EXPECT_EQ(pool.held_bytes(), 0U);
+  EXPECT_EQ(pool.total_bytes(), 0U);
 }
 
 TEST(MemoryManager, ReusesABlockInFlightOnlyBehindAllItsUses) {

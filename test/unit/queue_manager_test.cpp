@@ -47,7 +47,7 @@ TEST_F(QueueManagerTest, StaysBalancedPastSaturation) {
 
 TEST_F(QueueManagerTest, FillsUpTheLeastUsedQueue) {
   Uses uses = take(queues_, 16);
-  const Queue* const lightest = &uses[2].queue();
+  const TrackedQueue* const lightest = &uses[2].queue();
   for (std::size_t i = 4; i < uses.size(); ++i) {
     if (&uses[i].queue() == lightest) uses[i] = {};
   }
@@ -64,7 +64,7 @@ TEST_F(QueueManagerTest, AQuickSearchSendsNoBurstToAQueueThatRanDry) {
 
 TEST_F(QueueManagerTest, AQuickSearchAvoidsAQueueThatIsStuck) {
   Uses uses = take(queues_, 32);
-  const Queue* const stuck = &uses[1].queue();
+  const TrackedQueue* const stuck = &uses[1].queue();
   std::erase_if(uses, [&](const auto& use) { return &use.queue() != stuck; });
   for (int i = 0; i < 18; ++i) uses.push_back(queues_.acquire(QueueManager::Search::quick));
   EXPECT_EQ(queues_.loads(), (Loads{6, 8, 6, 6}));
@@ -72,14 +72,14 @@ TEST_F(QueueManagerTest, AQuickSearchAvoidsAQueueThatIsStuck) {
 
 TEST_F(QueueManagerTest, BreaksTiesInRotation) {
   const Uses busy = take(queues_, 4);
-  std::set<const Queue*> chosen;
+  std::set<const TrackedQueue*> chosen;
   for (int i = 0; i < 4; ++i) chosen.insert(&queues_.acquire().queue());
   EXPECT_EQ(chosen.size(), 4U);
 }
 
 TEST_F(QueueManagerTest, KeepsExclusiveQueuesApartAndOutsideTheLimit) {
   Uses exclusive;
-  std::set<const Queue*> foreign;
+  std::set<const TrackedQueue*> foreign;
   for (int i = 0; i < 6; ++i) {
     foreign.insert(&exclusive.emplace_back(queues_.acquire_exclusive()).queue());
   }

@@ -1,9 +1,9 @@
 #include <gtest/gtest.h>
 
-#include "device/lineage.h"
-#include "device/region_history.h"
-#include "resources/graph_cache.h"
-#include "resources/loop_census.h"
+#include "replay/active_loops.h"
+#include "replay/graph_cache.h"
+#include "replay/region_history.h"
+#include "replay/sibling_order.h"
 #include "support.h"
 
 namespace sluice {
@@ -13,9 +13,8 @@ using backend::Graph;
 
 /// A region that is told from others by its dependences alone.
 Signature region_with(std::uint64_t dependences, std::uint64_t unordered = 0) {
-  return {.place = {.dependences = dependences, .unordered = unordered},
-          .function = {},
-          .geometry = {}};
+  return {
+      .key = {.dependences = dependences, .unordered = unordered}, .function = {}, .geometry = {}};
 }
 
 Period period_with(std::initializer_list<std::uint64_t> unordered) {
@@ -31,19 +30,19 @@ Graph::Nodes fan_of(std::size_t width) {
   return nodes;
 }
 
-TEST(Lineage, FollowsThePredecessorsOfItsPredecessors) {
-  const Lineage predecessor{.serial = 10, .unordered = 0b010};
-  Lineage task{.serial = 12, .unordered = 0b11111};
+TEST(SiblingOrder, FollowsThePredecessorsOfItsPredecessors) {
+  const SiblingOrder predecessor{.serial = 10, .unordered = 0b010};
+  SiblingOrder task{.serial = 12, .unordered = 0b11111};
   task.follow(predecessor);
   EXPECT_EQ(task.unordered, 0b01001U);  // Those with the serials 11 and 8.
 }
 
-TEST(Lineage, SeesExactlyAsFarAsItsReach) {
-  Lineage task{.serial = 100, .unordered = ~0ULL};
-  task.follow({.serial = 100 - Lineage::kReach - 1});
+TEST(SiblingOrder, SeesExactlyAsFarAsItsWindow) {
+  SiblingOrder task{.serial = 100, .unordered = ~0ULL};
+  task.follow({.serial = 100 - SiblingOrder::kWindow - 1});
   task.follow(task);
   EXPECT_EQ(task.unordered, ~0ULL);
-  task.follow({.serial = 100 - Lineage::kReach});
+  task.follow({.serial = 100 - SiblingOrder::kWindow});
   EXPECT_EQ(task.unordered, ~0ULL >> 1U);
 }
 
@@ -131,24 +130,24 @@ TEST(GraphCache, MakesNothingOfFunctionsThatMayBeUnloaded) {
   const auto in_use = cache.find_or_make({.nodes = fan_of(3)});
   cache.invalidate();
   EXPECT_TRUE(old.expired());
-  EXPECT_NE(cache.find_or_make({.nodes = fan_of(3), .generation = cache.generation()}), in_use);
+  EXPECT_NE(cache.find_or_make({.nodes = fan_of(3), .epoch = cache.epoch()}), in_use);
   EXPECT_EQ(cache.find_or_make({.nodes = fan_of(2)}), nullptr);
-  EXPECT_NE(cache.find_or_make({.nodes = fan_of(2), .generation = cache.generation()}), nullptr);
+  EXPECT_NE(cache.find_or_make({.nodes = fan_of(2), .epoch = cache.epoch()}), nullptr);
 }
 
-TEST(LoopCensus, CountsEachParentOnceWhileItsWorkLives) {
-  LoopCensus census(2);
+TEST(ActiveLoops, CountsEachParentOnceWhileItsWorkLives) {
+  ActiveLoops loops(2);
   auto first = std::make_shared<int>();
   const auto others = std::make_shared<int>();
-  census.note(1, first);
-  census.note(2, others);
-  census.note(2, others);
-  EXPECT_FALSE(census.is_crowded());
-  census.note(3, others);
-  EXPECT_TRUE(census.is_crowded());
+  loops.note(1, first);
+  loops.note(2, others);
+  loops.note(2, others);
+  EXPECT_FALSE(loops.is_crowded());
+  loops.note(3, others);
+  EXPECT_TRUE(loops.is_crowded());
   first.reset();
-  census.note(3, others);
-  EXPECT_FALSE(census.is_crowded());
+  loops.note(3, others);
+  EXPECT_FALSE(loops.is_crowded());
 }
 
 }  // namespace

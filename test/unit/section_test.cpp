@@ -1,4 +1,4 @@
-#include "device/section.h"
+#include "transfer/section.h"
 
 #include "support.h"
 

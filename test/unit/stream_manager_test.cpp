@@ -33,7 +33,7 @@ TEST_F(StreamManagerTest, FindsAQueueWhoseWorkHasFinishedUnnoticed) {
   auto stream = streams_.acquire();
   enqueue(*stream, [] {});
   stream->keep(stream);
-  Queue& queue = stream->queue();
+  TrackedQueue& queue = stream->queue();
   stream.reset();
   while (!queue.native().finished()) std::this_thread::yield();
   EXPECT_EQ(&streams_.acquire()->queue(), &queue);

@@ -9,8 +9,8 @@
 #include <thread>
 #include <vector>
 
-#include "backend/discovery.h"
 #include "backend/forwarding_backend.h"
+#include "backend/platform.h"
 #include "resources/stream_manager.h"
 #include "support/error.h"
 

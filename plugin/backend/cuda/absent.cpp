@@ -1,5 +1,5 @@
 // Stands in for this folder when the build finds no CUDA toolkit.
-#include "backend/discovery.h"
+#include "backend/platform.h"
 #include "support/error.h"
 
 namespace sluice::backend {

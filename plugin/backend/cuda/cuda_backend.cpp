@@ -13,7 +13,7 @@
 #include "backend/cuda/device_wait.h"
 #include "backend/cuda/gate_keeper.h"
 #include "backend/cuda/library_handles.h"
-#include "backend/discovery.h"
+#include "backend/platform.h"
 #include "support/error.h"
 #include "support/options.h"
 
@@ -68,7 +68,11 @@ Description describe(CUdevice device, int ordinal, std::size_t part) {
   gpu.max_queues = kResidentKernels;
   gpu.channels = channels_of(device);
   gpu.free_waits = true;
-  gpu.gates_can_deadlock = true;  // A library loads each kernel at its first use, and that waits.
+  // A library loads each kernel at its first use, and that waits for the device.
+  gpu.gate_deadlock_advice =
+      "a call that waits for the whole GPU, such as a library's first or cudaFree, cannot return "
+      "before that, and neither can other GPU work if CUDA_DEVICE_MAX_CONNECTIONS is below 8. Call "
+      "each library routine once beforehand, raise that variable, or set SLUICE_GATES=never";
   const std::uint32_t warp_size = attribute(device, CU_DEVICE_ATTRIBUTE_WARP_SIZE);
   gpu.grid = GridLimits{
       .warp_size = warp_size,
@@ -76,9 +80,15 @@ Description describe(CUdevice device, int ordinal, std::size_t part) {
       .max_teams = attribute(device, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X),
       .resident_warps = attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT) *
                         attribute(device, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR) /
-                        warp_size};
+                        warp_size,
+      // Programs are tuned to the grids that LLVM's runtime picks, so these are its figures.
+      .usual_threads = 128,
+      .usual_teams = 3200};
   gpu.has_libraries = true;
-  gpu.reaches_host_memory = attribute(device, CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS) != 0;
+  gpu.can_use_host_memory = attribute(device, CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS) != 0;
+  gpu.structor_kernel_prefix = "nvptx$device$";
+  gpu.free_function = "cudaFree";
+  gpu.reset_function = "cudaDeviceReset";
   gpu.foreign_runtime_id = kForeignRuntimeCuda;
   gpu.foreign_runtime_name = "cuda";
   gpu.vendor_id = kVendorNvidia;
@@ -202,9 +212,9 @@ class CudaBackend final : public Backend {
     const CUresult result = driver().cuPointerGetAttributes(
         asked.size(), asked.data(), answers.data(), device_pointer(pointer));
     if (result != CUDA_SUCCESS || type == 0) return std::nullopt;
-    const MemoryKind place = type == CU_MEMORYTYPE_HOST ? MemoryKind::pinned : MemoryKind::device;
+    const MemoryKind kind = type == CU_MEMORYTYPE_HOST ? MemoryKind::pinned : MemoryKind::device;
     const std::size_t offset = device_pointer(pointer) - begin;
-    return KnownMemory{.kind = managed != 0 ? MemoryKind::shared : place,
+    return KnownMemory{.kind = managed != 0 ? MemoryKind::shared : kind,
                        .bytes_left = offset < bytes ? bytes - offset : 0,
                        .device = number_of(owner, ordinal)};
   }
@@ -227,16 +237,17 @@ class CudaBackend final : public Backend {
     return gates_.unless_gated(work);
   }
 
-  Reach reach(void* other_context) override {
+  PeerAccess enable_peer_access(void* other_context) override {
     auto* const other = static_cast<CUcontext>(other_context);
     const Context::Current current(context_);
     const CUresult result = driver().cuCtxEnablePeerAccess(other, 0);
     if (result == CUDA_SUCCESS || result == CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED)
-      return Reach::kernels_too;
+      return PeerAccess::kernels_too;
     const auto is_other_part = [&](const Context& each) {
       return each.is(other) && each.shares_gpu_with(context_);
     };
-    return std::ranges::any_of(*all_contexts_, is_other_part) ? Reach::copies : Reach::nothing;
+    return std::ranges::any_of(*all_contexts_, is_other_part) ? PeerAccess::copies
+                                                              : PeerAccess::nothing;
   }
 
   void make_current() override {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "backend/backend.h"
-#include "backend/backlog.h"
+#include "backend/cuda/backlog.h"
 #include "backend/cuda/context.h"
 
 namespace sluice::backend::cuda {

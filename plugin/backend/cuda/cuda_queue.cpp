@@ -15,26 +15,26 @@ namespace {
 class CudaQueue final : public Queue {
  public:
   CudaQueue(Context& context, GateKeeper& gates)
-      : context_(context), gates_(gates), lane_(context) {
-    gates_.enrol(lane_);
+      : context_(context), gates_(gates), stream_(context) {
+    gates_.enrol(stream_);
   }
 
   ~CudaQueue() override {
-    gates_.withdraw(lane_);
+    gates_.withdraw(stream_);
     if (gates_opened_ != nullptr) driver().cuMemFreeHost(gates_opened_);
   }
 
   void launch(const Function& function, const Geometry& geometry, Arguments arguments) override {
-    const auto make = [function, geometry](Lane& lane, Arguments bytes) {
-      lane.launch(function, geometry, bytes);
+    const auto make = [function, geometry](CudaStream& stream, Arguments bytes) {
+      stream.launch(function, geometry, bytes);
     };
     if (try_launch(make, arguments)) return;
-    gates_.run_alone(lane_, [&](Lane& detour) { make(detour, arguments); });
+    gates_.run_alone(stream_, [&](CudaStream& detour) { make(detour, arguments); });
   }
 
   void launch_graph(Graph& graph, std::size_t launches, Arguments arguments) override {
-    const auto make = [&graph, launches](Lane& lane, Arguments bytes) {
-      lane.launch_graph(graph, launches, bytes);
+    const auto make = [&graph, launches](CudaStream& stream, Arguments bytes) {
+      stream.launch_graph(graph, launches, bytes);
     };
     if (try_launch(make, arguments)) return;
     // A branch might be put on a channel that a gate blocks.
@@ -45,28 +45,28 @@ class CudaQueue final : public Queue {
   }
 
   void copy(void* to, const void* from, const Shape& shape) override {
-    catch_up();
-    if (!unless_gated([&] { lane_.copy(to, from, shape); })) {
-      gates_.copy_alone(lane_, to, from, shape);
+    flush_backlog();
+    if (!unless_gated([&] { stream_.copy(to, from, shape); })) {
+      gates_.copy_alone(stream_, to, from, shape);
     }
   }
 
   void fill(void* to, std::byte value, std::size_t bytes) override {
-    catch_up();
-    if (!unless_gated([&] { lane_.fill(to, value, bytes); })) {
-      gates_.fill_alone(lane_, to, value, bytes);
+    flush_backlog();
+    if (!unless_gated([&] { stream_.fill(to, value, bytes); })) {
+      gates_.fill_alone(stream_, to, value, bytes);
     }
   }
 
   bool try_copy_pageable(void* to, const void* from, std::size_t bytes) override {
-    catch_up();
-    return unless_gated([&] { lane_.copy(to, from, {.bytes = bytes}); });
+    flush_backlog();
+    return unless_gated([&] { stream_.copy(to, from, {.bytes = bytes}); });
   }
 
   void call(std::function<void()> function) override {
-    catch_up();
-    if (unless_gated([&] { lane_.call(std::move(function)); })) return;
-    lane_.synchronize();
+    flush_backlog();
+    if (unless_gated([&] { stream_.call(std::move(function)); })) return;
+    stream_.synchronize();
     function();
   }
 
@@ -74,33 +74,33 @@ class CudaQueue final : public Queue {
     auto& event = static_cast<CudaEvent&>(any_event);
     event.prepare_to_record();
     const bool enqueued = unless_gated([&] {
-      const auto now = [this, &event] { lane_.record(event.handle()); };
+      const auto now = [this, &event] { stream_.record(event.handle()); };
       if (defers(Flood::of_this_thread().ongoing())) {
-        event.recording = lane_.backlog().defer(now);
+        event.recording = stream_.backlog().defer(now);
         // Left until the next launch, it would make the kernel before it seem longer.
-        if (event.is_timed()) lane_.backlog().hand_over();
+        if (event.is_timed()) stream_.backlog().hand_over();
       } else {
         now();
       }
     });
     if (enqueued) return;
     if (event.is_timed())
-      gates_.run_alone(lane_, [&](Lane& detour) { detour.record(event.handle()); });
-    lane_.synchronize();
+      gates_.run_alone(stream_, [&](CudaStream& detour) { detour.record(event.handle()); });
+    stream_.synchronize();
     event.known_finished = true;
   }
 
   void wait(Event& any_event) override {
     auto& event = static_cast<CudaEvent&>(any_event);
     if (event.known_finished) return;
-    if (is_exposed()) catch_up();
+    if (is_exposed()) flush_backlog();
     const auto now = [this, &event] {
       event.recording.flush();
-      lane_.wait(event.handle());
+      stream_.wait(event.handle());
     };
     const bool enqueued = unless_gated([&] {
       if (defers(Flood::of_this_thread().ongoing() || !event.recording.made())) {
-        event.note_deferred_wait(lane_.backlog().defer(now));
+        event.note_deferred_wait(stream_.backlog().defer(now));
       } else {
         now();
       }
@@ -109,10 +109,10 @@ class CudaQueue final : public Queue {
   }
 
   // To ask about a stream would spoil a graph that the program is capturing from it.
-  bool finished() override { return !(is_exposed() && is_capturing()) && lane_.finished(); }
+  bool finished() override { return !(is_exposed() && is_capturing()) && stream_.finished(); }
 
   bool try_close_gate(GateNeed need) override {
-    catch_up();
+    flush_backlog();
     const std::lock_guard lock(gate_mutex_);
     if (gates_opened_ == nullptr) {
       const Context::Current current(context_);
@@ -123,7 +123,7 @@ class CudaQueue final : public Queue {
       gates_opened_ = new (word) std::atomic<std::uint32_t>(0);
     }
     if (all_gates_open() && !gates_.try_add(need)) return false;
-    lane_.wait_for_value(gates_opened_, ++gates_closed_);
+    stream_.wait_for_value(gates_opened_, ++gates_closed_);
     return true;
   }
 
@@ -135,8 +135,8 @@ class CudaQueue final : public Queue {
   }
 
   void* native_handle() override {
-    if (!exposed_.exchange(true, std::memory_order_relaxed)) gates_.withdraw(lane_);
-    return lane_.handle();
+    if (!exposed_.exchange(true, std::memory_order_relaxed)) gates_.withdraw(stream_);
+    return stream_.handle();
   }
 
  private:
@@ -145,7 +145,7 @@ class CudaQueue final : public Queue {
   bool is_capturing() {
     const Context::Current current(context_);
     CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
-    driver().cuStreamIsCapturing(lane_.handle(), &status);
+    driver().cuStreamIsCapturing(stream_.handle(), &status);
     return status != CU_STREAM_CAPTURE_STATUS_NONE;
   }
 
@@ -157,21 +157,21 @@ class CudaQueue final : public Queue {
     return true;
   }
 
-  /// Has `make(lane, arguments)` called, now or by a submitter. False if a gate is closed.
+  /// Has `make(stream, arguments)` called, now or by a submitter. False if a gate is closed.
   template <class Make>
   bool try_launch(const Make& make, Arguments arguments) {
     Flood& flood = Flood::of_this_thread();
     const bool enqueued = unless_gated([&] {
       if (!defers(flood.begin_launch())) {
-        make(lane_, arguments);
+        make(stream_, arguments);
         return;
       }
       stats::add(stats::Counter::launches_by_submitters);
-      const Backlog::Ticket ticket = lane_.backlog().defer(
+      const Backlog::Ticket ticket = stream_.backlog().defer(
           [this, make, bytes = std::vector(arguments.begin(), arguments.end())] {
-            make(lane_, bytes);
+            make(stream_, bytes);
           });
-      lane_.backlog().hand_over();
+      stream_.backlog().hand_over();
       flood.note_deferred(ticket);
     });
     flood.end_launch();
@@ -181,11 +181,11 @@ class CudaQueue final : public Queue {
   /// Whether the next call goes to the backlog: it has to if that is not empty.
   bool defers(bool worthwhile) {
     if (is_exposed() || submitters().count() == 0) return false;
-    return worthwhile || !lane_.backlog().last().made();
+    return worthwhile || !stream_.backlog().last().made();
   }
 
   /// Precedes each call that is never deferred.
-  void catch_up() { Flood::of_this_thread().interrupt(lane_.backlog().last()); }
+  void flush_backlog() { Flood::of_this_thread().interrupt(stream_.backlog().last()); }
 
   [[nodiscard]] bool all_gates_open() const {
     return gates_opened_->load(std::memory_order_relaxed) == gates_closed_;
@@ -193,7 +193,7 @@ class CudaQueue final : public Queue {
 
   Context& context_;
   GateKeeper& gates_;
-  Lane lane_;
+  CudaStream stream_;
   std::atomic<bool> exposed_{false};  // Relaxed: it is set before the queue is first used.
 
   std::mutex gate_mutex_;                               // Guards the two counts.

@@ -58,7 +58,7 @@ class Flood {
   std::size_t launches_ = 0;
   unsigned last_round_ = 0;
   bool in_crowd_ = false;
-  Trail trail_;  // A lane that has had a launch lasts as long as the process.
+  Trail trail_;  // A stream that has had a launch lasts as long as the process.
 };
 
 }  // namespace sluice::backend::cuda

@@ -78,13 +78,14 @@ Function kernel_of(Module& module, const char* name) {
   return *kernel;
 }
 
-void launch(Lane& lane, const Function& kernel, const void* to, Address source, std::size_t bytes) {
+void launch(CudaStream& stream, const Function& kernel, const void* to, Address source,
+            std::size_t bytes) {
   constexpr std::uint32_t kThreads = 256;
   constexpr std::size_t kMostTeams = 64;
   const auto teams = static_cast<std::uint32_t>(std::min((bytes / kThreads / 8) + 1, kMostTeams));
   const std::array<std::uint64_t, 3> words{address_of(to), source, bytes};
-  lane.launch(kernel, {.teams = {teams, 1, 1}, .threads = {kThreads, 1, 1}},
-              std::as_bytes(std::span(words)));
+  stream.launch(kernel, {.teams = {teams, 1, 1}, .threads = {kThreads, 1, 1}},
+                std::as_bytes(std::span(words)));
 }
 
 /// The parts of a split GPU can copy each other's memory, but not with a kernel.
@@ -111,14 +112,14 @@ void* as_kernels_see(Context& context, const void* memory) {
 
 }  // namespace
 
-void GateKeeper::enrol(Lane& lane) {
-  const std::lock_guard lock(lanes_mutex_);
-  lanes_.push_back(&lane);
+void GateKeeper::enrol(CudaStream& stream) {
+  const std::lock_guard lock(streams_mutex_);
+  streams_.push_back(&stream);
 }
 
-void GateKeeper::withdraw(Lane& lane) {
-  const std::lock_guard lock(lanes_mutex_);
-  std::erase(lanes_, &lane);
+void GateKeeper::withdraw(CudaStream& stream) {
+  const std::lock_guard lock(streams_mutex_);
+  std::erase(streams_, &stream);
 }
 
 bool GateKeeper::try_add(GateNeed need) {
@@ -133,26 +134,27 @@ bool GateKeeper::try_add(GateNeed need) {
     module_ = load_cuda_module(context_, kKernels);
     copy_kernel_ = kernel_of(*module_, "sluice_copy");
     fill_kernel_ = kernel_of(*module_, "sluice_fill");
-    detour_ = std::make_unique<Lane>(context_);
+    detour_ = std::make_unique<CudaStream>(context_);
   }
   // What the runtime has accepted so far has to be ahead of the gate in the channels.
-  for (Lane* lane : lanes()) Flood::of_this_thread().flush(lane->backlog().last());
+  for (CudaStream* stream : streams()) Flood::of_this_thread().flush(stream->backlog().last());
   ++gated_streams_;
   return true;
 }
 
-void GateKeeper::run_alone(Lane& own, const std::function<void(Lane& detour)>& enqueue) {
+void GateKeeper::run_alone(CudaStream& own,
+                           const std::function<void(CudaStream& detour)>& enqueue) {
   own.synchronize();
-  for (Lane* lane : lanes()) {
-    for (const Backoff backoff; !lane->finished() && !unless_gated([] {});) backoff.pause();
+  for (CudaStream* stream : streams()) {
+    for (const Backoff backoff; !stream->finished() && !unless_gated([] {});) backoff.pause();
   }
   const std::lock_guard lock(detour_mutex_);
   enqueue(*detour_);
   detour_->synchronize();
 }
 
-void GateKeeper::copy_alone(Lane& own, void* to, const void* from, const Shape& shape) {
-  run_alone(own, [&](Lane& detour) {
+void GateKeeper::copy_alone(CudaStream& own, void* to, const void* from, const Shape& shape) {
+  run_alone(own, [&](CudaStream& detour) {
     if (is_out_of_reach(context_, from)) {
       detour.copy(to, from, shape);
       return;
@@ -164,16 +166,16 @@ void GateKeeper::copy_alone(Lane& own, void* to, const void* from, const Shape& 
   });
 }
 
-void GateKeeper::fill_alone(Lane& own, void* to, std::byte value, std::size_t bytes) {
-  run_alone(own, [&](Lane& detour) {
+void GateKeeper::fill_alone(CudaStream& own, void* to, std::byte value, std::size_t bytes) {
+  run_alone(own, [&](CudaStream& detour) {
     launch(detour, fill_kernel_, as_kernels_see(context_, to), std::to_integer<Address>(value),
            bytes);
   });
 }
 
-std::vector<Lane*> GateKeeper::lanes() {
-  const std::lock_guard lock(lanes_mutex_);
-  return lanes_;
+std::vector<CudaStream*> GateKeeper::streams() {
+  const std::lock_guard lock(streams_mutex_);
+  return streams_;
 }
 
 void GateKeeper::remove() {

@@ -9,7 +9,7 @@
 
 #include "backend/backend.h"
 #include "backend/cuda/context.h"
-#include "backend/cuda/lane.h"
+#include "backend/cuda/cuda_stream.h"
 #include "backend/cuda/stream_reserve.h"
 
 namespace sluice::backend::cuda {
@@ -27,8 +27,8 @@ class GateKeeper : Immovable {
       : context_(context), reserve_(reserve), channels_(channels) {}
 
   // For the streams that carry the runtime's own work.
-  void enrol(Lane& lane);
-  void withdraw(Lane& lane);
+  void enrol(CudaStream& stream);
+  void withdraw(CudaStream& stream);
 
   /// Counts one more gated stream, unless that would leave too few channels.
   [[nodiscard]] bool try_add(GateNeed need);
@@ -44,26 +44,26 @@ class GateKeeper : Immovable {
   }
 
   // For when `unless_gated` has refused. They follow the work on `own`, and block until done.
-  void run_alone(Lane& own, const std::function<void(Lane& detour)>& enqueue);
-  void copy_alone(Lane& own, void* to, const void* from, const Shape& shape);
-  void fill_alone(Lane& own, void* to, std::byte value, std::size_t bytes);
+  void run_alone(CudaStream& own, const std::function<void(CudaStream& detour)>& enqueue);
+  void copy_alone(CudaStream& own, void* to, const void* from, const Shape& shape);
+  void fill_alone(CudaStream& own, void* to, std::byte value, std::size_t bytes);
 
  private:
-  std::vector<Lane*> lanes();
+  std::vector<CudaStream*> streams();
 
   Context& context_;
   StreamReserve& reserve_;
   const std::size_t channels_;
-  std::mutex lanes_mutex_;
-  std::vector<Lane*> lanes_;  // Guarded by lanes_mutex_.
-  std::mutex detour_mutex_;   // Held while the detour is in use.
+  std::mutex streams_mutex_;
+  std::vector<CudaStream*> streams_;  // Guarded by streams_mutex_.
+  std::mutex detour_mutex_;           // Held while the detour is in use.
 
   std::shared_mutex mutex_;  // Guards the count; the rest is written once, under it.
   std::size_t gated_streams_ = 0;
   std::unique_ptr<Module> module_;
   Function copy_kernel_;
   Function fill_kernel_;
-  std::unique_ptr<Lane> detour_;
+  std::unique_ptr<CudaStream> detour_;
 };
 
 }  // namespace sluice::backend::cuda

@@ -104,7 +104,7 @@ class LibraryApi {
 };
 
 LibraryApi::Names names_in(Library library) {
-  if (library == Library::cublas) {
+  if (library == Library::blas) {
     return {
         .library = "cuBLAS",
         .prefix = "cublas",
@@ -195,7 +195,7 @@ const SharedLibrary& load_library(Library library) {
   return loaded[static_cast<std::size_t>(library)].get([&] {
     const auto& [first, second] = releases();
     try {
-      return library == Library::cublas
+      return library == Library::blas
                  ? SharedLibrary({first.cublas, second.cublas, "libcublas.so"})
                  : SharedLibrary({first.cusolver, second.cusolver, "libcusolver.so"});
     } catch (const Error& error) {

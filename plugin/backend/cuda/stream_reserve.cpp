@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "backend/cuda/lane.h"
+#include "backend/cuda/cuda_stream.h"
 #include "support/error.h"
 #include "support/options.h"
 
@@ -11,10 +11,10 @@ namespace sluice::backend::cuda {
 void StreamReserve::fill() {
   constexpr std::size_t kForInterop = 64;
   std::call_once(filled_, [this] {
-    std::vector<std::unique_ptr<Lane>> lanes(queues_ + kForInterop +
-                                             (options().replay ? Graph::kBudget : 0));
+    std::vector<std::unique_ptr<CudaStream>> streams(queues_ + kForInterop +
+                                                     (options().replay ? Graph::kBudget : 0));
     try {
-      for (auto& lane : lanes) lane = std::make_unique<Lane>(context_);
+      for (auto& stream : streams) stream = std::make_unique<CudaStream>(context_);
     } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it recurs if the stream is needed.
     }
   });

@@ -50,16 +50,16 @@ bool is_stack_overflow(const siginfo_t& fault, const ucontext_t& context) {
 }
 
 // The heap may be what the kernel has damaged, so this allocates nothing.
-void print(const KernelPlace& place, int signal, bool overflowed) {
+void print(const KernelContext& kernel, int signal, bool overflowed) {
   std::array<char, 1024> line{};
   char* end = line.data();
   const auto append = [&](std::string_view text) {
     end = std::copy_n(text.begin(), std::min(text.size(), line.size() / 2), end);
   };
   append("sluice: error: device ");
-  end = std::to_chars(end, line.end(), place.device).ptr;
+  end = std::to_chars(end, line.end(), kernel.device).ptr;
   append(": ");
-  append(place.region);
+  append(kernel.region);
   append(" ended in ");
   if (overflowed) {
     append("a stack overflow (SIGSEGV); set OMP_STACKSIZE to more than the ");
@@ -76,10 +76,10 @@ void print(const KernelPlace& place, int signal, bool overflowed) {
 void on_crash(int signal, siginfo_t* fault, void* context) {
   static std::atomic_flag reporting;  // Relaxed: it only elects the thread that reports.
   const bool is_explained = signal == SIGABRT && is_failing();
-  if (const auto place = ExecutingDevice::current(); place && !is_explained) {
+  if (const auto kernel = ExecutingDevice::current(); kernel && !is_explained) {
     // The others wait, lest they end the process before the message is out.
     while (reporting.test_and_set(std::memory_order_relaxed)) pause();
-    print(*place, signal, is_stack_overflow(*fault, *static_cast<ucontext_t*>(context)));
+    print(*kernel, signal, is_stack_overflow(*fault, *static_cast<ucontext_t*>(context)));
   }
   prepare_for_death();
   // Delivered on return, so that a core dump shows the place of the fault.

@@ -10,7 +10,7 @@
 namespace sluice::backend::host {
 
 /// What the code in a host device's kernel can ask about where it runs.
-struct KernelPlace {
+struct KernelContext {
   int device = 0;
   const char* region = "";           // For messages.
   std::span<std::byte> team_memory;  // Its dynamic shared memory.
@@ -19,17 +19,17 @@ struct KernelPlace {
 /// Says, while it lives, which host device's kernel the calling thread is running.
 class ExecutingDevice : Immovable {
  public:
-  explicit ExecutingDevice(std::optional<KernelPlace> place)
-      : outer_(std::exchange(current_, place)) {}
+  explicit ExecutingDevice(std::optional<KernelContext> kernel)
+      : outer_(std::exchange(current_, kernel)) {}
   ~ExecutingDevice() { current_ = outer_; }
 
-  static std::optional<KernelPlace> current() { return current_; }
+  static std::optional<KernelContext> current() { return current_; }
 
  private:
-  static thread_local constinit std::optional<KernelPlace> current_;
-  std::optional<KernelPlace> outer_;
+  static thread_local constinit std::optional<KernelContext> current_;
+  std::optional<KernelContext> outer_;
 };
 
-inline thread_local constinit std::optional<KernelPlace> ExecutingDevice::current_;
+inline thread_local constinit std::optional<KernelContext> ExecutingDevice::current_;
 
 }  // namespace sluice::backend::host

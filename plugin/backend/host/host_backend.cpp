@@ -6,9 +6,9 @@
 #include <shared_mutex>
 #include <thread>
 
-#include "backend/discovery.h"
 #include "backend/host/host_module.h"
 #include "backend/host/host_queue.h"
+#include "backend/platform.h"
 #include "sluice/sluice.h"
 #include "support/address.h"
 #include "support/error.h"
@@ -31,7 +31,7 @@ Description describe(int ordinal) {
   host.max_queues = std::clamp<std::size_t>(
       stack::affordable(stack::Use::program) / kDeviceCount, 1,
       std::max<std::size_t>(kLeastQueueLimit, std::thread::hardware_concurrency()));
-  host.reaches_host_memory = true;
+  host.can_use_host_memory = true;
   host.is_host = true;
   host.foreign_runtime_id = SLUICE_IFR_HOST;
   host.foreign_runtime_name = "host";
@@ -135,7 +135,9 @@ class HostBackend final : public Backend {
     return true;
   }
 
-  Reach reach(void* /*other_context*/) override { return Reach::kernels_too; }
+  PeerAccess enable_peer_access(void* /*other_context*/) override {
+    return PeerAccess::kernels_too;
+  }
 
   void make_current() override {}
   void while_current(const std::function<void()>& work) override { work(); }

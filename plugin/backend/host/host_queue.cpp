@@ -43,7 +43,7 @@ std::unique_ptr<Event> create_host_event(Timing timing) {
 
 HostQueue::~HostQueue() {
   await(submitted_);  // Nobody else has the queue now.
-  rest();
+  stop_threads();
 }
 
 void HostQueue::start() {
@@ -56,7 +56,7 @@ bool HostQueue::try_start() {
   return worker_.size() > 0 || worker_.try_start(kThreadName, body());
 }
 
-Crew::Body HostQueue::body() {
+ThreadGroup::Body HostQueue::body() {
   return [this](const std::stop_token& stop) { work(stop); };
 }
 
@@ -155,14 +155,14 @@ bool HostQueue::finished() {
   return finished_ == submitted_;
 }
 
-void HostQueue::rest() {
+void HostQueue::stop_threads() {
   std::unique_lock lock(mutex_);
   if (finished_ != submitted_) return;
   std::vector<HostQueue*> branches;
   branches.reserve(branches_.size());
   for (const auto& each : branches_) branches.push_back(each.get());
   worker_.dismiss(std::move(lock), worker_may_proceed_);
-  for (HostQueue* const each : branches) each->rest();
+  for (HostQueue* const each : branches) each->stop_threads();
 }
 
 bool HostQueue::try_close_gate(GateNeed /*need*/) {

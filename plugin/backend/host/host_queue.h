@@ -10,7 +10,7 @@
 #include "backend/backend.h"
 #include "backend/host/immediate.h"
 #include "backend/host/shuffle.h"
-#include "support/crew.h"
+#include "support/thread_group.h"
 
 namespace sluice::backend::host {
 
@@ -29,7 +29,7 @@ class HostQueue final : public Queue {
   void record(Event& event) override;
   void wait(Event& event) override;
   bool finished() override;
-  void rest() override;
+  void stop_threads() override;
   bool try_close_gate(GateNeed need) override;
   void open_gate() override;
   void* native_handle() override { return this; }
@@ -45,7 +45,7 @@ class HostQueue final : public Queue {
  private:
   /// For a queue that is not essential. False if it has no thread and cannot get one.
   bool try_start();
-  Crew::Body body();
+  ThreadGroup::Body body();
   void work(const std::stop_token& stop);
   void launch_on_branches(const Graph& graph, std::size_t launches, Arguments arguments);
   /// One that runs a graph's nodes beside this queue; this one for 0, or for lack of threads.
@@ -63,7 +63,7 @@ class HostQueue final : public Queue {
   std::uint64_t gates_opened_ = 0;
   std::vector<std::unique_ptr<HostQueue>> branches_;
   Shuffle shuffle_;
-  Crew worker_;
+  ThreadGroup worker_;
 };
 
 std::unique_ptr<Event> create_host_event(Timing timing);

@@ -27,7 +27,7 @@ void Immediate::launch(const Function& function, const Geometry& geometry, Argum
   std::vector<std::byte> team_memory(geometry.shared_bytes);
   prepare_for_stack_overflow();
   const ExecutingDevice executing(
-      KernelPlace{.device = device_, .region = function.label, .team_memory = team_memory});
+      KernelContext{.device = device_, .region = function.label, .team_memory = team_memory});
   kernel_runner(geometry.threads[0],
                 [&] { call_with_words(reinterpret_cast<AnyFunction>(function.handle), words); });
 }

@@ -209,8 +209,8 @@ void call_routine(VendorCalls& calls) {
 class CudaProvider final : public Provider {
  public:
   void prepare(LibraryStream& stream) const override {
-    stream.handle(backend::Library::cublas);
-    stream.handle(backend::Library::cusolver);
+    stream.handle(backend::Library::blas);
+    stream.handle(backend::Library::solver);
   }
 
   // cuBLAS cannot see the addresses in a list, and takes them to be aligned as their columns are.
@@ -307,7 +307,7 @@ class CudaProvider final : public Provider {
 
 std::unique_ptr<Provider> load_cuda_provider(Device& device) {
   // It brings the cuBLAS of its own release, which is then preferred.
-  backend::cuda::load_library(backend::Library::cusolver);
+  backend::cuda::load_library(backend::Library::solver);
   std::unique_ptr<Provider> provider;
   device.backend().while_current([&] { provider = std::make_unique<cuda::CudaProvider>(); });
   return provider;

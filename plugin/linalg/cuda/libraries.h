@@ -11,10 +11,10 @@ namespace sluice::linalg::cuda {
 /// called with a list of words, and the build needs neither library's header.
 struct Libraries {
   static Entry blas(const char* pattern) {
-    return {backend::cuda::load_library(backend::Library::cublas), pattern, "SD"};
+    return {backend::cuda::load_library(backend::Library::blas), pattern, "SD"};
   }
   static Entry solver(const char* pattern) {
-    return {backend::cuda::load_library(backend::Library::cusolver), pattern, "SD"};
+    return {backend::cuda::load_library(backend::Library::solver), pattern, "SD"};
   }
 
   /// A routine, and the function that says how much workspace it needs.

@@ -68,11 +68,11 @@ Words VendorCalls::listed_arguments() {
 }
 
 void VendorCalls::blas(const Entry& entry, const Words& words) const {
-  call(entry, {job_.stream.handle(backend::Library::cublas), words});
+  call(entry, {job_.stream.handle(backend::Library::blas), words});
 }
 
 void VendorCalls::solver(const Entry& entry, const Words& words) const {
-  call(entry, {job_.stream.handle(backend::Library::cusolver), words});
+  call(entry, {job_.stream.handle(backend::Library::solver), words});
 }
 
 void VendorCalls::solve(const Libraries::Sized& routine, const Words& words,
@@ -87,7 +87,7 @@ int VendorCalls::workspace_length(const Entry& entry, const Words& words,
                                   const Settings& settings) const {
   int length = 0;
   const int status = status_of(
-      entry, {job_.stream.handle(backend::Library::cusolver), words, &length, settings.get()});
+      entry, {job_.stream.handle(backend::Library::solver), words, &length, settings.get()});
   // The arguments have been checked, so that is how the iterative routines report an overflow.
   constexpr int kInvalidValue = 3;
   if (length < 0 || (status == kInvalidValue && form.routine >= Routine::syevd)) {
@@ -142,7 +142,7 @@ void VendorCalls::report_infos() {
                      .count = batch.size(),
                      .record = reinterpret_cast<int*>(job_.record),
                      .places = {}};
-  if (form.result_place == ResultPlace::device) {
+  if (form.result_memory == ResultMemory::device) {
     report.places = addresses([](const Problem& problem) { return problem.result; }, sizeof(int));
   } else if (report.record == nullptr) {
     return;

@@ -37,7 +37,7 @@ class HostProvider final : public Provider {
     if (!form.is_empty) lapack_.solve(form, problem, workspace, result.data());
     const std::size_t bytes = form.result_bytes();
     if (record != nullptr) std::memcpy(record + (index * bytes), result.data(), bytes);
-    if (form.result_place == ResultPlace::device && problem.result != nullptr) {
+    if (form.result_memory == ResultMemory::device && problem.result != nullptr) {
       std::memcpy(problem.result, result.data(), bytes);
     }
   }

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <mutex>
+
+#include "support/lifetime.h"
+#include "support/thread_pool.h"
+
+namespace sluice::backend {
+
+/// The driver calls for one queue that have been accepted but not yet made. A launch takes the
+/// driver longer than all of the runtime's own work, but the driver takes several at once; so a
+/// thread that floods it leaves the calls to Submitters. They are made in order, one at a time, by
+/// a submitter or by whoever needs them made. Thread safe.
+class Backlog : Immovable {
+ public:
+  /// Names one call, and with it all before it. The default one has always been made.
+  struct Ticket {
+    Backlog* backlog = nullptr;
+    std::uint64_t count = 0;
+
+    [[nodiscard]] bool made() const {
+      return backlog == nullptr || backlog->made_.load(std::memory_order_acquire) >= count;
+    }
+    /// Blocks until it is made. A deferred call may do this for any ticket older than its own.
+    void flush() const;
+  };
+
+  /// A submitter's job: the calls up to the ticket, and those that are added to it meanwhile.
+  struct Job {
+    Ticket ticket;
+
+    void run() const { ticket.backlog->make_job(ticket.count); }
+  };
+
+  /// They serve all backlogs, oldest call first; Trail says why.
+  class Submitters : public Helpers<Job> {
+   public:
+    explicit Submitters(std::size_t count)
+        : Helpers("sluice-submit", count, WithoutThreads::run_on_poster) {}
+
+   private:
+    friend Backlog;
+    std::atomic<const Backlog*> last_served_{nullptr};  // Relaxed: a hint.
+  };
+
+  explicit Backlog(Submitters& submitters) : submitters_(submitters) {}
+  ~Backlog();
+
+  /// The call waits for the next `hand_over` or `flush`.
+  Ticket defer(std::function<void()> call);
+  /// Has a submitter make the calls deferred so far.
+  void hand_over();
+  [[nodiscard]] Ticket last() { return {this, accepted_.load(std::memory_order_acquire)}; }
+
+ private:
+  void make_job(std::uint64_t name);
+  void try_to_make(std::uint64_t count);
+
+  Submitters& submitters_;
+  std::atomic<bool> making_{false};  // A lock that is only ever tried: acquire and release.
+  // Release and acquire: whoever sees a count also sees the effects of those calls.
+  std::atomic<std::uint64_t> made_{0};
+  std::atomic<std::uint64_t> accepted_{0};  // Stored under mutex_, with release.
+  std::atomic<std::size_t> posted_{0};      // Release and acquire, for the destructor.
+  std::mutex mutex_;                        // Guards all that follows.
+  std::deque<std::function<void()>> calls_;
+  std::uint64_t handed_over_ = 0;
+  std::uint64_t open_job_ = 0;  // The count of its ticket; zero if no run can be added to.
+};
+
+}  // namespace sluice::backend

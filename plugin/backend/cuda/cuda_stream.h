@@ -1,0 +1,47 @@
+#pragma once
+
+#include <functional>
+
+#include "backend/backend.h"
+#include "backend/cuda/backlog.h"
+#include "backend/cuda/context.h"
+
+namespace sluice::backend::cuda {
+
+/// The threads that serve every stream's backlog.
+Backlog::Submitters& submitters();
+
+/// A CUDA stream that does not synchronise with the default stream. Each operation here goes to
+/// the driver at once: the caller sees to it that the backlog comes first.
+class CudaStream : Immovable {
+ public:
+  explicit CudaStream(Context& context);
+  ~CudaStream();
+
+  void launch(const Function& function, const Geometry& geometry, Arguments arguments);
+  void launch_graph(Graph& graph, std::size_t launches, Arguments arguments);
+  void copy(void* to, const void* from, const Shape& shape);
+  void fill(void* to, std::byte value, std::size_t bytes);
+  void call(std::function<void()> function);
+  void record(CUevent event);
+  void wait(CUevent event);
+  /// Until the word in pinned memory is at least `value`.
+  void wait_for_value(const void* word, std::uint32_t value);
+
+  // These two include the backlog.
+  bool finished();
+  void synchronize();
+
+  Backlog& backlog() { return backlog_; }
+  [[nodiscard]] CUstream handle() const { return handle_; }
+
+ private:
+  [[nodiscard]] bool try_copy_2d(void* to, const void* from, const Shape& shape);
+
+  Context& context_;
+  CUstream handle_ = nullptr;
+  std::atomic_flag has_had_host_function_;  // Relaxed: it publishes nothing.
+  Backlog backlog_{submitters()};
+};
+
+}  // namespace sluice::backend::cuda

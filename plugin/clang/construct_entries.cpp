@@ -1,0 +1,55 @@
+// The calls that clang 19 and 22 emit for registration, target regions and data constructs.
+#include "clang/constructs.h"
+#include "clang/descriptor.h"
+#include "clang/kernel_arguments.h"
+#include "libomp/module_check.h"
+#include "libomp/target_task.h"
+#include "libomp/the_runtime.h"
+#include "runtime/exported.h"
+#include "runtime/process.h"
+
+using namespace sluice;  // NOLINT(google-build-using-namespace)
+
+SLUICE_EXPORT void __tgt_register_lib(const Descriptor* descriptor) noexcept {
+  or_fatal([&] {
+    fast_path::check_modules();
+    the_runtime().add_program(read_program(*descriptor));
+  });
+}
+
+SLUICE_EXPORT void __tgt_unregister_lib(const Descriptor* descriptor) noexcept {
+  or_fatal([&] {
+    if (!process::may_wait_at_exit()) return;
+    wait_for_lone_stand_ins();
+    the_runtime().remove_program(descriptor);
+    TargetTask::forget_entries();
+  });
+}
+
+SLUICE_EXPORT int __tgt_target_kernel(Location location, std::int64_t device, std::int32_t teams,
+                                      std::int32_t thread_limit, const void* region,
+                                      const KernelArguments* arguments) noexcept {
+  return run_region(
+      {location, device, arguments->nowait(), arguments->list(), __builtin_return_address(0)},
+      region, arguments->request(teams, thread_limit));
+}
+
+// The nowait forms have four more parameters, for dependences that compilers never pass.
+#define SLUICE_DATA_CONSTRUCT(name, action, nowait)                                   \
+  SLUICE_EXPORT void name(Location location, std::int64_t device, std::int32_t count, \
+                          void** bases, void** begins, const std::int64_t* sizes,     \
+                          const std::int64_t* types, const char* const* names,        \
+                          const Mapper* mappers) noexcept {                           \
+    move_data(action, {location,                                                      \
+                       device,                                                        \
+                       nowait,                                                        \
+                       {count, bases, begins, sizes, types, names, mappers},          \
+                       __builtin_return_address(0)});                                 \
+  }
+
+SLUICE_DATA_CONSTRUCT(__tgt_target_data_begin_mapper, DataAction::enter, false)
+SLUICE_DATA_CONSTRUCT(__tgt_target_data_begin_nowait_mapper, DataAction::enter, true)
+SLUICE_DATA_CONSTRUCT(__tgt_target_data_end_mapper, DataAction::exit, false)
+SLUICE_DATA_CONSTRUCT(__tgt_target_data_end_nowait_mapper, DataAction::exit, true)
+SLUICE_DATA_CONSTRUCT(__tgt_target_data_update_mapper, DataAction::update, false)
+SLUICE_DATA_CONSTRUCT(__tgt_target_data_update_nowait_mapper, DataAction::update, true)

@@ -1,0 +1,190 @@
+#include "clang/constructs.h"
+
+#include <optional>
+
+#include "libomp/host_kernel.h"
+#include "libomp/module_check.h"
+#include "libomp/target_task.h"
+#include "libomp/task_reductions.h"
+#include "libomp/the_runtime.h"
+#include "libomp/thread_settings.h"
+#include "libomp/unhooked_task.h"
+#include "mapping/region.h"
+#include "support/info.h"
+#include "trace/nvtx.h"
+#include "trace/ompt.h"
+#include "trace/scopes.h"
+
+namespace sluice {
+namespace {
+
+using ConstructKind = ompt::Construct::Kind;
+
+constexpr int kRunOnHost = 1;
+
+/// One call by compiled code: part of a target task of Sluice's, or else a blocking one.
+class Construct : Immovable {
+ public:
+  Construct(const char* name, const ConstructCall& call)
+      : call_(call),
+        site_(site_of(name, call.location)),
+        task_(call.nowait ? TargetTask::claim_running() : nullptr) {}
+
+  /// Calls `work(Target&)` unless the construct is for the host. Returns whether it took a device.
+  template <class Work>
+  bool run(const Work& work) noexcept {
+    return or_fatal([&] {
+      try {
+        choose_target();
+        if (target_ != nullptr && work(*target_)) return true;
+        if (task_ != nullptr) task_->decline();
+        return false;
+      } catch (const Error& error) {
+        if (target_ != nullptr && info::wanted(info::Topic::table)) target_->data().print_table();
+        throw error.in(site_.describe());
+      }
+    });
+  }
+
+  Site& site() { return site_; }
+
+  template <class Work>
+  void submit(ConstructKind kind, const MapItems& items, const Work& work) const {
+    report(items);
+    const trace::Construct traced(site_, task_ != nullptr ? task_->node() : nullptr, call_.nowait);
+    const nvtx::Range range([this] { return site_.describe(); });
+    const ompt::Construct observed(kind, call_.nowait, target_->device().number(), call_.caller);
+    if (task_ != nullptr) {
+      Submission& submission = task_->begin(target_->device(), site_.kernel);
+      work(submission);
+      if (task_->reduction_turn()) submission.synchronize();
+      return;
+    }
+    const std::unique_lock turn = task_reductions::take_turn();
+    const bool is_polled = call_.nowait && unhooked_task::can_be_polled();
+    Submission submission(target_->device(),
+                          is_polled ? Submission::Mode::deferred : Submission::Mode::blocking);
+    work(submission);
+    const Mark end = submission.finish();
+    if (is_polled) unhooked_task::complete_at(end);
+  }
+
+ private:
+  void choose_target() {
+    if (call_.nowait && task_ == nullptr) fast_path::note_task_from_libomp();
+    Runtime& runtime = the_runtime();
+    target_ =
+        task_ != nullptr
+            ? runtime.target_for_task(call_.device, task_->default_device(), task_->generation())
+            : runtime.target_for_construct(call_.device, thread_settings::default_device(),
+                                           runtime.generation());
+  }
+
+  void report(const MapItems& items) const {
+    info::report(info::Topic::constructs, target_->device().number(), [&] {
+      std::string text = concat(site_.describe(), call_.nowait ? ", nowait" : "");
+      for (const MapItem& item : items) text += "\n  " + item.describe_with_type();
+      return text;
+    });
+  }
+
+  const ConstructCall& call_;
+  Site site_;
+  TargetTask* const task_;
+  Target* target_ = nullptr;
+};
+
+// The two ends of `target data` use the same entry points as the stand-alone constructs.
+const char* name_of(DataAction action, bool nowait) {
+  if (action == DataAction::update) return "target update";
+  if (action == DataAction::enter) {
+    return nowait ? "target enter data" : "target data or target enter data";
+  }
+  return nowait ? "target exit data" : "target data or target exit data";
+}
+
+ConstructKind kind_of(DataAction action) {
+  if (action == DataAction::update) return ConstructKind::update;
+  return action == DataAction::enter ? ConstructKind::enter_data : ConstructKind::exit_data;
+}
+
+void allow_on_host(Target& target, const void* region, const MapItems& items) {
+  const Error reason = target.why_missing(region);
+  if (reason.cause() == Error::Cause::unserved_feature) throw Error(reason);
+  if (target.data().any_present(items)) {
+    throw Error("the region can run neither on the host, as its data is on device ",
+                target.device().number(), ", nor there: ", reason.what());
+  }
+  the_runtime().fall_back(reason.what());
+}
+
+}  // namespace
+
+void move_data(DataAction action, const ConstructCall& call) noexcept {
+  Construct construct(name_of(action, call.nowait), call);
+  construct.run([&](Target& target) {
+    stats::add(stats::Counter::data_constructs);
+    MapItems items;
+    call.list.append_to(items);
+    construct.submit(kind_of(action), items, [&](Submission& submission) {
+      if (trace::Construct* const traced = trace::Construct::current())
+        target.data().trace_touched(items, construct.site(), *traced);
+      switch (action) {
+        case DataAction::enter:
+          target.data().enter_data(items, construct.site(), submission);
+          call.list.return_addresses(items);
+          break;
+        case DataAction::exit:
+          target.data().exit_data(items, submission);
+          break;
+        case DataAction::update:
+          target.data().update(items, submission);
+          break;
+      }
+    });
+    return true;
+  });
+}
+
+int run_region(const ConstructCall& call, const void* region, LaunchRequest request) noexcept {
+  Construct construct("target", call);
+  const bool offloaded = construct.run([&](Target& target) {
+    MapItems items;
+    call.list.append_to(items);
+    std::optional<Kernel> kernel = target.find_kernel(region, call.caller);
+    if (!kernel) {
+      allow_on_host(target, region, items);
+      return false;
+    }
+    construct.site().kernel = kernel->name;
+    if (!target.device().backend().description().grid) {
+      host_kernel::complete(request, call.nowait);
+    } else if (!request.takes_environment && kernel->traits.mode == KernelTraits::Mode::bare) {
+      kernel->traits.mode = KernelTraits::Mode::spmd;  // It is too old to have any traits.
+    }
+    KernelWords words;
+    call.list.append_to(words);
+    construct.submit(ConstructKind::region, items, [&](Submission& submission) {
+      if (the_runtime().memory().any_shared()) submission.note_host_write();
+      enqueue_region(*kernel, request, items, words, construct.site(), target.data(), submission);
+    });
+    return true;
+  });
+  return offloaded ? 0 : kRunOnHost;
+}
+
+LaunchRequest request_for(backend::Dimensions teams, backend::Dimensions threads,
+                          std::uint64_t trip_count) {
+  if (static_cast<std::int32_t>(teams[0]) < 0) teams[0] = 1;
+  if (static_cast<std::int32_t>(threads[0]) < 0) threads[0] = 0;
+  return {.teams = teams, .threads = threads, .trip_count = trip_count};
+}
+
+LaunchRequest old_request_for(std::int32_t teams, std::int32_t threads, std::uint64_t trip_count) {
+  LaunchRequest request = request_for({static_cast<std::uint32_t>(teams)},
+                                      {static_cast<std::uint32_t>(threads)}, trip_count);
+  request.takes_environment = false;
+  return request;
+}
+
+}  // namespace sluice

@@ -1,0 +1,85 @@
+// What clang emits for `kernel<<<...>>>(...)` under -foffload-via-llvm.
+#include <algorithm>
+#include <memory>
+
+#include "libomp/the_runtime.h"
+#include "runtime/exported.h"
+#include "trace/nvtx.h"
+#include "trace/scopes.h"
+
+using namespace sluice;  // NOLINT(google-build-using-namespace)
+
+namespace {
+
+struct Dim3 {
+  std::uint32_t x;
+  std::uint32_t y;
+  std::uint32_t z;
+};
+
+struct Configuration {
+  Dim3 grid;
+  Dim3 block;
+  std::size_t shared_bytes;
+  void* stream;
+  Configuration* below;  // Owned.
+};
+
+struct PackedArguments {
+  std::size_t bytes;
+  const std::byte* data;
+};
+
+// A stack, because a launch's arguments are evaluated after its push and may launch too.
+// It has no destructor, so that those of other thread_local objects can still launch.
+thread_local Configuration* last_pushed = nullptr;
+
+}  // namespace
+
+// NOLINTBEGIN(readability-identifier-naming)
+SLUICE_EXPORT unsigned __llvmPushCallConfiguration(Dim3 grid, Dim3 block, std::size_t shared_bytes,
+                                                   void* stream) noexcept {
+  or_fatal(
+      [&] { last_pushed = new Configuration{grid, block, shared_bytes, stream, last_pushed}; });
+  return 0;
+}
+
+SLUICE_EXPORT unsigned __llvmPopCallConfiguration(Dim3* grid, Dim3* block,
+                                                  std::size_t* shared_bytes,
+                                                  void** stream) noexcept {
+  if (last_pushed == nullptr) fatal("a kernel was called without <<<...>>>");
+  const std::unique_ptr<Configuration> last(last_pushed);
+  last_pushed = last->below;
+  *grid = last->grid;
+  *block = last->block;
+  *shared_bytes = last->shared_bytes;
+  *stream = last->stream;
+  return 0;
+}
+
+// Such programs have no way to make a stream, choose a device or wait, so this blocks on device 0.
+SLUICE_EXPORT unsigned llvmLaunchKernel(const void* stub, Dim3 grid, Dim3 block,
+                                        const PackedArguments* arguments, std::size_t shared_bytes,
+                                        void* /*stream*/) noexcept {
+  const void* const caller = __builtin_return_address(0);
+  or_fatal([&] {
+    Target& target = the_runtime().target(0);
+    const std::optional<Kernel> kernel = target.find_kernel(stub, caller);
+    if (!kernel) throw target.why_missing(stub);
+    // Clang passes a struct, and the driver refuses the padding at its end.
+    const auto bytes =
+        std::min<std::size_t>(arguments->bytes, kernel->function.most_argument_bytes);
+    const Site site{.construct = "kernel", .kernel = kernel->name};
+    const trace::Construct traced(site, nullptr, false);
+    const nvtx::Range range([&] { return site.describe(); });
+    Submission submission(target.device(), Submission::Mode::blocking);
+    submission.launch_packed(*kernel,
+                             {.teams = {grid.x, grid.y, grid.z},
+                              .threads = {block.x, block.y, block.z},
+                              .shared_bytes = static_cast<std::uint32_t>(shared_bytes)},
+                             {arguments->data, bytes}, site);
+    submission.finish();
+  });
+  return 0;
+}
+// NOLINTEND(readability-identifier-naming)

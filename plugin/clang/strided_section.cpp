@@ -1,0 +1,177 @@
+// Clang does not say how long a descriptor is. The item's size is the number of records only if the
+// innermost length is a constant; otherwise it is the bytes of that dimension. And the last record
+// looks just like a dimension [0:1]. So the records are taken one by one, up to the first that can
+// be the last and agrees with the size.
+#include "clang/strided_section.h"
+
+#include <sys/uio.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <span>
+
+#include "support/error.h"
+#include "support/origin.h"
+
+namespace sluice {
+namespace {
+
+/// One dimension, outermost first. After them comes {0, 1, the size of an element}.
+struct Record {
+  std::uint64_t lower_bound;
+  std::uint64_t count;
+  std::uint64_t stride;  // In bytes, with the section's step multiplied in.
+
+  [[nodiscard]] bool fits_in(const Record& outer) const {
+    return count <= 1 || count > PTRDIFF_MAX || stride <= outer.stride;
+  }
+
+  [[nodiscard]] bool lies_within(std::uint64_t bytes) const {
+    return stride > 0 && stride <= bytes && lower_bound < bytes &&
+           count - 1 <= (bytes - 1) / stride;
+  }
+};
+
+constexpr std::size_t kMostRecords = 16;
+
+/// Zero if the expression does not tell. Clang describes the brackets from the first section on.
+std::size_t dimensions_in(std::string_view expression) {
+  if (expression.find_first_of("?'\"") != std::string_view::npos) return 0;
+  std::size_t dimensions = 0;
+  int depth = 0;
+  for (std::size_t i = 0; i < expression.size(); ++i) {
+    const char letter = expression[i];
+    if (dimensions > 0 && depth == 0) {
+      if (letter != '[') return 0;
+      ++dimensions;
+    } else if (dimensions == 0 && depth == 1 && letter == ':') {
+      if (expression.substr(i).starts_with("::")) return 0;  // It may be a qualified name.
+      dimensions = 1;
+    }
+    if (letter == '[') ++depth;
+    if (letter == ']') --depth;
+  }
+  return dimensions;
+}
+
+/// The first records of a descriptor.
+class Records {
+ public:
+  explicit Records(const StridedItem& item)
+      : item_(&item), size_(static_cast<std::uint64_t>(item.size)) {}
+
+  [[nodiscard]] std::size_t count() const { return count_; }
+  [[nodiscard]] std::span<const Record> dimensions() const { return {all_.data(), count_ - 1}; }
+  [[nodiscard]] std::uint64_t element_bytes() const { return all_[count_ - 1].stride; }
+  [[nodiscard]] bool size_is_count() const { return size_ == count_; }
+
+  /// Null if there is no room for another.
+  [[nodiscard]] const Record* next() const {
+    const std::size_t room = (item_->limit - address_of(item_->descriptor)) / sizeof(Record);
+    if (count_ >= std::min(room, kMostRecords)) return nullptr;
+    return static_cast<const Record*>(item_->descriptor) + count_;
+  }
+
+  /// False if it cannot be the next, as strides must shrink.
+  [[nodiscard]] bool add(const Record& record) {
+    if (count_ > 0 && !record.fits_in(all_[count_ - 1])) return false;
+    all_[count_++] = record;
+    return true;
+  }
+
+  [[nodiscard]] bool could_be_all() const {
+    if (count_ < 2 || all_[count_ - 1].lower_bound != 0 || all_[count_ - 1].count != 1)
+      return false;
+    const Record& innermost = dimensions().back();
+    // The bytes of [k::step] are those of the whole rest of the row.
+    const bool is_open_ended =
+        innermost.stride > element_bytes() && size_ / innermost.stride == innermost.count;
+    return size_is_count() || size_ == innermost.count * element_bytes() || is_open_ended;
+  }
+
+  /// Whether a longer descriptor that selects other bytes could have this start and this size.
+  [[nodiscard]] bool is_ambiguous() const {
+    constexpr std::size_t kMostInTinyRows = 6;
+    // It may yet be the bytes of a few small elements in a row.
+    if (size_is_count()) return !item_->is_size_constant && size_ <= element_bytes();
+    const Record& innermost = dimensions().back();
+    const bool size_may_count_more = size_ > count_ && size_ <= kMostRecords;
+    // A lower bound counts elements in the innermost dimension, and strides in the others.
+    if (innermost.lower_bound != 0 && innermost.stride != element_bytes()) {
+      return size_may_count_more || size_ == element_bytes();
+    }
+    return size_ > count_ + 1 && size_ <= kMostInTinyRows && element_bytes() > 1;
+  }
+
+ private:
+  const StridedItem* item_;
+  std::uint64_t size_;
+  std::array<Record, kMostRecords> all_{};
+  std::size_t count_ = 0;
+};
+
+enum class Copied { record, nothing_there, forbidden };
+
+/// The kernel does the reading, since the bytes may belong to anything, or not be there.
+Copied try_copy(Record& record, const Record* source) {
+  if (source == nullptr) return Copied::nothing_there;
+  const iovec to{&record, sizeof record};
+  const iovec from{const_cast<Record*>(source), sizeof record};
+  const ssize_t bytes = process_vm_readv(getpid(), &to, 1, &from, 1, 0);
+  if (bytes < 0 && errno != EFAULT) return Copied::forbidden;
+  return bytes == sizeof record ? Copied::record : Copied::nothing_there;
+}
+
+// With n = 1, clang passes the same size and the same first records for a[i:2][j:n:2] as for
+// a[i:2][j:1][0:n], and programs use both. Only what follows tells them apart. It counts if it
+// describes a part of the supposed element, and agrees exactly with the size.
+Records longer_if_continued(const Records& shorter) {
+  const std::uint64_t bytes = shorter.element_bytes();
+  Records longer = shorter;
+  for (Record record{};;) {
+    const Copied copied = try_copy(record, longer.next());
+    if (copied == Copied::forbidden && !shorter.size_is_count()) {
+      throw Error("clang does not say how many dimensions a strided section has; build with -g");
+    }
+    if (copied != Copied::record || !record.lies_within(bytes) || !longer.add(record))
+      return shorter;
+    if (longer.could_be_all() && bytes % record.stride == 0) return longer;
+  }
+}
+
+Records read_records(const StridedItem& item) {
+  const std::size_t named = item.name == nullptr ? 0 : dimensions_in(expression_in(item.name));
+  Records records(item);
+  while (const Record* const record = records.next()) {
+    if (!records.add(*record)) break;
+    if (records.count() <= named || !records.could_be_all()) continue;
+    return named == 0 && records.is_ambiguous() ? longer_if_continued(records) : records;
+  }
+  refuse_missing_descriptor();
+}
+
+}  // namespace
+
+StridedSection read_strided_section(const StridedItem& item) {
+  const Records records = read_records(item);
+  const std::span<const Record> dimensions = records.dimensions();
+  StridedSection read{.section = {.element_bytes = records.element_bytes(), .axes = {}},
+                      .offset = 0};
+  for (const auto& [lower_bound, count, stride] : dimensions) {
+    if (count > PTRDIFF_MAX) throw Error("a strided section has a negative length");
+    read.section.axes.push_back({.count = count, .to_stride = stride, .from_stride = stride});
+    // Only the innermost step can be told from its stride; the others are taken to be 1.
+    const bool innermost = read.section.axes.size() == dimensions.size();
+    read.offset += lower_bound * (innermost ? read.section.element_bytes : stride);
+  }
+  return read;
+}
+
+void refuse_missing_descriptor() {
+  throw Error("clang passed no description of a strided section with up to ", kMostRecords - 1,
+              " dimensions; if it follows a member of a struct, give it a target update of its "
+              "own");
+}
+
+}  // namespace sluice

@@ -1,0 +1,136 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "runtime/loaded_modules.h"
+#include "support/origin.h"
+#include "tasks/dependence_table.h"
+
+namespace sluice {
+
+/// `ident_t`.
+struct SourceLocation {
+  std::int32_t reserved[4];  // NOLINT(modernize-avoid-c-arrays)
+  const char* text;          // ";file;function;line;column;;"
+};
+
+struct KmpTask;
+using TaskEntry = std::int32_t (*)(std::int32_t thread, KmpTask* task);
+
+/// `kmp_task_t`. The task's private data follows it.
+struct KmpTask {
+  void* shareds;
+  TaskEntry entry;
+  std::int32_t part;
+  TaskEntry destructor;
+  std::int64_t priority;
+};
+
+inline constexpr std::int32_t kTiedTask = 0x1;
+inline constexpr std::int32_t kFinalTask = 0x2;
+inline constexpr std::int32_t kTaskHasDestructor = 0x8;
+inline constexpr std::int32_t kDetachableTask = 0x40;
+
+using Microtask = void (*)(std::int32_t* thread, std::int32_t* thread_in_team, ...);
+using Location = const SourceLocation*;
+
+inline Site site_of(const char* construct, Location location) {
+  return {.construct = construct, .location = location == nullptr ? nullptr : location->text};
+}
+
+/// libomp's own definitions of the functions that Sluice hooks, and of the others that it calls.
+struct Libomp {
+  KmpTask* (*task_alloc)(Location, std::int32_t, std::int32_t flags, std::size_t task_bytes,
+                         std::size_t shareds_bytes, TaskEntry);
+  std::int32_t (*task)(Location, std::int32_t, KmpTask*);
+  std::int32_t (*task_with_deps)(Location, std::int32_t, KmpTask*, std::int32_t, Dependence*,
+                                 std::int32_t, Dependence*);
+  void (*task_begin_if0)(Location, std::int32_t, KmpTask*);
+  void (*task_complete_if0)(Location, std::int32_t, KmpTask*);
+  void (*taskloop)(Location, std::int32_t, KmpTask*, std::int32_t, std::uint64_t*, std::uint64_t*,
+                   std::int64_t, std::int32_t, std::int32_t, std::uint64_t, void*);
+  void (*taskloop_5)(Location, std::int32_t, KmpTask*, std::int32_t, std::uint64_t*, std::uint64_t*,
+                     std::int64_t, std::int32_t, std::int32_t, std::uint64_t, std::int32_t, void*);
+  std::int32_t (*taskwait)(Location, std::int32_t);
+  std::int32_t (*taskyield)(Location, std::int32_t thread, int end_part);
+  void (*wait_deps)(Location, std::int32_t, std::int32_t, Dependence*, std::int32_t, Dependence*,
+                    std::int32_t nowait);
+  void (*taskgroup)(Location, std::int32_t);
+  void (*end_taskgroup)(Location, std::int32_t);
+  void* (*taskred_init)(std::int32_t, std::int32_t, void*);
+  void* (*taskred_modifier_init)(Location, std::int32_t, std::int32_t, std::int32_t, void*);
+
+  void* (*reduction_copy)(std::int32_t, void* taskgroup, void* item);
+  void* (*allow_completion_event)(Location, std::int32_t, KmpTask*);
+  void (*fulfill_event)(void* event);
+  void (*fork_call)(Location, std::int32_t, Microtask, ...);
+  void (*fork_teams)(Location, std::int32_t, Microtask, ...);
+  void (*push_num_threads)(Location, std::int32_t, std::int32_t);
+  void (*serialized_parallel)(Location, std::int32_t);
+  void (*end_serialized_parallel)(Location, std::int32_t);
+  void (*barrier)(Location, std::int32_t);
+  std::int32_t (*cancel_barrier)(Location, std::int32_t);
+  void (*copyprivate)(Location, std::int32_t, std::size_t, void*, void (*)(void*, void*),
+                      std::int32_t);
+  void (*set_thread_limit)(Location, std::int32_t, std::int32_t);
+
+  std::int32_t (*global_thread_num)(Location);
+  /// An address inside the current task, which tells it apart from all other live tasks. While
+  /// that handle is set, libomp queues the task again after each turn, and polls it in the next.
+  void** (*async_handle_ptr)(std::int32_t);
+  bool (*has_task_team)(std::int32_t);
+  int (*get_cancellation)();
+  std::uintptr_t (*get_default_allocator)();
+  int (*get_default_device)();
+  int (*get_dynamic)();
+  int (*get_level)();
+  int (*get_max_active_levels)();
+  int (*get_max_threads)();
+  int (*get_num_teams)();
+  int (*get_proc_bind)();
+  void (*get_schedule)(int* kind, int* chunk);
+  int (*get_num_threads)();
+  int (*get_thread_limit)();
+  int (*get_thread_num)();
+  int (*in_explicit_task)();
+  int (*pause_resource)(int kind, int device);
+  void (*set_default_allocator)(std::uintptr_t);
+  void (*set_default_device)(int);
+  void (*set_dynamic)(int);
+  void (*set_max_active_levels)(int);
+  void (*set_num_threads)(int);
+  void (*set_schedule)(int kind, int chunk);
+
+  void (*connect_to_tool)(void*);  // Null if libomp was built without OMPT.
+
+  Address code_begin;
+  Address code_end;
+  bool polls_through_sluice;
+
+  /// Whether the current task's handle may be set.
+  [[nodiscard]] bool can_requeue_task(std::int32_t thread) const {
+    return polls_through_sluice && has_task_team(thread);
+  }
+  [[nodiscard]] bool owns(const void* code) const {
+    return code_begin <= address_of(code) && address_of(code) < code_end;
+  }
+};
+
+/// Found at the first call. Sluice does not link libomp, because `sluice run` also preloads it into
+/// child processes that use another OpenMP runtime or none.
+const Libomp& libomp();
+
+/// Those of the modules. Sluice uses the first.
+std::vector<LoadedModule> copies_of_libomp(const std::vector<LoadedModule>& modules);
+/// Warns, once each, if there are several, and if the first is older than Sluice is made for.
+void warn_of_unfit_libomp(const std::vector<LoadedModule>& copies);
+
+/// Whether libomp is loaded, and would find an OMPT tool to try. Neither loads nor starts it.
+[[nodiscard]] bool may_have_tool();
+
+/// For calls that Sluice makes on its own account.
+inline constexpr SourceLocation kNoLocation{.reserved = {0, 2, 0, 22},
+                                            .text = ";unknown;unknown;0;0;;"};
+
+}  // namespace sluice

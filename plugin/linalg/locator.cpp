@@ -1,0 +1,60 @@
+#include "linalg/locator.h"
+
+namespace sluice::linalg {
+
+bool Locator::locate(Call& call) {
+  bool touches_host = false;
+  for (std::size_t i = 0; i < kMostOperands; ++i) {
+    const Operand& operand = call.form.operands[i];
+    if (operand.bytes == 0) continue;
+    const void* const address = call.first.operands[i];
+    const Residence residence = own_residence_of(operand.name, address, known_[i]);
+    if (residence == Residence::ordinary && device_.refuses_host_memory()) {
+      forget();  // The program may pin it and try again.
+      throw Error(Error::Cause::bad_argument, operand.name, " is ", address,
+                  ", which is host memory that device ", device_.number(),
+                  " cannot reach; pass the device address, as from omp_get_mapped_ptr");
+    }
+    touches_host |= residence != Residence::device;
+  }
+  if (const void* const result = call.first.result) {
+    call.form.result_memory = own_residence_of(call.form.result == Result::info ? "info" : "result",
+                                               result, known_.back()) == Residence::device
+                                  ? ResultMemory::device
+                                  : ResultMemory::host;
+  }
+  return touches_host;
+}
+
+bool Locator::touches_host(const Copy& copy) {
+  return residence_of(copy.from, known_[0]) != Residence::device ||
+         residence_of(copy.to, known_[1]) != Residence::device;
+}
+
+// Peer access would make it work, slowly, on some machines and not on others.
+Locator::Residence Locator::own_residence_of(const char* name, const void* pointer, Known& known) {
+  if (residence_of(pointer, known) != Residence::other_device) return known.residence;
+  throw Error(Error::Cause::bad_argument, name, " is memory of device ",
+              std::exchange(known, {}).device, ", but the queue is on device ", device_.number());
+}
+
+Locator::Residence Locator::residence_of(const void* pointer, Known& known) {
+  constexpr Address kPageBytes = 4096;
+  const Address address = address_of(pointer);
+  if (known.begin <= address && address < known.end) return known.residence;
+  backend::Backend& backend = device_.backend();
+  if (const auto memory = backend.classify(pointer)) {
+    const Device& owner = device_.owner_of(*memory);
+    const Residence on_device = &owner == &device_ ? Residence::device : Residence::other_device;
+    known = {address, address + memory->bytes_left,
+             memory->kind == backend::MemoryKind::device ? on_device : Residence::reachable,
+             owner.number()};
+  } else {
+    // Only the host device has its memory in the same pages as the host.
+    const Address end = backend.description().is_host ? address : address | (kPageBytes - 1);
+    known = {address, end + 1, Residence::ordinary};
+  }
+  return known.residence;
+}
+
+}  // namespace sluice::linalg

@@ -1,0 +1,193 @@
+#include "resources/tracked_queue.h"
+
+#include <algorithm>
+
+#include "support/backoff.h"
+#include "support/small_vector.h"
+
+namespace sluice {
+
+void TrackedQueue::start_buffering(const void* owner, std::shared_ptr<LaunchBuffer> buffer) {
+  const std::lock_guard lock(mutex_);
+  tail_protected_ = true;
+  prepare_for(owner);
+  if (!alarm_is_set_) alarm_.set(buffer->deadline());
+  alarm_is_set_ = true;
+  buffer_has_branches_.store(buffer->has_branches(), std::memory_order_relaxed);
+  buffer_ = std::move(buffer);
+  buffer_owner_.store(owner, std::memory_order_relaxed);
+}
+
+std::optional<Mark> TrackedQueue::try_hold(const void* owner, backend::Arguments arguments,
+                                           const Site& region) {
+  Lock lock(mutex_);
+  if (buffer_owner() != owner) return std::nullopt;
+  const Mark mark{.queue = this, .count = ++submitted_};
+  flight_log_.note(region, mark.count);
+  or_fatal([&] { buffer_->add(arguments, *native_); });
+  if (mark.count % kOperationsPerPoll == 0) check_progress(std::move(lock));
+  return mark;
+}
+
+void TrackedQueue::stop_buffering(const void* owner) {
+  const std::lock_guard lock(mutex_);
+  if (buffer_owner() == owner) end_buffering();
+}
+
+// A failure is fatal, since the constructs that these launches belong to have returned.
+void TrackedQueue::end_buffering() {
+  if (!buffer_) return;
+  or_fatal([this] { buffer_->flush(*native_, [this] { record_tail(); }); });
+  if (finished_count() < submitted_) kept_.push_back({.count = submitted_, .resource = buffer_});
+  buffer_.reset();
+  buffer_owner_.store(nullptr, std::memory_order_relaxed);
+}
+
+std::optional<Alarm::Clock::time_point> TrackedQueue::end_buffering_if_due() {
+  // Whoever has the lock may be waiting for the driver, and other queues need the alarm too.
+  const Lock lock(mutex_, std::try_to_lock);
+  if (!lock) return Alarm::Clock::now() + std::chrono::microseconds(50);
+  if (buffer_ && Alarm::Clock::now() < buffer_->deadline()) return buffer_->deadline();
+  end_buffering();
+  alarm_is_set_ = false;
+  return std::nullopt;
+}
+
+Mark TrackedQueue::submit_wait(const void* waiter_group, Mark other) {
+  const Recorded recorded = other.queue->event_covering(other.count);
+  return submit(waiter_group, [&](backend::Queue& native) {
+    if (!recorded.event) return;
+    native.wait(**recorded.event);
+    stats::add(stats::Counter::device_waits);
+  });
+}
+
+Mark TrackedQueue::fence() {
+  Lock lock(mutex_);
+  end_buffering();
+  const Mark mark{.queue = this, .count = ++submitted_};
+  record_tail();
+  if (mark.count % kOperationsPerPoll == 0) check_progress(std::move(lock));
+  return mark;
+}
+
+void TrackedQueue::keep(std::uint64_t count, std::shared_ptr<const void> resource) {
+  const std::lock_guard lock(mutex_);
+  if (finished_count() >= count) return;
+  if (!kept_.empty() && kept_.back().resource == resource) {
+    kept_.back().count = std::max(kept_.back().count, count);
+  } else if (kept_.empty() || kept_.back().count <= count) {
+    kept_.push_back({.count = count, .resource = std::move(resource)});
+  } else {
+    kept_.insert(std::ranges::upper_bound(kept_, count, {}, &Kept::count),
+                 {.count = count, .resource = std::move(resource)});
+  }
+}
+
+std::shared_ptr<const Buffer> TrackedQueue::shared_buffer(const std::function<Buffer()>& allocate) {
+  Lock lock(mutex_);
+  if (auto existing = shared_buffer_.lock()) return existing;
+  lock.unlock();  // Allocation may wait for this queue to give memory back.
+  auto buffer = std::make_shared<const Buffer>(allocate());
+  lock.lock();
+  shared_buffer_ = buffer;
+  return buffer;
+}
+
+void TrackedQueue::poll(std::uint64_t awaited) {
+  // A submitter can hold the lock for as long as the driver's own queue is full.
+  Lock lock(mutex_, std::try_to_lock);
+  if (!lock) return;
+  if (awaited > sent()) end_buffering();
+  const std::uint64_t count = query();
+  retire(count, std::move(lock));
+}
+
+bool TrackedQueue::is_idle() {
+  poll();
+  const Lock lock(mutex_, std::try_to_lock);
+  return lock && finished_count() == submitted_;
+}
+
+void TrackedQueue::synchronize(std::uint64_t count) {
+  const Recorded recorded = event_covering(count);
+  if (!recorded.event) return;
+  stats::add(stats::Counter::host_waits);
+  (*recorded.event)->synchronize();
+  retire(recorded.count, Lock(mutex_));
+}
+
+void TrackedQueue::drain() {
+  tail().wait();
+  for (const Backoff backoff; retiring_.load(std::memory_order_acquire) > 0;) backoff.pause();
+}
+
+void TrackedQueue::protect(std::uint64_t count) {
+  const std::lock_guard lock(mutex_);
+  if (count == submitted_) tail_protected_ = true;
+}
+
+Mark TrackedQueue::tail() {
+  const std::lock_guard lock(mutex_);
+  return {.queue = this, .count = submitted_};
+}
+
+// Once more work follows, an event can no longer be put at the present tail.
+void TrackedQueue::prepare_for(const void* waiter_group) {
+  end_buffering();
+  if (tail_protected_ || waiter_group != last_waiter_group_) record_tail();
+  tail_protected_ = false;
+  last_waiter_group_ = waiter_group;
+}
+
+void TrackedQueue::record_tail() {
+  const std::uint64_t tail = sent();
+  if (finished_count() == tail) return;
+  if (!recorded_.empty() && recorded_.back().count == tail) return;
+  auto event = std::make_shared<const EventPool::Lease>(events_.acquire());
+  native_->record(**event);
+  recorded_.push_back({.count = tail, .event = std::move(event)});
+}
+
+std::uint64_t TrackedQueue::query() {
+  const std::uint64_t tail = sent();
+  if (finished_count() == tail) return tail;
+  const bool tail_recorded = !recorded_.empty() && recorded_.back().count == tail;
+  if (!tail_recorded && native_->finished()) return tail;
+  const auto pending = std::ranges::partition_point(
+      recorded_, [](const Recorded& recorded) { return (*recorded.event)->finished(); });
+  return pending == recorded_.begin() ? 0 : std::prev(pending)->count;
+}
+
+// A queue that never runs dry would otherwise never be seen to finish anything.
+void TrackedQueue::check_progress(Lock lock) {
+  const std::uint64_t count = query();
+  if (count < sent()) record_tail();
+  retire(count, std::move(lock));
+}
+
+void TrackedQueue::retire(std::uint64_t count, Lock lock) {
+  if (count <= finished_count()) return;
+  retiring_.fetch_add(1, std::memory_order_relaxed);
+  finished_.store(count, std::memory_order_release);
+  while (!recorded_.empty() && recorded_.front().count <= count) recorded_.pop_front();
+  SmallVector<std::shared_ptr<const void>, 16> released;
+  while (!kept_.empty() && kept_.front().count <= count) {
+    released.push_back(std::move(kept_.front().resource));
+    kept_.pop_front();
+  }
+  lock.unlock();
+  released.clear();
+  retiring_.fetch_sub(1, std::memory_order_release);
+}
+
+TrackedQueue::Recorded TrackedQueue::event_covering(std::uint64_t count) {
+  const std::lock_guard lock(mutex_);
+  if (finished_count() >= count) return {};
+  if (count > sent()) end_buffering();
+  if (recorded_.empty() || recorded_.back().count < count) record_tail();
+  if (recorded_.back().count == count) return recorded_.back();
+  return *std::ranges::lower_bound(recorded_, count, {}, &Recorded::count);
+}
+
+}  // namespace sluice

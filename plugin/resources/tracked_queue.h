@@ -1,0 +1,164 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <mutex>
+#include <optional>
+
+#include "backend/backend.h"
+#include "resources/flight_log.h"
+#include "resources/mark.h"
+#include "resources/memory_pool.h"
+#include "resources/resource_pool.h"
+#include "support/alarm.h"
+
+namespace sluice {
+
+using EventPool = ResourcePool<backend::Event>;
+
+/// Launches that a queue has counted, but that are kept back to reach the device together.
+class LaunchBuffer : Immovable {
+ public:
+  virtual ~LaunchBuffer() = default;
+
+  [[nodiscard]] virtual std::size_t count() const = 0;
+  /// Whether its launches may run side by side.
+  [[nodiscard]] virtual bool has_branches() const = 0;
+  /// When it is to be flushed, if nothing else has asked for that.
+  [[nodiscard]] virtual Alarm::Clock::time_point deadline() const = 0;
+  /// May send some launches to the queue.
+  virtual void add(backend::Arguments arguments, backend::Queue& queue) = 0;
+  /// Sends all that it has. Calls `record` at each position that may be waited for.
+  virtual void flush(backend::Queue& queue, const std::function<void()>& record) = 0;
+};
+
+/// A back end's queue with a count of its operations, so that a Mark can name a place in it.
+/// Events are recorded only where someone may wait, and no thread watches the queue: whoever
+/// learns of progress retires what has finished.
+class TrackedQueue : Immovable {
+ public:
+  TrackedQueue(std::unique_ptr<backend::Queue> native, EventPool& events, bool is_exclusive = false)
+      : native_(std::move(native)), events_(events), is_exclusive_(is_exclusive) {}
+  ~TrackedQueue() = default;
+
+  /// Calls `work(backend::Queue&)` with no other submitter in between.
+  /// A change of `waiter_group` keeps the earlier work waitable without this. `region` is what the
+  /// work launches, if anything.
+  template <class Work>
+  Mark submit(const void* waiter_group, const Work& work, const Site* region = nullptr) {
+    std::unique_lock lock(mutex_);
+    prepare_for(waiter_group);
+    if (region != nullptr) flight_log_.note(*region, submitted_ + 1);
+    work(*native_);
+    const Mark mark{.queue = this, .count = ++submitted_};
+    if (mark.count % kOperationsPerPoll == 0) check_progress(std::move(lock));
+    return mark;
+  }
+
+  /// Lets `owner` put launches in the buffer. That ends, and the buffer is flushed, as soon as the
+  /// queue gets anything else, or someone asks about those launches, or the deadline passes.
+  void start_buffering(const void* owner, std::shared_ptr<LaunchBuffer> buffer);
+  /// For the graph's next node. Empty if the buffering has ended.
+  std::optional<Mark> try_hold(const void* owner, backend::Arguments arguments, const Site& region);
+  void stop_buffering(const void* owner);
+  /// A hint; null if there is no buffer.
+  [[nodiscard]] const void* buffer_owner() const {
+    return buffer_owner_.load(std::memory_order_relaxed);
+  }
+  /// For that owner: whether its launches may run side by side.
+  [[nodiscard]] bool buffer_has_branches() const {
+    return buffer_has_branches_.load(std::memory_order_relaxed);
+  }
+
+  /// Makes later operations wait, on the device, for a mark of another queue.
+  Mark submit_wait(const void* waiter_group, Mark other);
+
+  /// A mark behind everything in the queue, including what the program put there itself.
+  Mark fence();
+
+  /// Holds on to `resource` until the first `count` operations have finished.
+  void keep(std::uint64_t count, std::shared_ptr<const void> resource);
+
+  /// A buffer that the operations of this queue may share, since they run one at a time.
+  std::shared_ptr<const Buffer> shared_buffer(const std::function<Buffer()>& allocate);
+
+  /// Asks the device for progress, and sends it the first `awaited` operations. Does not wait for
+  /// it.
+  void poll(std::uint64_t awaited = 0);
+  /// Polls, and returns whether all has finished.
+  [[nodiscard]] bool is_idle();
+  /// Blocks until the first `count` operations have finished.
+  void synchronize(std::uint64_t count);
+  /// Blocks until all that is in the queue has finished, and what it kept has been given back.
+  void drain();
+
+  /// Those that have not been seen to finish.
+  [[nodiscard]] std::vector<Site> regions_in_flight() {
+    return flight_log_.after(finished_count());
+  }
+
+  void protect(std::uint64_t count);
+  [[nodiscard]] Mark tail();
+
+  [[nodiscard]] std::uint64_t finished_count() const {
+    return finished_.load(std::memory_order_acquire);
+  }
+
+  /// Whether it is one that foreign work may be put on.
+  [[nodiscard]] bool is_exclusive() const { return is_exclusive_; }
+  [[nodiscard]] backend::Queue& native() const { return *native_; }
+
+ private:
+  static constexpr std::uint64_t kOperationsPerPoll = 128;
+
+  struct Recorded {
+    std::uint64_t count = 0;
+    std::shared_ptr<const EventPool::Lease> event;
+  };
+  struct Kept {
+    std::uint64_t count;
+    std::shared_ptr<const void> resource;
+  };
+  using Lock = std::unique_lock<std::mutex>;
+
+  // These need the lock; those that take it over release it before resources are destroyed.
+  void prepare_for(const void* waiter_group);
+  void record_tail();
+  [[nodiscard]] std::uint64_t sent() const { return submitted_ - (buffer_ ? buffer_->count() : 0); }
+  void end_buffering();
+  std::uint64_t query();
+  void check_progress(Lock lock);
+  void retire(std::uint64_t count, Lock lock);
+
+  std::optional<Alarm::Clock::time_point> end_buffering_if_due();
+
+  /// The first event at or after `count`; without an event if that place has been reached.
+  Recorded event_covering(std::uint64_t count);
+
+  const std::unique_ptr<backend::Queue> native_;
+  EventPool& events_;
+  const bool is_exclusive_;
+  // Stored under mutex_, with release; an acquire load then sees what the operations wrote.
+  std::atomic<std::uint64_t> finished_{0};
+  // Threads that are giving resources back. It rises before finished_ does, and falls with release.
+  std::atomic<unsigned> retiring_{0};
+  // Both are stored under mutex_. Relaxed: elsewhere they are hints.
+  std::atomic<const void*> buffer_owner_{nullptr};
+  std::atomic<bool> buffer_has_branches_{false};
+  FlightLog flight_log_;
+
+  std::mutex mutex_;  // Guards all that follows.
+  std::uint64_t submitted_ = 0;
+  const void* last_waiter_group_ = nullptr;
+  bool tail_protected_ = false;
+  std::deque<Recorded> recorded_;  // In order of count, as is kept_.
+  std::deque<Kept> kept_;
+  std::weak_ptr<const Buffer> shared_buffer_;
+  std::shared_ptr<LaunchBuffer> buffer_;  // Has the last of the submitted operations.
+  bool alarm_is_set_ = false;
+  Alarm alarm_{[this] { return end_buffering_if_due(); }};  // Last, so that it ends first.
+};
+
+}  // namespace sluice

@@ -1,0 +1,76 @@
+#include "runtime/loaded_modules.h"
+
+#include <dlfcn.h>
+#include <link.h>
+
+#include <algorithm>
+
+#include "runtime/imports.h"
+#include "runtime/loader_lock.h"
+#include "support/error.h"
+
+namespace sluice {
+namespace {
+
+// Runs under the loader's lock, which is all that keeps the module's memory mapped.
+LoadedModule inspect(const dl_phdr_info& info) {
+  LoadedModule module{.path = info.dlpi_name,
+                      .begin = ~Address{0},
+                      .base = info.dlpi_addr,
+                      .segments = {info.dlpi_phdr, info.dlpi_phnum}};
+  for (const ElfW(Phdr) & segment : module.segments) {
+    if (segment.p_type != PT_LOAD) continue;
+    module.begin = std::min(module.begin, info.dlpi_addr + segment.p_vaddr);
+    module.end = std::max(module.end, info.dlpi_addr + segment.p_vaddr + segment.p_memsz);
+  }
+  const Imports imports(module);
+  module.calls_libomp = imports.mentions("__kmpc_");
+  module.calls_libgomp = imports.mentions("GOMP_");
+  return module;
+}
+
+}  // namespace
+
+bool LoadedModule::is_sluice() const { return contains(reinterpret_cast<const void*>(inspect)); }
+
+// The program's own dlclose must never find this reference, or it would leave the module loaded.
+void* LoadedModule::lookup(const char* symbol) const {
+  void* found = nullptr;
+  under_loader_lock([&] {
+    void* const handle = dlopen(path.empty() ? nullptr : path.c_str(), RTLD_LAZY | RTLD_NOLOAD);
+    if (handle == nullptr) return;
+    found = dlsym(handle, symbol);
+    dlclose(handle);
+  });
+  return found;
+}
+
+std::vector<LoadedModule> loaded_modules() {
+  std::vector<LoadedModule> modules;
+  dl_iterate_phdr(
+      [](dl_phdr_info* info, std::size_t /*size*/, void* list) {
+        or_fatal([&] { static_cast<std::vector<LoadedModule>*>(list)->push_back(inspect(*info)); });
+        return 0;
+      },
+      &modules);
+  return modules;
+}
+
+unsigned long long modules_ever_loaded() {
+  unsigned long long count = 0;
+  dl_iterate_phdr(
+      [](dl_phdr_info* info, std::size_t /*size*/, void* result) {
+        *static_cast<unsigned long long*>(result) = info->dlpi_adds;
+        return 1;
+      },
+      &count);
+  return count;
+}
+
+std::string file_containing(const void* pointer) {
+  Dl_info info{};
+  const bool known = dladdr(pointer, &info) != 0 && info.dli_fname != nullptr;
+  return known && *info.dli_fname != '\0' ? info.dli_fname : "the program";
+}
+
+}  // namespace sluice

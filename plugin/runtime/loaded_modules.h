@@ -1,0 +1,49 @@
+#pragma once
+
+#include <link.h>
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "support/address.h"
+
+namespace sluice {
+
+/// An executable or shared library in this process.
+struct LoadedModule {
+  std::string path;  // Empty for the executable.
+  Address begin = 0;
+  Address end = 0;
+  bool calls_libomp = false;
+  bool calls_libgomp = false;  // Or libomp, by those names.
+  // The segments are in the module's own memory.
+  Address base = 0;
+  std::span<const ElfW(Phdr)> segments = {};
+
+  /// For messages.
+  [[nodiscard]] std::string name() const { return path.empty() ? "the program" : path; }
+  [[nodiscard]] bool contains(const void* pointer) const {
+    return begin <= address_of(pointer) && address_of(pointer) < end;
+  }
+  [[nodiscard]] bool is_sluice() const;
+  /// Looks a symbol up in the module and what it depends on; for the executable, globally.
+  [[nodiscard]] void* lookup(const char* symbol) const;
+  /// What the module's import of that symbol is bound to, or will be. `program` is the executable.
+  [[nodiscard]] void* binding_of(const char* symbol, const LoadedModule& program) const {
+    void* const global = program.lookup(symbol);
+    return global != nullptr ? global : lookup(symbol);
+  }
+};
+
+/// In load order.
+std::vector<LoadedModule> loaded_modules();
+
+/// Grows whenever a module is loaded. Cheap.
+unsigned long long modules_ever_loaded();
+
+/// The file that holds this address, for messages.
+std::string file_containing(const void* pointer);
+
+}  // namespace sluice

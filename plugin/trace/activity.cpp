@@ -1,0 +1,66 @@
+#include "trace/activity.h"
+
+#include "trace/foreign_work_tracer.h"
+#include "trace/scopes.h"
+
+namespace sluice {
+
+Activity::Activity(backend::Backend& backend, int device)
+    : events_([&backend] { return backend.create_event(backend::Timing::timed); }),
+      timeline_(trace::add_device(backend, device)),
+      is_metered_(timeline_ != nullptr) {}
+
+std::shared_ptr<trace::ForeignWorkTracer> Activity::trace_foreign_work(backend::Queue& queue,
+                                                                       const Site& init) {
+  if (timeline_ == nullptr || !trace::is_on()) return nullptr;
+  auto work = std::make_shared<trace::ForeignWorkTracer>(
+      *timeline_, queue, [this] { return new_timed_event(); }, init);
+  trace::watch(work);
+  return work;
+}
+
+std::shared_ptr<BusyMeter> Activity::start_meter() {
+  const std::lock_guard lock(mutex_);
+  is_metered_.store(true, std::memory_order_relaxed);
+  return meters_.emplace_back(std::make_shared<BusyMeter>());
+}
+
+double Activity::stop_meter(const std::shared_ptr<BusyMeter>& meter) {
+  std::unique_lock lock(mutex_);
+  std::erase(meters_, meter);
+  is_metered_.store(!meters_.empty() || timeline_ != nullptr, std::memory_order_relaxed);
+  lock.unlock();
+  return meter->finish();
+}
+
+void Activity::time_metered(backend::Queue& queue, const std::function<void()>& work) {
+  const trace::Construct* const construct = trace::Construct::current();
+  std::shared_ptr<trace::Work> traced = construct != nullptr ? construct->work() : nullptr;
+  const auto span = std::make_shared<BusyMeter::Span>(new_timed_event(), new_timed_event());
+  std::unique_lock lock(mutex_);
+  // If not, nothing would keep its timed events alive.
+  const bool is_wanted = !meters_.empty() || traced;
+  for (const auto& meter : meters_) meter->add(span);
+  lock.unlock();
+  if (!is_wanted) {
+    work();
+    return;
+  }
+  const trace::Time enqueued = traced ? trace::Log::get().now() : 0;
+  // A meter would wait for ever for a span that does not end.
+  const auto end = [&] {
+    or_fatal([&] { queue.record(**span->end); });
+    span->is_recorded.store(true, std::memory_order_release);
+    if (traced) timeline_->add(queue, {std::move(traced), span->begin, span->end, enqueued});
+  };
+  or_fatal([&] { queue.record(**span->begin); });
+  try {
+    work();
+  } catch (const std::exception&) {
+    end();
+    throw;
+  }
+  end();
+}
+
+}  // namespace sluice
