@@ -7,8 +7,7 @@
 #include "runtime/exported.h"
 #include "runtime/routine.h"
 #include "tasks/memory_task.h"
-#include "trace/nvtx.h"
-#include "trace/scopes.h"
+#include "trace/observer.h"
 
 using namespace sluice;  // NOLINT(google-build-using-namespace)
 
@@ -46,8 +45,7 @@ std::vector<Dependence> dependences_in(const Deferral& deferral) {
 
 void carry_out(const char* routine, const MemoryOperation& operation, const Deferral& deferral) {
   if (!deferral.deferred) {
-    const trace::Construct traced({routine}, nullptr, false);
-    const nvtx::Range range([routine] { return routine; });
+    const ObservedConstruct observed({routine});
     operation.run();
     return;
   }

@@ -18,6 +18,11 @@ std::span<const Platform> platforms() {
   return kPlatforms;
 }
 
+void Queue::launch_graph(Graph& graph, std::size_t launches, Arguments arguments) {
+  graph.for_each_launch(launches, arguments,
+                        [this](std::size_t /*index*/, Launch each) { submit(each); });
+}
+
 std::size_t free_host_bytes() {
   return static_cast<std::size_t>(sysconf(_SC_AVPHYS_PAGES) * sysconf(_SC_PAGESIZE));
 }

@@ -9,7 +9,7 @@
 
 #include "backend/elf_image.h"
 #include "backend/graph.h"
-#include "backend/launch.h"
+#include "backend/operation.h"
 #include "support/lifetime.h"
 
 /// What the runtime needs from one device. Every function is thread safe and throws Error.
@@ -33,25 +33,6 @@ struct KnownMemory {
   MemoryKind kind;
   std::size_t bytes_left;  // From the address that was asked about.
   std::size_t device = 0;  // Of device memory: its back end's place among those found together.
-};
-
-/// What one copy moves: `rows` runs of `bytes`, each starting a pitch after the one before.
-struct Shape {
-  std::size_t bytes = 0;
-  std::size_t rows = 1;
-  std::size_t to_pitch = 0;
-  std::size_t from_pitch = 0;
-
-  [[nodiscard]] std::size_t total_bytes() const { return rows * bytes; }
-
-  /// Calls `copy(to, from)` with the start of each row.
-  template <class Copy>
-  void for_each_row(void* to, const void* from, const Copy& copy) const {
-    for (std::size_t row = 0; row < rows; ++row) {
-      copy(static_cast<std::byte*>(to) + (row * to_pitch),
-           static_cast<const std::byte*>(from) + (row * from_pitch));
-    }
-  }
 };
 
 /// A loaded image.
@@ -78,19 +59,11 @@ class Event : Immovable {
 /// A timed event costs more to record.
 enum class Timing { untimed, timed };
 
-/// What a device can be given to do.
-class Operations : Immovable {
+/// Carries out operations in the order that it gets them.
+class Executor : Immovable {
  public:
-  virtual ~Operations() = default;
-
-  virtual void launch(const Function& function, const Geometry& geometry, Arguments arguments) = 0;
-  /// The device must be able to reach both sides.
-  virtual void copy(void* to, const void* from, const Shape& shape) = 0;
-  virtual void fill(void* to, std::byte value, std::size_t bytes) = 0;
-  /// One side is ordinary host memory. May block. False if that is not possible at present.
-  [[nodiscard]] virtual bool try_copy_pageable(void* to, const void* from, std::size_t bytes) = 0;
-  /// Runs `function` on some host thread. It must not call the back end.
-  virtual void call(std::function<void()> function) = 0;
+  virtual ~Executor() = default;
+  virtual void submit(Operation&& operation) = 0;
 };
 
 enum class GateNeed {
@@ -98,28 +71,28 @@ enum class GateNeed {
   urgent,    // Even if they cannot, since the alternative may be a wait that never ends.
 };
 
-/// Executes operations in order. None of them waits for the device unless it says so, or unless
-/// another queue has a closed gate and the device cannot otherwise keep this one clear of it.
-class Queue : public Operations {
+/// No function waits for the device, unless another queue has a closed gate and the device cannot
+/// otherwise keep this one clear of it.
+class Queue : public Executor {
  public:
-  /// Launches the first nodes of the graph as one operation. Their arguments lie end to end. The
-  /// graph must live until they have finished.
-  virtual void launch_graph(Graph& graph, std::size_t launches, Arguments arguments) = 0;
-
   virtual void record(Event& event) = 0;
   /// Waits for the event as it is recorded now. It may belong to another device.
   virtual void wait(Event& event) = 0;
   virtual bool finished() = 0;
-  /// If it is idle, ends any thread of its own until there is more to do.
-  virtual void stop_threads() {}
-
-  /// Holds back all later operations until the matching `open_gate`. Gates open in the order that
-  /// they were closed. False if the device cannot have another gated queue.
-  [[nodiscard]] virtual bool try_close_gate(GateNeed need) = 0;
-  virtual void open_gate() = 0;
-
   /// What an interop object gives out as `targetsync`. To be asked for before its first use.
   virtual void* native_handle() = 0;
+
+  // The rest is optional.
+
+  /// If the queue is idle, ends any thread of its own until there is more to do.
+  virtual void stop_threads() {}
+  /// Launches the first nodes of the graph as one operation. Their arguments lie end to end. The
+  /// graph must live until they have finished. By default they go one by one.
+  virtual void launch_graph(Graph& graph, std::size_t launches, Arguments arguments);
+  /// Stops all later operations until the matching `open_gate`. Gates open in the order that they
+  /// were closed. False if the device cannot have another gated queue, or has no gates.
+  [[nodiscard]] virtual bool try_close_gate(GateNeed /*need*/) { return false; }
+  virtual void open_gate() {}
 };
 
 enum class Library { blas, solver };
@@ -199,49 +172,54 @@ class Backend : Immovable {
   virtual std::unique_ptr<Module> load(const ElfImage& image) = 0;
 
   virtual std::unique_ptr<Queue> create_queue() = 0;
-  /// Sets aside what further queues and graphs need, so that making them never waits for the
-  /// device. The first call may.
-  virtual void reserve_queues() {}
-  /// Operations that the calling thread carries out itself, for one construct that would only wait
-  /// for them. Null if it has to use a queue.
-  virtual Operations* immediate() = 0;
   virtual std::unique_ptr<Event> create_event(Timing timing) = 0;
-  /// Destroying one may wait for the whole device, and so may making one beyond Graph::kBudget.
-  virtual std::unique_ptr<Graph> create_graph(Graph::Nodes nodes) = 0;
-  virtual std::unique_ptr<LibraryHandle> create_handle(Library library) = 0;
 
   /// Null when the memory is used up.
   virtual void* allocate(std::size_t bytes, MemoryKind kind) = 0;
   /// May wait for the whole device; see `unless_gated`.
   virtual void free(void* memory, MemoryKind kind) noexcept = 0;
-  /// Blocks as `free` does, until all work on the device has finished, the program's own included.
-  /// False if it has no means to.
-  [[nodiscard]] virtual bool try_wait_for_all_work() { return false; }
   /// How much more of that kind there is to be had, roughly. For messages.
   virtual std::size_t free_bytes(MemoryKind kind) = 0;
-
   /// Empty for ordinary host memory and for values that are not addresses.
   virtual std::optional<KnownMemory> classify(const void* pointer) = 0;
   /// Makes ordinary host memory pinned, for all devices of this kind. False if that is refused.
   [[nodiscard]] virtual bool try_pin(void* memory, std::size_t bytes) = 0;
   virtual void unpin(void* memory) noexcept = 0;
 
-  /// Whether the program has reset the device, which destroys all that was made on it. Cheap.
-  [[nodiscard]] virtual bool was_reset() = 0;
+  // The rest is optional: each default is right for a device that lacks the feature.
 
+  /// Null if the device has no graphs; loops are then not replayed. Destroying a graph may wait for
+  /// the whole device, and so may making one beyond Graph::kBudget.
+  virtual std::unique_ptr<Graph> create_graph(const Graph::Nodes& /*nodes*/) { return nullptr; }
+  /// Called only if the description has `has_libraries`.
+  virtual std::unique_ptr<LibraryHandle> create_handle(Library /*library*/) { return nullptr; }
   /// Runs `work`, which may wait for the whole device, unless a closed gate would stop it for good.
-  virtual bool unless_gated(const std::function<void()>& work) = 0;
+  virtual bool unless_gated(const std::function<void()>& work) {
+    work();
+    return true;
+  }
 
+  /// Sets aside what further queues and graphs need, so that making them never waits for the
+  /// device. The first call may.
+  virtual void reserve_queues() {}
+  /// Lets the calling thread itself carry out a construct that it would only wait for.
+  virtual Executor* immediate() { return nullptr; }
+  /// Blocks as `free` does, until all work on the device has finished, the program's own included.
+  /// False if it has no means to.
+  [[nodiscard]] virtual bool try_wait_for_all_work() { return false; }
+  /// Whether the program has reset the device, which destroys all that was made on it. Cheap.
+  [[nodiscard]] virtual bool was_reset() { return false; }
   /// Lets it use as much as it can of the memory of the device with that `native_context`.
-  [[nodiscard]] virtual PeerAccess enable_peer_access(void* other_context) = 0;
+  [[nodiscard]] virtual PeerAccess enable_peer_access(void* /*other_context*/) {
+    return PeerAccess::nothing;
+  }
 
   /// Makes this the device that libraries use on this thread.
-  virtual void make_current() = 0;
-  /// Likewise, but only while `work` runs.
-  virtual void while_current(const std::function<void()>& work) = 0;
-
-  /// What an interop object gives out as `device_context`; null if there is no such thing.
-  virtual void* native_context() = 0;
+  virtual void make_current() {}
+  /// Makes it that device only while `work` runs.
+  virtual void while_current(const std::function<void()>& work) { work(); }
+  /// What an interop object gives out as `device_context`.
+  virtual void* native_context() { return nullptr; }
 };
 
 }  // namespace sluice::backend

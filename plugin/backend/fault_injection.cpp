@@ -68,23 +68,14 @@ class FaultyQueue final : public Queue {
  public:
   explicit FaultyQueue(std::unique_ptr<Queue> real) : real_(std::move(real)) {}
 
-  void launch(const Function& function, const Geometry& geometry, Arguments arguments) override {
-    unless(Call::launch).launch(function, geometry, arguments);
+  void submit(Operation&& operation) override {
+    constexpr std::array kByAlternative{Call::launch, Call::copy, Call::fill, Call::call};
+    static_assert(kByAlternative.size() == std::variant_size_v<Operation>);
+    Queue& queue = unless(kByAlternative[operation.index()]);
+    queue.submit(std::move(operation));
   }
   void launch_graph(Graph& graph, std::size_t launches, Arguments arguments) override {
     unless(Call::launch_graph).launch_graph(graph, launches, arguments);
-  }
-  void copy(void* to, const void* from, const Shape& shape) override {
-    unless(Call::copy).copy(to, from, shape);
-  }
-  void fill(void* to, std::byte value, std::size_t bytes) override {
-    unless(Call::fill).fill(to, value, bytes);
-  }
-  bool try_copy_pageable(void* to, const void* from, std::size_t bytes) override {
-    return unless(Call::copy).try_copy_pageable(to, from, bytes);
-  }
-  void call(std::function<void()> function) override {
-    unless(Call::call).call(std::move(function));
   }
   void record(Event& event) override { unless(Call::record).record(FaultyEvent::real(event)); }
   void wait(Event& event) override { unless(Call::wait).wait(FaultyEvent::real(event)); }
@@ -121,16 +112,16 @@ class FaultyBackend final : public ForwardingBackend {
   }
 
   // Only calls of a queue are counted.
-  Operations* immediate() override { return nullptr; }
+  Executor* immediate() override { return nullptr; }
 
   std::unique_ptr<Event> create_event(Timing timing) override {
     fail_if_due(Call::create_event);
     return std::make_unique<FaultyEvent>(ForwardingBackend::create_event(timing));
   }
 
-  std::unique_ptr<Graph> create_graph(Graph::Nodes nodes) override {
+  std::unique_ptr<Graph> create_graph(const Graph::Nodes& nodes) override {
     fail_if_due(Call::create_graph);
-    return ForwardingBackend::create_graph(std::move(nodes));
+    return ForwardingBackend::create_graph(nodes);
   }
 
   std::unique_ptr<LibraryHandle> create_handle(Library library) override {

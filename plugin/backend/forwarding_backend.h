@@ -14,12 +14,12 @@ class ForwardingBackend : public Backend {
   std::unique_ptr<Module> load(const ElfImage& image) override { return real_->load(image); }
   std::unique_ptr<Queue> create_queue() override { return real_->create_queue(); }
   void reserve_queues() override { real_->reserve_queues(); }
-  Operations* immediate() override { return real_->immediate(); }
+  Executor* immediate() override { return real_->immediate(); }
   std::unique_ptr<Event> create_event(Timing timing) override {
     return real_->create_event(timing);
   }
-  std::unique_ptr<Graph> create_graph(Graph::Nodes nodes) override {
-    return real_->create_graph(std::move(nodes));
+  std::unique_ptr<Graph> create_graph(const Graph::Nodes& nodes) override {
+    return real_->create_graph(nodes);
   }
   std::unique_ptr<LibraryHandle> create_handle(Library library) override {
     return real_->create_handle(library);

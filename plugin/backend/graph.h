@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "backend/launch.h"
+#include "backend/operation.h"
 #include "support/lifetime.h"
 
 namespace sluice::backend {
@@ -36,14 +36,15 @@ class Graph : Immovable {
   /// Those ancestors of a node that the others do not imply.
   [[nodiscard]] std::vector<std::size_t> parents_of(std::size_t index) const;
 
-  /// Calls `visit(index, node, its arguments)` for the launches whose arguments lie end to end in
+  /// Calls `visit(index, launch)` for the launches whose arguments lie end to end in
   /// `arguments`, and returns the bytes that they take. After the last node comes the first.
   template <class Visit>
   std::size_t for_each_launch(std::size_t launches, Arguments arguments, const Visit& visit) const {
     std::size_t offset = 0;
     for (std::size_t index = 0; index < launches; ++index) {
       const Node& node = nodes_[index % nodes_.size()];
-      visit(index, node, arguments.subspan(offset, node.argument_bytes));
+      visit(index,
+            Launch{node.function, node.geometry, arguments.subspan(offset, node.argument_bytes)});
       offset += node.argument_bytes;
     }
     return offset;

@@ -11,14 +11,12 @@
 #include "libomp/unhooked_task.h"
 #include "mapping/region.h"
 #include "support/info.h"
-#include "trace/nvtx.h"
-#include "trace/ompt.h"
-#include "trace/scopes.h"
+#include "trace/observer.h"
 
 namespace sluice {
 namespace {
 
-using ConstructKind = ompt::Construct::Kind;
+using ConstructKind = ompt::TargetScope::Kind;
 
 constexpr int kRunOnHost = 1;
 
@@ -51,9 +49,8 @@ class Construct : Immovable {
   template <class Work>
   void submit(ConstructKind kind, const MapItems& items, const Work& work) const {
     report(items);
-    const trace::Construct traced(site_, task_ != nullptr ? task_->node() : nullptr, call_.nowait);
-    const nvtx::Range range([this] { return site_.describe(); });
-    const ompt::Construct observed(kind, call_.nowait, target_->device().number(), call_.caller);
+    const ObservedConstruct observed(site_, task_ != nullptr ? task_->node() : nullptr,
+                                     call_.nowait, kind, target_->device().number(), call_.caller);
     if (task_ != nullptr) {
       Submission& submission = task_->begin(target_->device(), site_.kernel);
       work(submission);
@@ -63,7 +60,7 @@ class Construct : Immovable {
     const std::unique_lock turn = task_reductions::take_turn();
     const bool is_polled = call_.nowait && unhooked_task::can_be_polled();
     Submission submission(target_->device(),
-                          is_polled ? Submission::Mode::deferred : Submission::Mode::blocking);
+                          is_polled ? Submission::kDeferred : Submission::kBlocking);
     work(submission);
     const Mark end = submission.finish();
     if (is_polled) unhooked_task::complete_at(end);
@@ -127,7 +124,7 @@ void move_data(DataAction action, const ConstructCall& call) noexcept {
     MapItems items;
     call.list.append_to(items);
     construct.submit(kind_of(action), items, [&](Submission& submission) {
-      if (trace::Construct* const traced = trace::Construct::current())
+      if (trace::ConstructScope* const traced = trace::ConstructScope::current())
         target.data().trace_touched(items, construct.site(), *traced);
       switch (action) {
         case DataAction::enter:
@@ -151,17 +148,13 @@ int run_region(const ConstructCall& call, const void* region, LaunchRequest requ
   const bool offloaded = construct.run([&](Target& target) {
     MapItems items;
     call.list.append_to(items);
-    std::optional<Kernel> kernel = target.find_kernel(region, call.caller);
-    if (!kernel) {
+    const Kernel* const kernel = target.find_kernel(region, call.caller);
+    if (kernel == nullptr) {
       allow_on_host(target, region, items);
       return false;
     }
     construct.site().kernel = kernel->name;
-    if (!target.device().backend().description().grid) {
-      host_kernel::complete(request, call.nowait);
-    } else if (!request.takes_environment && kernel->traits.mode == KernelTraits::Mode::bare) {
-      kernel->traits.mode = KernelTraits::Mode::spmd;  // It is too old to have any traits.
-    }
+    if (!target.device().backend().description().grid) host_kernel::complete(request, call.nowait);
     KernelWords words;
     call.list.append_to(words);
     construct.submit(ConstructKind::region, items, [&](Submission& submission) {

@@ -4,8 +4,7 @@
 
 #include "libomp/the_runtime.h"
 #include "runtime/exported.h"
-#include "trace/nvtx.h"
-#include "trace/scopes.h"
+#include "trace/observer.h"
 
 using namespace sluice;  // NOLINT(google-build-using-namespace)
 
@@ -64,15 +63,14 @@ SLUICE_EXPORT unsigned llvmLaunchKernel(const void* stub, Dim3 grid, Dim3 block,
   const void* const caller = __builtin_return_address(0);
   or_fatal([&] {
     Target& target = the_runtime().target(0);
-    const std::optional<Kernel> kernel = target.find_kernel(stub, caller);
-    if (!kernel) throw target.why_missing(stub);
+    const Kernel* const kernel = target.find_kernel(stub, caller);
+    if (kernel == nullptr) throw target.why_missing(stub);
     // Clang passes a struct, and the driver refuses the padding at its end.
     const auto bytes =
         std::min<std::size_t>(arguments->bytes, kernel->function.most_argument_bytes);
     const Site site{.construct = "kernel", .kernel = kernel->name};
-    const trace::Construct traced(site, nullptr, false);
-    const nvtx::Range range([&] { return site.describe(); });
-    Submission submission(target.device(), Submission::Mode::blocking);
+    const ObservedConstruct observed(site);
+    Submission submission(target.device(), Submission::kBlocking);
     submission.launch_packed(*kernel,
                              {.teams = {grid.x, grid.y, grid.z},
                               .threads = {block.x, block.y, block.z},

@@ -34,19 +34,26 @@ backend::Dimensions at_least_one(backend::Dimensions dimensions) {
   return dimensions;
 }
 
+// A kernel from clang 17 or before has no traits to read, but does have OpenMP's runtime inside.
+Mode mode_of(const Kernel& kernel, const LaunchRequest& request) {
+  const Mode recorded = kernel.traits.mode;
+  return recorded == Mode::bare && !request.takes_environment ? Mode::spmd : recorded;
+}
+
 std::uint64_t choose_threads(const Kernel& kernel, const LaunchRequest& request,
                              const backend::GridLimits& device, const UserLimits& user) {
   const KernelTraits& traits = kernel.traits;
+  const Mode mode = mode_of(kernel, request);
   std::uint64_t most = std::min(device.max_threads, kernel.function.max_threads);
   if (traits.max_threads > 0) most = std::min<std::uint64_t>(most, traits.max_threads);
   if (request.threads[0] > 0) {
     // A generic kernel gives one warp to the team's sequential thread.
-    const std::uint64_t extra = traits.mode == Mode::generic ? device.warp_size : 0;
+    const std::uint64_t extra = mode == Mode::generic ? device.warp_size : 0;
     return std::min(request.threads[0] + extra, most);
   }
   most = std::min(most, user.threads.value_or(most));
   std::uint64_t threads = std::max<std::uint64_t>(device.usual_threads, traits.min_threads);
-  if (traits.mode == Mode::spmd && request.teams[0] == 0 && request.trip_count > 0) {
+  if (mode == Mode::spmd && request.teams[0] == 0 && request.trip_count > 0) {
     // Smaller teams spread a short loop over more multiprocessors.
     const std::uint64_t enough = std::bit_ceil(divide_up(request.trip_count, device.usual_teams));
     threads = std::min(threads, std::max<std::uint64_t>(enough, device.warp_size));
@@ -81,14 +88,14 @@ KernelTraits KernelTraits::parse(std::span<const std::byte> environment) {
 
 backend::Geometry choose_geometry(const Kernel& kernel, const LaunchRequest& request,
                                   const backend::GridLimits& device, const UserLimits& user) {
-  if (kernel.traits.mode == Mode::bare) {
+  if (mode_of(kernel, request) == Mode::bare) {
     return {.teams = at_least_one(request.teams),
             .threads = at_least_one(request.threads),
             .shared_bytes = request.shared_bytes};
   }
   const std::uint64_t threads = choose_threads(kernel, request, device, user);
   const std::uint64_t teams = std::min<std::uint64_t>(
-      choose_teams(kernel.traits.mode, request, threads, device, user), device.max_teams);
+      choose_teams(mode_of(kernel, request), request, threads, device, user), device.max_teams);
   return {.teams = {static_cast<std::uint32_t>(teams), 1, 1},
           .threads = {static_cast<std::uint32_t>(threads), 1, 1},
           .shared_bytes = request.shared_bytes};

@@ -27,6 +27,7 @@ struct KernelTraits {
   std::size_t reduction_bytes = 0;  // Scratch space for a reduction across teams.
 };
 
+/// The one record of a kernel on a device. It lasts until its program is unloaded.
 struct Kernel {
   backend::Function function;
   KernelTraits traits;

@@ -10,7 +10,7 @@ LibraryStream::~LibraryStream() {
 }
 
 void LibraryStream::record(const TimedEvent& timed_event) const {
-  stream_->submit([&](backend::Queue& queue) { queue.record(**timed_event); });
+  stream_->record(**timed_event);
   stream_->keep(timed_event);
 }
 

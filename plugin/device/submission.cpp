@@ -5,9 +5,8 @@
 
 #include "support/address.h"
 #include "support/info.h"
-#include "trace/log.h"
-#include "trace/ompt.h"
-#include "trace/scopes.h"
+#include "support/options.h"
+#include "trace/observer.h"
 
 namespace sluice {
 namespace {
@@ -35,25 +34,16 @@ std::string describe(const backend::Geometry& geometry) {
                 " threads and ", geometry.shared_bytes, " bytes of dynamic shared memory");
 }
 
-trace::Operation::Label label_of_region(const Site& site) {
-  const auto [file, function, line] = site.position();
-  return {.name = line > 0 ? function + ':' + std::to_string(line) : function,
-          .arguments = trace::source_of(site)};
-}
-
 }  // namespace
 
-Submission::Submission(Device& device, Mode mode, std::shared_ptr<Stream> stream)
+Submission::Submission(Device& device, const Policy& policy, std::shared_ptr<Stream> stream)
     : device_(device),
-      mode_(mode),
-      stream_(stream
-                  ? std::move(stream)
-                  : device.streams().acquire(mode == Mode::blocking ? QueueManager::Search::thorough
-                                                                    : QueueManager::Search::quick)),
-      immediate_(blocking() && !options().sync && !device.activity().is_metered()
+      policy_(policy),
+      stream_(stream ? std::move(stream) : device.streams().acquire(policy.queue_search)),
+      immediate_(policy.may_run_on_caller && !options().sync && !device.activity().is_metered()
                      ? device.backend().immediate()
                      : nullptr) {
-  if (trace::Construct* const traced = trace::Construct::current())
+  if (trace::ConstructScope* const traced = trace::ConstructScope::current())
     traced->runs_on(device.number(), stream_->shares_queue());
 }
 
@@ -67,7 +57,7 @@ bool Submission::may_read_host_now() { return std::ranges::all_of(host_writers_,
 void Submission::upload_value(void* device, const void* value, std::size_t bytes) {
   std::byte* const staging = scratch(bytes, backend::MemoryKind::pinned);
   std::memcpy(staging, value, bytes);
-  enqueue([&](backend::Operations& queue) { queue.copy(device, staging, {.bytes = bytes}); });
+  enqueue(backend::Copy{device, staging, {.bytes = bytes}});
 }
 
 void Submission::launch(const Kernel& kernel, const LaunchRequest& request,
@@ -88,34 +78,35 @@ void Submission::launch_packed(const Kernel& kernel, LaunchRequest request,
           : backend::Geometry{.threads = request.threads, .shared_bytes = request.shared_bytes};
   info::report(info::Topic::launches, device_.number(),
                [&] { return concat("launching ", kernel.name, grid ? describe(geometry) : ""); });
-  const auto work = [&](backend::Operations& queue) {
-    queue.launch(kernel.function, geometry, arguments);
-  };
-  const ompt::Launch submitted(request.teams[0]);
-  const trace::Operation traced("kernel", [&] { return label_of_region(site); });
-  if (!try_hold(kernel.function, geometry, arguments, site))
-    request.may_run_on_caller ? enqueue(work) : put_on_stream(work, &site);
+  backend::Operation launch = backend::Launch{kernel.function, geometry, arguments};
+  const ObservedLaunch observed(site, request.teams[0]);
+  route({.operations = {&launch, 1}, .region = &site}, request.may_run_on_caller);
   stats::add(stats::Counter::regions);
   if (options().stats) stream_->keep(std::make_shared<stats::InFlight>());
 }
 
-// A kernel that reaches the host's memory may be talking to the host, and one that is timed or runs
-// alone needs an operation to itself.
-bool Submission::try_hold(const backend::Function& function, const backend::Geometry& geometry,
-                          backend::Arguments arguments, const Site& site) {
-  was_offered_ = replay_ != nullptr && operations_ == 0 && !writes_host_ && !options().sync &&
-                 !device_.activity().is_metered();
-  if (!was_offered_ || !replay_->try_hold(stream_, function, geometry, arguments, site))
-    return false;
-  ++operations_;
-  return true;
-}
-
-void Submission::run_alone(const std::function<void(backend::Queue&)>& work, const Site* region) {
-  stream_->tail().wait();
-  const std::lock_guard lock(immortal<Turn>().mutex);
-  stream_->submit(work, region);
-  stream_->tail().wait();
+// Every operation of every construct passes through here.
+void Submission::route(OperationGroup group, bool may_run_on_caller) {
+  if (may_run_on_caller && immediate_ != nullptr && stream_->tail().reached()) {
+    for (backend::Operation& operation : group.operations) immediate_->submit(std::move(operation));
+    return;
+  }
+  const bool is_first = operations_++ == 0;
+  if (device_.activity().is_metered()) group.timer = &device_.activity();
+  if (options().sync) [[unlikely]] {
+    stream_->tail().wait();
+    const std::lock_guard lock(immortal<Turn>().mutex);
+    stream_->submit(group);
+    stream_->tail().wait();
+    return;
+  }
+  // A kernel that can write host memory may be talking to the host, so it must not be kept back.
+  if (replay_ != nullptr && group.region != nullptr && is_first && !writes_host_ &&
+      group.timer == nullptr) {
+    was_offered_ = true;
+    group.fits_buffer = replay_->offer(stream_, std::get<backend::Launch>(group.operations[0]));
+  }
+  stream_->submit(group);
 }
 
 // Concurrent launches of one kernel must not share the counters or the buffer.
@@ -138,7 +129,7 @@ std::shared_ptr<const Buffer> Submission::chunk_buffer(std::size_t bytes) {
   const auto allocate = [&] {
     return device_.memory().allocate(bytes, backend::MemoryKind::pinned);
   };
-  if (!blocking()) return stream_->queue().shared_buffer(allocate);
+  if (!policy_.may_block) return stream_->queue().shared_buffer(allocate);
   if (!chunk_buffer_) chunk_buffer_ = std::make_shared<const Buffer>(allocate());
   return chunk_buffer_;
 }
@@ -153,11 +144,11 @@ Mark Submission::checkpoint() {
   auto run_steps = [steps = std::exchange(host_steps_, {})] {
     for (const auto& step : steps) step();
   };
-  if (blocking()) {
+  if (policy_.may_block) {
     stream_->tail().wait_without_asking();
     run_steps();
   } else {
-    enqueue([&](backend::Operations& queue) { queue.call(std::move(run_steps)); });
+    enqueue(backend::HostCall{std::move(run_steps)});
   }
   return stream_->tail();
 }
@@ -166,7 +157,7 @@ void Submission::synchronize() { checkpoint().wait(); }
 
 Mark Submission::finish() {
   const Mark end = checkpoint();
-  if (blocking()) {
+  if (policy_.waits_at_end) {
     end.wait_without_asking();
     scratch_.clear();
     device_.memory().trim_if_idle();

@@ -8,25 +8,41 @@
 #include "device/device.h"
 #include "device/kernel.h"
 #include "replay/replay.h"
-#include "support/options.h"
 
 namespace sluice {
 
 /// The operations of one construct, on one stream. Used by one thread.
 class Submission : Immovable {
  public:
-  enum class Mode {
-    deferred,  // Returns once the work is enqueued, and does host-side steps in stream order.
-    blocking,  // The caller waits, so it can do the host-side steps itself.
+  /// What depends on how the construct was met. Each is a decision of its own.
+  struct Policy {
+    bool waits_at_end;       // `finish` returns only when the work has finished.
+    bool may_block;          // The thread may wait for the stream, and so do host steps itself.
+    bool may_run_on_caller;  // It need not use the stream, if the back end can do without.
+    bool takes_memory_in_stream_order;
+    QueueManager::Search queue_search;
+    bool is_nowait;  // What an OMPT tool is told of its transfers.
   };
+  static constexpr Policy kBlocking{.waits_at_end = true,
+                                    .may_block = true,
+                                    .may_run_on_caller = true,
+                                    .takes_memory_in_stream_order = false,
+                                    .queue_search = QueueManager::Search::thorough,
+                                    .is_nowait = false};
+  static constexpr Policy kDeferred{.waits_at_end = false,
+                                    .may_block = false,
+                                    .may_run_on_caller = false,
+                                    .takes_memory_in_stream_order = true,
+                                    .queue_search = QueueManager::Search::quick,
+                                    .is_nowait = true};
 
   /// Takes a new stream if `stream` is null.
-  Submission(Device& device, Mode mode, std::shared_ptr<Stream> stream = nullptr);
+  Submission(Device& device, const Policy& policy, std::shared_ptr<Stream> stream = nullptr);
   ~Submission() = default;
 
   [[nodiscard]] Device& device() const { return device_; }
   [[nodiscard]] const std::shared_ptr<Stream>& stream() const { return stream_; }
-  [[nodiscard]] bool blocking() const { return mode_ == Mode::blocking; }
+  [[nodiscard]] const Policy& policy() const { return policy_; }
 
   /// Lets `replay` hold a launch back. It is for the caller to begin and end the construct there.
   void offer_launch_to(Replay& replay) { replay_ = &replay; }
@@ -41,17 +57,9 @@ class Submission : Immovable {
   void note_host_write() { writes_host_ = true; }
   [[nodiscard]] bool writes_host() const { return writes_host_; }
 
-  /// Calls `work(backend::Operations&)` to enqueue operations. A blocking construct with nothing to
-  /// wait for may carry them out itself.
-  template <class Work>
-  void enqueue(const Work& work) {
-    if (immediate_ != nullptr && stream_->tail().reached()) {
-      work(*immediate_);
-    } else {
-      put_on_stream(work, nullptr);
-    }
-  }
-
+  void enqueue(backend::Operation operation) { enqueue_together({&operation, 1}); }
+  /// No other stream's operations come between them in the queue.
+  void enqueue_together(std::span<backend::Operation> operations) { route({operations}, true); }
   /// Copies a few bytes to the device. It takes the value at once.
   void upload_value(void* device, const void* value, std::size_t bytes);
 
@@ -86,28 +94,13 @@ class Submission : Immovable {
   Mark finish();
 
  private:
-  template <class Work>
-  void put_on_stream(const Work& work, const Site* region) {
-    ++operations_;
-    const auto timed = [&](backend::Queue& queue) {
-      device_.activity().time(queue, [&] { work(queue); });
-    };
-    if (options().sync) [[unlikely]] {
-      run_alone(timed, region);
-    } else {
-      stream_->submit(timed, region);
-    }
-  }
-
-  bool try_hold(const backend::Function& function, const backend::Geometry& geometry,
-                backend::Arguments arguments, const Site& site);
-  void run_alone(const std::function<void(backend::Queue&)>& work, const Site* region);
+  void route(OperationGroup group, bool may_run_on_caller);
   void* launch_environment(const KernelTraits& traits, std::byte* memory);
 
   Device& device_;
-  const Mode mode_;
+  const Policy policy_;
   const std::shared_ptr<Stream> stream_;
-  backend::Operations* const immediate_;
+  backend::Executor* const immediate_;
   Replay* replay_ = nullptr;
   bool was_offered_ = false;
   std::size_t operations_ = 0;  // On the stream.

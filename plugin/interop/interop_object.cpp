@@ -56,7 +56,7 @@ SyncPoint InteropObject::end_of_stream(const TimedEvent& timed_event) {
 
 void InteropObject::call(std::function<void()> function) {
   const std::lock_guard lock(mutex_);
-  stream_.submit([&](backend::Queue& queue) { queue.call(std::move(function)); });
+  stream_.submit(backend::HostCall{std::move(function)});
 }
 
 void InteropObject::add_completion_callback(std::function<void()> callback) {
@@ -81,9 +81,7 @@ std::optional<Mark> InteropObject::try_close_gate(const std::shared_ptr<Task>& o
                                                   backend::GateNeed need) {
   device().send_buffered_launches();  // What opens the gate may need them.
   const std::lock_guard lock(mutex_);
-  bool closed = false;
-  stream_.submit([&](backend::Queue& queue) { closed = queue.try_close_gate(need); });
-  if (!closed) return std::nullopt;
+  if (!stream_.try_close_gate(need)) return std::nullopt;
   gate_opener_ = opener;
   opener_is_off_stream_ = false;
   if (traced_ && opener->node()) traced_->take_effect(opener->node());

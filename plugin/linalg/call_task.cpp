@@ -66,8 +66,8 @@ Task::Outcome CallTask::run(Kind /*kind*/) {
   lock.unlock();
 
   const std::shared_ptr<Issuer> issuer = std::move(issuer_);
-  trace::Construct traced({kName}, node(), true);
-  if (&traced == trace::Construct::current()) {
+  trace::ConstructScope traced({kName}, node(), true);
+  if (&traced == trace::ConstructScope::current()) {
     traced.runs_on(issuer->device().number(), false);
     traced.touches_hidden_data();
   }

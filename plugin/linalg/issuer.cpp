@@ -4,8 +4,7 @@
 
 #include "linalg/routines.h"
 #include "support/options.h"
-#include "trace/nvtx.h"
-#include "trace/scopes.h"
+#include "trace/observer.h"
 #include "transfer/memory_operation.h"
 
 namespace sluice::linalg {
@@ -164,13 +163,12 @@ std::size_t Issuer::make_room_for_piece(const Provider& provider, const Batch& b
 void Issuer::spoil_results(const PendingResults::Receipt& receipt) {
   const Batch& batch = receipt.batch;
   if (batch.form.result_memory != ResultMemory::device) return;
-  stream().submit([&](backend::Queue& queue) {
-    const std::size_t side_by_side = batch.strides ? batch.size() - receipt.issued : 1;
-    for (std::size_t i = receipt.issued; i < batch.size(); i += side_by_side) {
-      if (batch[i].result != nullptr)
-        queue.fill(batch[i].result, kNoResult, side_by_side * batch.form.result_bytes());
-    }
-  });
+  const std::size_t side_by_side = batch.strides ? batch.size() - receipt.issued : 1;
+  const std::size_t bytes = side_by_side * batch.form.result_bytes();
+  for (std::size_t i = receipt.issued; i < batch.size(); i += side_by_side) {
+    if (batch[i].result != nullptr)
+      stream().submit(backend::Fill{batch[i].result, kNoResult, bytes});
+  }
 }
 
 void Issuer::issue_copy(const Copy& copy) {
@@ -182,7 +180,7 @@ void Issuer::issue_copy(const Copy& copy) {
       to, from,
       {.element_bytes = shape.bytes, .axes = {{shape.rows, shape.to_pitch, shape.from_pitch}}});
   if (to.device == nullptr && from.device == nullptr) {
-    stream().submit([&](backend::Queue& queue) { queue.call([operation] { operation.run(); }); });
+    stream().submit(backend::HostCall{[operation] { operation.run(); }});
     writes_host_ = true;
     return;
   }
@@ -192,7 +190,7 @@ void Issuer::issue_copy(const Copy& copy) {
     operation.run();
     return;
   }
-  Submission submission(device_, Submission::Mode::deferred, stream_->stream());
+  Submission submission(device_, Submission::kDeferred, stream_->stream());
   if (from.device == nullptr) {
     if (writes_host_ || may_write_host_) fence();
     submission.wait_for_host_writer(last_possible_host_write_);
@@ -214,10 +212,7 @@ void Issuer::call(const Function& function) {
 }
 
 void Issuer::on_device(const char* name, std::size_t calls, const std::function<void()>& work) {
-  const nvtx::Range range([name] { return name; });
-  const trace::Operation traced("library", [&] {
-    return trace::Operation::Label{name, trace::Members().number("calls", calls)};
-  });
+  const ObservedLibraryCall observed(name, calls);
   device_.activity().time(stream_->native(), [&] { device_.backend().while_current(work); });
 }
 
@@ -225,9 +220,7 @@ void Issuer::on_device(const char* name, std::size_t calls, const std::function<
 void Issuer::deliver_results(std::uint64_t last_call) {
   retire();
   if (std::exchange(last_host_result_, 0) <= finished_calls_) return;
-  stream().submit([&](backend::Queue& queue) {
-    queue.call([this, last_call] { results_.deliver(last_call); });
-  });
+  stream().submit(backend::HostCall{[this, last_call] { results_.deliver(last_call); }});
   writes_host_ = true;
 }
 

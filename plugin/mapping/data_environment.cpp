@@ -216,7 +216,7 @@ void DataEnvironment::keep_origins() {
 }
 
 void DataEnvironment::trace_touched(std::span<const MapItem> items, const Site& site,
-                                    trace::Construct& construct) {
+                                    trace::ConstructScope& construct) {
   const std::lock_guard lock(mutex_);
   if (site.kernel != nullptr && (variables_ > 0 || shares_host_memory()))
     construct.touches_hidden_data();
@@ -258,7 +258,7 @@ DataEnvironment::Entry DataEnvironment::enter(std::span<MapItem> items, Entering
   std::optional<CopyPlan> plan;
   Mappings for_tool;
   entering.for_tool = &for_tool;
-  if (!submission.blocking()) entering.stream = submission.stream().get();
+  if (submission.policy().takes_memory_in_stream_order) entering.stream = submission.stream().get();
   entry.pass = device_.memory().claim([&] { plan.emplace(plan_entry(items, entering, entry)); });
   for (const auto& mapping : for_tool) tell_tool_of_allocation(*mapping, device_);
   if (plan) plan->run(submission);

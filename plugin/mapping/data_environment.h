@@ -64,7 +64,8 @@ class DataEnvironment : Immovable {
   void keep_origins();
 
   /// Tells the construct what its items let it touch. Those of a region must have been entered.
-  void trace_touched(std::span<const MapItem> items, const Site& site, trace::Construct& construct);
+  void trace_touched(std::span<const MapItem> items, const Site& site,
+                     trace::ConstructScope& construct);
 
   void print_table();
 

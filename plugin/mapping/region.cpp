@@ -29,9 +29,7 @@ class Scratch {
 
   void send(Submission& submission) const {
     if (filled_bytes_ == 0) return;
-    submission.enqueue([this](backend::Operations& queue) {
-      queue.copy(pointer_to(begin_), staging_, {.bytes = filled_bytes_});
-    });
+    submission.enqueue(backend::Copy{pointer_to(begin_), staging_, {.bytes = filled_bytes_}});
   }
 
  private:
@@ -117,7 +115,7 @@ void enqueue_region(const Kernel& kernel, const LaunchRequest& request, std::spa
   for (const MapItem& item : items) all_private_bytes += backend::aligned(private_bytes(item));
   const DataEnvironment::Entry entry =
       data.enter_region(items, site, submission, all_private_bytes + launch_bytes);
-  if (trace::Construct* const traced = trace::Construct::current())
+  if (trace::ConstructScope* const traced = trace::ConstructScope::current())
     data.trace_touched(items, site, *traced);
   Scratch scratch(entry.scratch.get(), all_private_bytes, submission);
   if (data.shares_host_memory()) {
@@ -133,7 +131,8 @@ void enqueue_region(const Kernel& kernel, const LaunchRequest& request, std::spa
                     static_cast<std::byte*>(pointer_to(scratch.take(launch_bytes))), site);
   if (entry.scratch) entry.scratch->keep_until(submission.stream()->tail());
   // While it waits, other threads' regions can share the mapping instead of queueing behind it.
-  if (submission.blocking() && entry.new_bytes > kSmallTransferBytes) submission.synchronize();
+  if (submission.policy().may_block && entry.new_bytes > kSmallTransferBytes)
+    submission.synchronize();
   data.exit_region(items, entry, submission);
   if (info::wanted(info::Topic::table)) data.print_table();
 }

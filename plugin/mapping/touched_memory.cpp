@@ -4,14 +4,14 @@ namespace sluice {
 namespace {
 
 /// False if the address is not in memory that the driver knows.
-bool try_note_allocation(Address pointer, MemoryManager& memory, trace::Construct& construct) {
+bool try_note_allocation(Address pointer, MemoryManager& memory, trace::ConstructScope& construct) {
   const auto known = memory.classify(pointer_to(pointer));
   if (known) construct.touches(pointer, known->bytes_left);
   return known.has_value();
 }
 
 // All of it, as a kernel may step out of its section.
-void note_mapping(const Mapping& mapping, const Site& site, trace::Construct& construct) {
+void note_mapping(const Mapping& mapping, const Site& site, trace::ConstructScope& construct) {
   construct.touches(mapping.begin, mapping.bytes());
   // Memory that a region has only for itself goes on to unrelated ones.
   if (site.kernel == nullptr || mapping.site != site)
@@ -22,7 +22,7 @@ void note_mapping(const Mapping& mapping, const Site& site, trace::Construct& co
 }  // namespace
 
 void note_touched(const MapItem& item, const Site& site, const PresentTable& table,
-                  MemoryManager& memory, trace::Construct& construct) {
+                  MemoryManager& memory, trace::ConstructScope& construct) {
   if (item.has(MapFlag::literal) && !item.is_capture()) {
     try_note_allocation(item.base, memory, construct);  // It may be no address at all.
     return;

@@ -17,8 +17,8 @@ BufferedLaunches::BufferedLaunches(std::shared_ptr<backend::Graph> graph, std::s
       kept_back_(graph_->is_chain() ? period : 0),
       deadline_(next_deadline()) {}
 
-void BufferedLaunches::add(backend::Arguments arguments, backend::Queue& queue) {
-  arguments_.insert(arguments_.end(), arguments.begin(), arguments.end());
+void BufferedLaunches::add(const backend::Launch& launch, backend::Queue& queue) {
+  arguments_.insert(arguments_.end(), launch.arguments.begin(), launch.arguments.end());
   const std::size_t nodes = graph_->nodes().size();
   if (++count_ < nodes + kept_back_) return;
   send_graph(nodes, queue);
@@ -32,12 +32,11 @@ void BufferedLaunches::flush(backend::Queue& queue, const std::function<void()>&
     record();
     return;
   }
-  graph_->for_each_launch(
-      count_, arguments_,
-      [&](std::size_t /*index*/, const backend::Graph::Node& node, backend::Arguments own) {
-        queue.launch(node.function, node.geometry, own);
-        if (--count_ < kept_back_) record();
-      });
+  graph_->for_each_launch(count_, arguments_,
+                          [&](std::size_t /*index*/, const backend::Launch& launch) {
+                            queue.submit(launch);
+                            if (--count_ < kept_back_) record();
+                          });
   arguments_.clear();
 }
 

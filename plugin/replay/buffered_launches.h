@@ -20,7 +20,7 @@ class BufferedLaunches final : public LaunchBuffer {
   [[nodiscard]] std::size_t count() const override { return count_; }
   [[nodiscard]] bool has_branches() const override { return !graph_->is_chain(); }
   [[nodiscard]] Alarm::Clock::time_point deadline() const override { return deadline_; }
-  void add(backend::Arguments arguments, backend::Queue& queue) override;
+  void add(const backend::Launch& launch, backend::Queue& queue) override;
   void flush(backend::Queue& queue, const std::function<void()>& record) override;
 
  private:

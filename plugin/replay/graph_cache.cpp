@@ -52,16 +52,15 @@ std::shared_ptr<backend::Graph> GraphCache::make(const Request& request) {
     if (request.is_lasting) needs_trim_.store(true, std::memory_order_relaxed);
     return nullptr;
   }
+  std::shared_ptr<backend::Graph> graph;
   try {
-    entries_.push_back({.graph = backend_.create_graph(request.nodes),
-                        .weight = weight,
-                        .user = request.user,
-                        .epoch = request.epoch});
-  } catch (const Error&) {
-    return nullptr;  // The launches can go one by one, and a fault of the device shows there.
+    graph = backend_.create_graph(request.nodes);
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a fault shows in the plain launches.
   }
+  if (!graph) return nullptr;
+  entries_.push_back({graph, weight, request.user, request.epoch});
   stats::add(stats::Counter::graphs_made);
-  return entries_.back().graph;
+  return graph;
 }
 
 }  // namespace sluice

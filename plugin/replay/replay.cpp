@@ -28,15 +28,12 @@ std::shared_ptr<Stream> Replay::begin(ReplayResources& device, const SiblingOrde
   return order.unordered == 0 ? stream : nullptr;  // As a successor of all that is on it.
 }
 
-bool Replay::try_hold(const std::shared_ptr<Stream>& stream, const backend::Function& function,
-                      const backend::Geometry& geometry, backend::Arguments arguments,
-                      const Site& site) {
-  current_.function = function;
-  current_.geometry = geometry;
-  current_.argument_bytes = arguments.size();
+bool Replay::offer(const std::shared_ptr<Stream>& stream, const backend::Launch& launch) {
+  current_.function = launch.function;
+  current_.geometry = launch.geometry;
+  current_.argument_bytes = launch.arguments.size();
   if (period_.empty()) return false;
-  if (current_ == period_[buffered_ % period_.size()] && (buffered_ > 0 || try_start(stream)) &&
-      stream->try_hold(arguments, site)) {
+  if (current_ == period_[buffered_ % period_.size()] && (buffered_ > 0 || try_start(stream))) {
     ++buffered_;
     return true;
   }

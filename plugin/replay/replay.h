@@ -32,12 +32,11 @@ class Replay : Immovable {
     return buffered_ > 0 && predecessor.serial + SiblingOrder::kWindow >= first_serial_;
   }
 
-  /// For a launch that is the construct's first operation. If false, the caller has to make it.
-  [[nodiscard]] bool try_hold(const std::shared_ptr<Stream>& stream,
-                              const backend::Function& function, const backend::Geometry& geometry,
-                              backend::Arguments arguments, const Site& site);
+  /// For a launch that is the construct's first operation. Returns whether it continues a replay,
+  /// and so fits the stream's buffer.
+  [[nodiscard]] bool offer(const std::shared_ptr<Stream>& stream, const backend::Launch& launch);
 
-  /// `only_launched`: it did nothing but what it offered to `try_hold`.
+  /// `only_launched`: it did nothing but the launch that it offered.
   /// Returns whether the run goes on, and so needs the construct's stream for itself.
   bool end(bool only_launched);
 

@@ -2,8 +2,8 @@
 
 namespace sluice {
 
-bool Stream::try_hold(backend::Arguments arguments, const Site& region) {
-  const std::optional<Mark> mark = queue().try_hold(this, arguments, region);
+bool Stream::try_close_gate(backend::GateNeed need) {
+  const std::optional<Mark> mark = queue().try_close_gate(waiter_group_, need);
   if (mark) tail_ = *mark;
   return mark.has_value();
 }

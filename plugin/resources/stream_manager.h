@@ -12,17 +12,15 @@ namespace sluice {
 /// One thread at a time uses it.
 class Stream : Immovable {
  public:
-  /// Calls `work(backend::Queue&)` to enqueue operations.
-  template <class Work>
-  void submit(const Work& work, const Site* region = nullptr) {
-    tail_ = queue().submit(waiter_group_, work, region);
-  }
+  void submit(const OperationGroup& group) { tail_ = queue().submit(waiter_group_, group); }
+  void submit(backend::Operation operation) { submit(OperationGroup{{&operation, 1}}); }
+  void record(backend::Event& event) { tail_ = queue().submit_record(waiter_group_, event); }
+  [[nodiscard]] bool try_close_gate(backend::GateNeed need);
 
   // As in TrackedQueue, for a stream that is its own waiter_group.
   void start_buffering(std::shared_ptr<LaunchBuffer> buffer) {
     queue().start_buffering(this, std::move(buffer));
   }
-  [[nodiscard]] bool try_hold(backend::Arguments arguments, const Site& region);
   [[nodiscard]] bool is_buffering() const { return queue().buffer_owner() == this; }
   /// Whether its next operation is sure to follow all that is in its queue.
   [[nodiscard]] bool keeps_order() const {

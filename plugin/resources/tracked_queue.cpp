@@ -7,6 +7,47 @@
 
 namespace sluice {
 
+Mark TrackedQueue::submit(const void* waiter_group, const OperationGroup& group) {
+  Lock lock(mutex_);
+  const bool is_buffered = group.fits_buffer && buffer_owner() == waiter_group;
+  if (!is_buffered) prepare_for(waiter_group);
+  if (group.region != nullptr) flight_log_.note(*group.region, submitted_ + 1);
+  const auto send = [&] {
+    for (backend::Operation& operation : group.operations) native_->submit(std::move(operation));
+  };
+  if (is_buffered) {
+    or_fatal([&] { buffer_->add(std::get<backend::Launch>(group.operations[0]), *native_); });
+  } else {
+    group.timer != nullptr ? group.timer->time(*native_, send) : send();
+  }
+  return count_operation(std::move(lock));
+}
+
+Mark TrackedQueue::submit_wait(const void* waiter_group, Mark other) {
+  const Recorded recorded = other.queue->event_covering(other.count);
+  Lock lock(mutex_);
+  prepare_for(waiter_group);
+  if (recorded.event) {
+    native_->wait(**recorded.event);
+    stats::add(stats::Counter::device_waits);
+  }
+  return count_operation(std::move(lock));
+}
+
+Mark TrackedQueue::submit_record(const void* waiter_group, backend::Event& event) {
+  Lock lock(mutex_);
+  prepare_for(waiter_group);
+  native_->record(event);
+  return count_operation(std::move(lock));
+}
+
+std::optional<Mark> TrackedQueue::try_close_gate(const void* waiter_group, backend::GateNeed need) {
+  Lock lock(mutex_);
+  prepare_for(waiter_group);
+  if (!native_->try_close_gate(need)) return std::nullopt;
+  return count_operation(std::move(lock));
+}
+
 void TrackedQueue::start_buffering(const void* owner, std::shared_ptr<LaunchBuffer> buffer) {
   const std::lock_guard lock(mutex_);
   tail_protected_ = true;
@@ -16,17 +57,6 @@ void TrackedQueue::start_buffering(const void* owner, std::shared_ptr<LaunchBuff
   buffer_has_branches_.store(buffer->has_branches(), std::memory_order_relaxed);
   buffer_ = std::move(buffer);
   buffer_owner_.store(owner, std::memory_order_relaxed);
-}
-
-std::optional<Mark> TrackedQueue::try_hold(const void* owner, backend::Arguments arguments,
-                                           const Site& region) {
-  Lock lock(mutex_);
-  if (buffer_owner() != owner) return std::nullopt;
-  const Mark mark{.queue = this, .count = ++submitted_};
-  flight_log_.note(region, mark.count);
-  or_fatal([&] { buffer_->add(arguments, *native_); });
-  if (mark.count % kOperationsPerPoll == 0) check_progress(std::move(lock));
-  return mark;
 }
 
 void TrackedQueue::stop_buffering(const void* owner) {
@@ -53,21 +83,12 @@ std::optional<Alarm::Clock::time_point> TrackedQueue::end_buffering_if_due() {
   return std::nullopt;
 }
 
-Mark TrackedQueue::submit_wait(const void* waiter_group, Mark other) {
-  const Recorded recorded = other.queue->event_covering(other.count);
-  return submit(waiter_group, [&](backend::Queue& native) {
-    if (!recorded.event) return;
-    native.wait(**recorded.event);
-    stats::add(stats::Counter::device_waits);
-  });
-}
-
 Mark TrackedQueue::fence() {
   Lock lock(mutex_);
   end_buffering();
   const Mark mark{.queue = this, .count = ++submitted_};
   record_tail();
-  if (mark.count % kOperationsPerPoll == 0) check_progress(std::move(lock));
+  poll_if_due(std::move(lock));
   return mark;
 }
 
@@ -159,8 +180,15 @@ std::uint64_t TrackedQueue::query() {
   return pending == recorded_.begin() ? 0 : std::prev(pending)->count;
 }
 
+Mark TrackedQueue::count_operation(Lock lock) {
+  const Mark mark{.queue = this, .count = ++submitted_};
+  poll_if_due(std::move(lock));
+  return mark;
+}
+
 // A queue that never runs dry would otherwise never be seen to finish anything.
-void TrackedQueue::check_progress(Lock lock) {
+void TrackedQueue::poll_if_due(Lock lock) {
+  if (submitted_ % kOperationsPerPoll != 0) return;
   const std::uint64_t count = query();
   if (count < sent()) record_tail();
   retire(count, std::move(lock));

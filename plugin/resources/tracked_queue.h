@@ -18,6 +18,21 @@ namespace sluice {
 
 using EventPool = ResourcePool<backend::Event>;
 
+/// Puts timed events around what is sent to a queue.
+class QueueTimer : Immovable {
+ public:
+  virtual ~QueueTimer() = default;
+  virtual void time(backend::Queue& queue, const std::function<void()>& send) = 0;
+};
+
+/// Operations that go into a queue with nothing between them, and count as one.
+struct OperationGroup {
+  std::span<backend::Operation> operations;  // Submitting them uses them up.
+  const Site* region = nullptr;              // If it is the launch of one.
+  QueueTimer* timer = nullptr;
+  bool fits_buffer = false;  // It is the launch that the submitter's LaunchBuffer expects next.
+};
+
 /// Launches that a queue has counted, but that are kept back to reach the device together.
 class LaunchBuffer : Immovable {
  public:
@@ -29,7 +44,7 @@ class LaunchBuffer : Immovable {
   /// When it is to be flushed, if nothing else has asked for that.
   [[nodiscard]] virtual Alarm::Clock::time_point deadline() const = 0;
   /// May send some launches to the queue.
-  virtual void add(backend::Arguments arguments, backend::Queue& queue) = 0;
+  virtual void add(const backend::Launch& launch, backend::Queue& queue) = 0;
   /// Sends all that it has. Calls `record` at each position that may be waited for.
   virtual void flush(backend::Queue& queue, const std::function<void()>& record) = 0;
 };
@@ -43,25 +58,19 @@ class TrackedQueue : Immovable {
       : native_(std::move(native)), events_(events), is_exclusive_(is_exclusive) {}
   ~TrackedQueue() = default;
 
-  /// Calls `work(backend::Queue&)` with no other submitter in between.
-  /// A change of `waiter_group` keeps the earlier work waitable without this. `region` is what the
-  /// work launches, if anything.
-  template <class Work>
-  Mark submit(const void* waiter_group, const Work& work, const Site* region = nullptr) {
-    std::unique_lock lock(mutex_);
-    prepare_for(waiter_group);
-    if (region != nullptr) flight_log_.note(*region, submitted_ + 1);
-    work(*native_);
-    const Mark mark{.queue = this, .count = ++submitted_};
-    if (mark.count % kOperationsPerPoll == 0) check_progress(std::move(lock));
-    return mark;
-  }
+  // Each of these four adds one operation, and returns the mark behind it. Work of different
+  // `waiter_group`s can be waited for apart, since an event is recorded between them.
+  Mark submit(const void* waiter_group, const OperationGroup& group);
+  /// Makes later operations wait, on the device, for a mark of another queue.
+  Mark submit_wait(const void* waiter_group, Mark other);
+  Mark submit_record(const void* waiter_group, backend::Event& event);
+  /// Empty if the back end refuses the gate.
+  std::optional<Mark> try_close_gate(const void* waiter_group, backend::GateNeed need);
 
-  /// Lets `owner` put launches in the buffer. That ends, and the buffer is flushed, as soon as the
-  /// queue gets anything else, or someone asks about those launches, or the deadline passes.
+  /// Lets the waiter group `owner` put launches in the buffer. That ends, and the buffer is
+  /// flushed, as soon as the queue gets anything else, or someone asks about those launches, or the
+  /// deadline passes.
   void start_buffering(const void* owner, std::shared_ptr<LaunchBuffer> buffer);
-  /// For the graph's next node. Empty if the buffering has ended.
-  std::optional<Mark> try_hold(const void* owner, backend::Arguments arguments, const Site& region);
   void stop_buffering(const void* owner);
   /// A hint; null if there is no buffer.
   [[nodiscard]] const void* buffer_owner() const {
@@ -71,9 +80,6 @@ class TrackedQueue : Immovable {
   [[nodiscard]] bool buffer_has_branches() const {
     return buffer_has_branches_.load(std::memory_order_relaxed);
   }
-
-  /// Makes later operations wait, on the device, for a mark of another queue.
-  Mark submit_wait(const void* waiter_group, Mark other);
 
   /// A mark behind everything in the queue, including what the program put there itself.
   Mark fence();
@@ -129,7 +135,8 @@ class TrackedQueue : Immovable {
   [[nodiscard]] std::uint64_t sent() const { return submitted_ - (buffer_ ? buffer_->count() : 0); }
   void end_buffering();
   std::uint64_t query();
-  void check_progress(Lock lock);
+  Mark count_operation(Lock lock);
+  void poll_if_due(Lock lock);
   void retire(std::uint64_t count, Lock lock);
 
   std::optional<Alarm::Clock::time_point> end_buffering_if_due();

@@ -81,7 +81,7 @@ void LoadedProgram::resolve(const Program& program) {
 
 // Under unified memory, kernels reach each declare target variable through such a pointer.
 void LoadedProgram::point_at_host_variables() {
-  Submission submission(device_, Submission::Mode::blocking);
+  Submission submission(device_, Submission::kBlocking);
   for (const Variable& variable : variables_) {
     if (std::string_view(variable.name).ends_with("_decl_tgt_ref_ptr")) {
       submission.upload_value(variable.device, variable.host, variable.bytes);
@@ -93,7 +93,7 @@ void LoadedProgram::point_at_host_variables() {
 std::vector<LoadedProgram::AddressPair> LoadedProgram::resolve_indirect(const Program& program) {
   if (program.indirects.empty()) return {};
   std::vector<Address> on_device(program.indirects.size());
-  Submission submission(device_, Submission::Mode::blocking);
+  Submission submission(device_, Submission::kBlocking);
   for (std::size_t i = 0; i < on_device.size(); ++i) {
     if (void* const slot = module_->variable(program.indirects[i].name)) {
       download(submission, {.host = reinterpret_cast<std::byte*>(&on_device[i]),
@@ -127,7 +127,7 @@ void LoadedProgram::describe_device(int device_count, std::span<const AddressPai
                                 .dynamic_shared_bytes = options().shared_memory_bytes,
                                 .indirect_function_count = indirects.size(),
                                 .hardware_parallelism = grid->resident_warps};
-  Submission submission(device_, Submission::Mode::blocking);
+  Submission submission(device_, Submission::kBlocking);
   if (const std::size_t bytes = indirects.size_bytes(); bytes > 0) {
     environment.indirect_functions =
         indirect_table_.emplace(device_.memory().allocate(bytes, backend::MemoryKind::device))
@@ -156,18 +156,16 @@ void LoadedProgram::run_structors(const char* stage) {
   void* const end = module_->variable(concat(array, "end"));
   if (!function || start == nullptr || end == nullptr) return;
 
-  Submission submission(device_, Submission::Mode::blocking);
+  Submission submission(device_, Submission::kBlocking);
   std::byte* next =
       submission.scratch(by_priority.size() * kPointerBytes, backend::MemoryKind::device);
   submission.upload_value(start, static_cast<const void*>(&next), sizeof next);
   for (const auto& entry : by_priority) {
-    submission.enqueue([&](backend::Operations& queue) {
-      queue.copy(next, entry.second, {.bytes = kPointerBytes});
-    });
+    submission.enqueue(backend::Copy{next, entry.second, {.bytes = kPointerBytes}});
     next += kPointerBytes;
   }
   submission.upload_value(end, static_cast<const void*>(&next), sizeof next);
-  submission.enqueue([&](backend::Operations& queue) { queue.launch(*function, {}, {}); });
+  submission.enqueue(backend::Launch{*function});
   submission.finish();
 }
 

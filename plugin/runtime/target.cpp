@@ -41,7 +41,7 @@ void Target::load(const std::function<std::vector<const Program*>()>& programs) 
       data_.add_variable(host, device, bytes, name);
     const std::lock_guard lock(kernels_mutex_);
     for (const auto& [id, kernel] : load.loaded->kernels()) {
-      kernels_.emplace(id, OwnedKernel{.owner = program, .kernel = kernel});
+      kernels_.emplace(id, OwnedKernel{.owner = program, .kernel = &kernel});
     }
   }
 }
@@ -80,10 +80,10 @@ void Target::tell_tool_of(const Program& program, Load& load) {
   load.is_known_to_tool = true;
 }
 
-std::optional<Kernel> Target::find_kernel(const void* region, const void* caller) {
+const Kernel* Target::find_kernel(const void* region, const void* caller) {
   const std::shared_lock lock(kernels_mutex_);
   const auto [first, last] = kernels_.equal_range(region);
-  if (first == last) return std::nullopt;
+  if (first == last) return nullptr;
   const auto own = std::find_if(
       first, last, [&](const auto& each) { return each.second.owner->contains(caller); });
   return (own != last ? own : first)->second.kernel;

@@ -33,10 +33,10 @@ class Target : Immovable {
   /// Tells an OMPT tool that the device and its programs are gone, if it was told of them.
   void finalize_for_tool();
 
-  /// Empty if the region's program could not be loaded. A region in an inline function has one id,
+  /// Null if the region's program could not be loaded. A region in an inline function has one id,
   /// but a kernel in each module that uses it. This prefers that of the module in which `caller`
   /// lies, since any other may be about to close.
-  [[nodiscard]] std::optional<Kernel> find_kernel(const void* region, const void* caller);
+  [[nodiscard]] const Kernel* find_kernel(const void* region, const void* caller);
   [[nodiscard]] Error why_missing(const void* region);
 
  private:
@@ -48,7 +48,7 @@ class Target : Immovable {
 
   struct OwnedKernel {
     const Program* owner;
-    Kernel kernel;
+    const Kernel* kernel;
   };
 
   void tell_tool_of(const Program& program, Load& load);

@@ -18,6 +18,7 @@ class Error : public std::runtime_error {
     device_failure,     // May be the fault of any work in flight, not only of the call that met it.
     bad_argument,       // A routine that has a status returns this one to the program.
     numerical_failure,  // A matrix does not have the properties that its routine needs.
+    gate_closed,        // The operation cannot be done in that way while a gate is closed.
     unserved_feature,   // Only LLVM's runtime has it, so falling back would hide the difference.
   };
 
@@ -60,16 +61,21 @@ void before_death_call(void (*save)());
 /// Calls that.
 void prepare_for_death() noexcept;
 
-/// Runs `work`, and returns false if that ends for lack of memory.
+/// Runs `work`, and returns false if it ends in an error with that cause.
 template <class Work>
-[[nodiscard]] bool has_memory_for(const Work& work) {
+[[nodiscard]] bool avoids_error(Error::Cause cause, const Work& work) {
   try {
     work();
     return true;
   } catch (const Error& error) {
-    if (error.cause() != Error::Cause::out_of_memory) throw;
+    if (error.cause() != cause) throw;
     return false;
   }
+}
+
+template <class Work>
+[[nodiscard]] bool has_memory_for(const Work& work) {
+  return avoids_error(Error::Cause::out_of_memory, work);
 }
 
 /// Runs `work` where no error can be returned: at the C ABI and at the root of a thread.

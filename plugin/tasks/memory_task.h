@@ -3,8 +3,7 @@
 #include <utility>
 
 #include "tasks/submitting_task.h"
-#include "trace/nvtx.h"
-#include "trace/scopes.h"
+#include "trace/observer.h"
 #include "transfer/memory_operation.h"
 
 namespace sluice {
@@ -21,8 +20,7 @@ class MemoryTask final : public SubmittingTask {
   }
 
   Outcome run(Kind /*kind*/) override {
-    const trace::Construct traced({routine_}, node(), true);
-    const nvtx::Range range([this] { return routine_; });
+    const ObservedConstruct observed({routine_}, node(), true);
     if (Device* const device = operation_.device()) {
       operation_.enqueue(begin(*device));
     } else {

@@ -8,7 +8,7 @@ Submission& SubmittingTask::begin(Device& device, const char* kernel) {
   replay_ = options().replay ? replay() : nullptr;
   std::shared_ptr<Stream> stream =
       replay_ != nullptr ? replay_->begin(device.replays(), order(), kernel) : nullptr;
-  Submission& submission = submission_.emplace(device, Submission::Mode::deferred,
+  Submission& submission = submission_.emplace(device, Submission::kDeferred,
                                                stream ? std::move(stream) : inherit_stream(device));
   if (replay_ != nullptr) submission.offer_launch_to(*replay_);
   if (const void* join = only_waiter()) submission.stream()->set_waiter_group(join);

@@ -33,8 +33,12 @@ double Activity::stop_meter(const std::shared_ptr<BusyMeter>& meter) {
   return meter->finish();
 }
 
-void Activity::time_metered(backend::Queue& queue, const std::function<void()>& work) {
-  const trace::Construct* const construct = trace::Construct::current();
+void Activity::time(backend::Queue& queue, const std::function<void()>& work) {
+  if (!is_metered()) {
+    work();
+    return;
+  }
+  const trace::ConstructScope* const construct = trace::ConstructScope::current();
   std::shared_ptr<trace::Work> traced = construct != nullptr ? construct->work() : nullptr;
   const auto span = std::make_shared<BusyMeter::Span>(new_timed_event(), new_timed_event());
   std::unique_lock lock(mutex_);

@@ -12,7 +12,7 @@
 namespace sluice {
 
 /// Times the work of one device while a meter or the trace wants that. Thread safe.
-class Activity : Immovable {
+class Activity final : public QueueTimer {
  public:
   Activity(backend::Backend& backend, int device);
 
@@ -27,15 +27,8 @@ class Activity : Immovable {
   [[nodiscard]] std::shared_ptr<trace::ForeignWorkTracer> trace_foreign_work(backend::Queue& queue,
                                                                              const Site& init);
 
-  /// Calls `work`, which puts operations on the queue.
-  template <class Work>
-  void time(backend::Queue& queue, const Work& work) {
-    if (is_metered()) [[unlikely]] {
-      time_metered(queue, work);
-    } else {
-      work();
-    }
-  }
+  /// Calls `work`, which puts operations on the queue. It is timed only while `is_metered`.
+  void time(backend::Queue& queue, const std::function<void()>& work) override;
 
   /// Does not start the device.
   [[nodiscard]] std::shared_ptr<BusyMeter> start_meter();
@@ -43,8 +36,6 @@ class Activity : Immovable {
   double stop_meter(const std::shared_ptr<BusyMeter>& meter);
 
  private:
-  void time_metered(backend::Queue& queue, const std::function<void()>& work);
-
   EventPool events_;
   trace::Timeline* const timeline_;
   // Stored under mutex_. Relaxed: the program orders a meter with the work that it is to see.

@@ -23,7 +23,7 @@ void (*introduce_thread)() = nullptr;
 int host_number = 0;
 
 std::atomic<Id> last_id{0};  // Relaxed: it only has to give each its own.
-thread_local Construct* innermost = nullptr;
+thread_local TargetScope* innermost = nullptr;
 
 /// Looked up each time, since a tool may change its callbacks while the program runs.
 template <int Number, class... Parameters>
@@ -101,18 +101,18 @@ void unload(int device, const void* module) {
   try_raise<kDeviceUnload>(device, Id{address_of(module)});
 }
 
-void Construct::begin() {
+void TargetScope::begin() {
   id_ = new_id();
   outer_ = std::exchange(innermost, this);
   raise(kBegin);
 }
 
-void Construct::end() {
+void TargetScope::end() {
   raise(kEnd);
   innermost = outer_;
 }
 
-void Construct::raise(int endpoint) {
+void TargetScope::raise(int endpoint) {
   if (!has_tool()) return;
   ToolData* const task = get_task_data();
   if (!try_raise<kTargetEmi>(kind_, endpoint, device_, task, &task_data_, &data_, caller_))
@@ -133,7 +133,7 @@ void DataOperation::end() {
 }
 
 bool DataOperation::try_raise_paired(int endpoint) {
-  Construct* const construct = innermost;
+  TargetScope* const construct = innermost;
   return try_raise<kDataOperationEmi>(
       endpoint, construct != nullptr ? &construct->task_data_ : &routine_data_,
       construct != nullptr ? &construct->data_ : &routine_data_, &id_, kind_, from_.address,
@@ -141,7 +141,7 @@ bool DataOperation::try_raise_paired(int endpoint) {
       construct != nullptr ? construct->caller_ : nullptr);
 }
 
-void Launch::begin() {
+void SubmitScope::begin() {
   construct_ = innermost;
   if (construct_ == nullptr) return;
   id_ = new_id();
@@ -149,6 +149,6 @@ void Launch::begin() {
     try_raise<kSubmit>(construct_->id_, id_, teams_);
 }
 
-void Launch::end() { try_raise<kSubmitEmi>(kEnd, &construct_->data_, &id_, teams_); }
+void SubmitScope::end() { try_raise<kSubmitEmi>(kEnd, &construct_->data_, &id_, teams_); }
 
 }  // namespace sluice::ompt

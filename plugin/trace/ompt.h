@@ -31,24 +31,21 @@ void unload(int device, const void* module);
 /// `ompt_data_t`.
 using ToolData = std::uint64_t;
 
-/// A construct, from the start of its mapping to the end of its enqueueing or its wait.
-class Construct : Immovable {
+/// A construct, from the start of its mapping to the end of its enqueueing or its wait. Only if
+/// there is a tool.
+class TargetScope : Immovable {
  public:
   enum class Kind { region = 1, enter_data = 2, exit_data = 3, update = 4 };
 
-  Construct(Kind kind, bool nowait, int device, const void* caller)
+  TargetScope(Kind kind, bool nowait, int device, const void* caller)
       : kind_(static_cast<int>(kind) + (nowait ? kNowait : 0)), device_(device), caller_(caller) {
-    if (is_raised_) [[unlikely]]
-      begin();
+    begin();
   }
-  ~Construct() {
-    if (is_raised_) [[unlikely]]
-      end();
-  }
+  ~TargetScope() { end(); }
 
  private:
   friend class DataOperation;
-  friend class Launch;
+  friend class SubmitScope;
 
   static constexpr int kNowait = 8;
 
@@ -56,11 +53,10 @@ class Construct : Immovable {
   void end();
   void raise(int endpoint);
 
-  const bool is_raised_ = has_tool();
   const int kind_;
   const int device_;
   const void* const caller_;
-  Construct* outer_ = nullptr;
+  TargetScope* outer_ = nullptr;
   std::uint64_t id_ = 0;
   ToolData task_data_ = 0;
   ToolData data_ = 0;
@@ -117,13 +113,13 @@ class DataOperation : Immovable {
 };
 
 /// The submission of a kernel.
-class Launch : Immovable {
+class SubmitScope : Immovable {
  public:
-  explicit Launch(unsigned teams) : teams_(teams) {
+  explicit SubmitScope(unsigned teams) : teams_(teams) {
     if (has_tool()) [[unlikely]]
       begin();
   }
-  ~Launch() {
+  ~SubmitScope() {
     if (construct_ != nullptr) [[unlikely]]
       end();
   }
@@ -133,7 +129,7 @@ class Launch : Immovable {
   void end();
 
   const unsigned teams_;
-  Construct* construct_ = nullptr;
+  TargetScope* construct_ = nullptr;
   std::uint64_t id_ = 0;
 };
 

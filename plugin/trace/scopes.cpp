@@ -11,7 +11,7 @@ namespace {
 // A mapper can make thousands of items, which no analysis would tell apart anyway.
 constexpr std::size_t kMostRanges = 64;
 
-thread_local Construct* innermost_construct = nullptr;
+thread_local ConstructScope* innermost_construct = nullptr;
 
 /// Adds a slice that ends now, unless the trace has ended, as it has in a forked child.
 template <class MakeArguments>
@@ -45,12 +45,12 @@ void Wait::end() noexcept {
   add_slice("wait", site_, begin_.value_or(0), [&] { return node_ ? node_->edges() : Members(); });
 }
 
-struct Construct::State {
+struct ConstructScope::State {
   Site site;
   std::shared_ptr<Node> node;
   bool nowait;
   bool blocks;  // So does one with nowait that libomp runs.
-  Construct* outer;
+  ConstructScope* outer;
   Time begin = Log::get().now();
   std::optional<int> device = {};
   bool shares_queue = false;
@@ -70,31 +70,31 @@ struct Construct::State {
   }
 };
 
-void Construct::runs_on(int device, bool shares_queue) {
+void ConstructScope::runs_on(int device, bool shares_queue) {
   state_->device = device;
   state_->shares_queue |= shares_queue;
 }
 
-void Construct::touches(Address begin, std::size_t bytes) {
+void ConstructScope::touches(Address begin, std::size_t bytes) {
   auto& ranges = state_->ranges;
   const std::pair range(begin, begin + bytes);
   if (bytes == 0 || std::ranges::find(ranges, range) != ranges.end()) return;
   ranges.size() < kMostRanges ? ranges.push_back(range) : touches_hidden_data();
 }
 
-void Construct::touches_hidden_data() { state_->has_hidden_data = true; }
+void ConstructScope::touches_hidden_data() { state_->has_hidden_data = true; }
 
-const std::shared_ptr<Work>& Construct::work() const { return state_->work; }
+const std::shared_ptr<Work>& ConstructScope::work() const { return state_->work; }
 
-Construct* Construct::innermost() { return innermost_construct; }
+ConstructScope* ConstructScope::innermost() { return innermost_construct; }
 
-void Construct::begin(const Site& site, const std::shared_ptr<Node>& task, bool nowait) {
+void ConstructScope::begin(const Site& site, const std::shared_ptr<Node>& task, bool nowait) {
   state_ =
       new State{site, task ? task : std::make_shared<Node>(), nowait, !task, innermost_construct};
   innermost_construct = this;
 }
 
-void Construct::end() noexcept {
+void ConstructScope::end() noexcept {
   const std::unique_ptr<State> state(state_);
   innermost_construct = state->outer;
   if (state->blocks) or_fatal(measure);
@@ -102,14 +102,14 @@ void Construct::end() noexcept {
   add_slice("construct", state->site, state->begin, [&] { return state->arguments(); });
 }
 
-void Operation::begin(const char* category, Label label) {
-  Construct::State& state = *construct_->state_;
+void OperationScope::begin(const char* category, Label label) {
+  ConstructScope::State& state = *construct_->state_;
   Members arguments = state.node->identity();
   arguments.include(label.arguments);
   state.work = std::make_shared<Work>(Work{category, std::move(label.name), std::move(arguments),
                                            state.node, std::move(label.totals)});
 }
 
-void Operation::end() noexcept { construct_->state_->work.reset(); }
+void OperationScope::end() noexcept { construct_->state_->work.reset(); }
 
 }  // namespace sluice::trace

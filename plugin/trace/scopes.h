@@ -67,20 +67,20 @@ class Wait : Immovable {
 };
 
 /// The mapping and enqueueing of one construct or routine.
-class Construct : Immovable {
+class ConstructScope : Immovable {
  public:
   /// `task` is null for a blocking one, and for one that libomp has deferred.
-  Construct(const Site& site, const std::shared_ptr<Node>& task, bool nowait) {
+  ConstructScope(const Site& site, const std::shared_ptr<Node>& task, bool nowait) {
     if (is_on()) [[unlikely]]
       begin(site, task, nowait);
   }
-  ~Construct() {
+  ~ConstructScope() {
     if (state_ != nullptr) [[unlikely]]
       end();
   }
 
   /// The calling thread's innermost one. Null while no trace is being written.
-  static Construct* current() { return is_on() ? innermost() : nullptr; }
+  static ConstructScope* current() { return is_on() ? innermost() : nullptr; }
 
   void runs_on(int device, bool shares_queue);
   void touches(Address begin, std::size_t bytes);
@@ -90,10 +90,10 @@ class Construct : Immovable {
   [[nodiscard]] const std::shared_ptr<Work>& work() const;
 
  private:
-  friend class Operation;
+  friend class OperationScope;
   struct State;
 
-  static Construct* innermost();
+  static ConstructScope* innermost();
   void begin(const Site& site, const std::shared_ptr<Node>& task, bool nowait);
   void end() noexcept;
 
@@ -101,7 +101,7 @@ class Construct : Immovable {
 };
 
 /// Makes one slice, on the queue's track, of the operations that are enqueued while it lives.
-class Operation : Immovable {
+class OperationScope : Immovable {
  public:
   struct Label {
     std::string name;
@@ -109,13 +109,14 @@ class Operation : Immovable {
     Members totals = {};  // See Work.
   };
 
-  /// `label()` is called only if there is a current Construct.
+  /// `label()` is called only if there is a current ConstructScope.
   template <class MakeLabel>
-  Operation(const char* category, const MakeLabel& label) : construct_(Construct::current()) {
+  OperationScope(const char* category, const MakeLabel& label)
+      : construct_(ConstructScope::current()) {
     if (construct_ != nullptr) [[unlikely]]
       begin(category, label());
   }
-  ~Operation() {
+  ~OperationScope() {
     if (construct_ != nullptr) [[unlikely]]
       end();
   }
@@ -124,7 +125,7 @@ class Operation : Immovable {
   void begin(const char* category, Label label);
   void end() noexcept;
 
-  Construct* const construct_;
+  ConstructScope* const construct_;
 };
 
 }  // namespace sluice::trace

@@ -66,18 +66,15 @@ class ChunkSeries : Immovable {
     }
   }
 
-  void device_step(backend::Operations& queue, std::size_t index) const {
+  [[nodiscard]] backend::Copy device_step(std::size_t index) const {
     const Transfer& whole = *transfer_;
     const auto [begin, end] = chunks_[index];
     const std::size_t bytes = std::min(end - begin, whole.bytes);
     const std::size_t rows = (end - begin) / bytes;
     std::byte* const device =
         whole.device + (begin / whole.bytes * whole.device_pitch) + (begin % whole.bytes);
-    if (uploads()) {
-      queue.copy(device, half(index), {bytes, rows, whole.device_pitch, bytes});
-    } else {
-      queue.copy(half(index), device, {bytes, rows, bytes, whole.device_pitch});
-    }
+    if (uploads()) return {device, half(index), {bytes, rows, whole.device_pitch, bytes}};
+    return {half(index), device, {bytes, rows, bytes, whole.device_pitch}};
   }
 
  private:
@@ -110,18 +107,18 @@ void run_here(Submission& submission, ChunkSeries& series) {
         submission.synchronize();
         series.host_step(index);
       },
-      [&](std::size_t index) {
-        submission.enqueue([&](backend::Operations& queue) { series.device_step(queue, index); });
-      });
+      [&](std::size_t index) { submission.enqueue(series.device_step(index)); });
 }
 
 // As one operation, so that all the streams of a queue can take turns with one buffer.
 void run_in_queue(Submission& submission, const std::shared_ptr<ChunkSeries>& series) {
-  submission.enqueue([&](backend::Operations& queue) {
-    series->for_each_step(
-        [&](std::size_t index) { queue.call([series, index] { series->host_step(index); }); },
-        [&](std::size_t index) { series->device_step(queue, index); });
-  });
+  std::vector<backend::Operation> steps;
+  series->for_each_step(
+      [&](std::size_t index) {
+        steps.emplace_back(backend::HostCall{[series, index] { series->host_step(index); }});
+      },
+      [&](std::size_t index) { steps.emplace_back(series->device_step(index)); });
+  submission.enqueue_together(steps);
 }
 
 }  // namespace
@@ -131,7 +128,8 @@ void copy_in_chunks(Submission& submission, Direction direction, const Transfer&
   const auto shared = std::make_shared<const Transfer>(transfer);
   for (std::size_t done = 0; done < transfer.total_bytes();) {
     const auto series = std::make_shared<ChunkSeries>(direction, shared, done, buffer->data());
-    submission.blocking() ? run_here(submission, *series) : run_in_queue(submission, series);
+    submission.policy().may_block ? run_here(submission, *series)
+                                  : run_in_queue(submission, series);
     done = series->end();
   }
   submission.stream()->keep(buffer);

@@ -10,7 +10,6 @@ namespace sluice {
 namespace {
 
 using backend::MemoryKind;
-using backend::Shape;
 
 enum class Way {
   direct,    // The device can reach the host memory.
@@ -31,39 +30,25 @@ Way choose_way(Submission& submission, Direction direction, const Transfer& tran
     return is_ready ? Way::at_once : Way::chunked;
   }
   // CUDA refuses a copy that starts in pinned memory and runs out of it.
-  if (known || !submission.blocking() || !is_plain || transfer.rows > 1) return Way::chunked;
+  if (known || !submission.policy().may_block || !is_plain || transfer.rows > 1)
+    return Way::chunked;
   const bool help_pays = !backend.description().is_host && SharedCopy::gets_help();
   return help_pays ? Way::chunked : Way::pageable;
 }
 
-/// Takes the two sides in the order that `direction` gives them.
-struct Ends {
-  Ends(Direction direction, const Transfer& transfer, std::byte* host, std::size_t host_pitch)
-      : to(transfer.device),
-        from(host),
-        shape{transfer.bytes, transfer.rows, transfer.device_pitch, host_pitch} {
-    if (direction == Direction::to_device) return;
-    std::swap(to, from);
-    std::swap(shape.to_pitch, shape.from_pitch);
-  }
-
-  std::byte* to;
-  std::byte* from;
-  Shape shape;
-};
-
-void copy(Submission& submission, const Ends& ends) {
-  submission.enqueue(
-      [&](backend::Operations& queue) { queue.copy(ends.to, ends.from, ends.shape); });
+/// The copy between the transfer's device memory and `host`, which may be a staging buffer.
+backend::Copy copy_for(Direction direction, const Transfer& transfer, std::byte* host,
+                       std::size_t host_pitch) {
+  const std::size_t bytes = transfer.bytes;
+  if (direction == Direction::to_device)
+    return {transfer.device, host, {bytes, transfer.rows, transfer.device_pitch, host_pitch}};
+  return {host, transfer.device, {bytes, transfer.rows, host_pitch, transfer.device_pitch}};
 }
 
-bool try_copy_pageable(Submission& submission, const Ends& ends) {
+bool try_copy_pageable(Submission& submission, backend::Copy copy) {
   submission.synchronize();  // Rather than inside the driver, with the queue locked.
-  bool copied = false;
-  submission.enqueue([&](backend::Operations& queue) {
-    copied = queue.try_copy_pageable(ends.to, ends.from, ends.shape.bytes);
-  });
-  return copied;
+  copy.is_pageable = true;
+  return avoids_error(Error::Cause::gate_closed, [&] { submission.enqueue(copy); });
 }
 
 /// From the start of `first` on the device to the end of `last`.
@@ -76,14 +61,14 @@ void stage_at_once(Submission& submission, Direction direction, std::span<const 
   const Transfer& first = group.front();
   const std::size_t bytes = span_of(first, group.back());
   std::byte* const staging = submission.scratch(bytes, MemoryKind::pinned);
-  Ends ends(direction, first, staging, first.bytes);
-  if (group.size() > 1) ends.shape.bytes = bytes;
+  backend::Copy copy = copy_for(direction, first, staging, first.bytes);
+  if (group.size() > 1) copy.shape.bytes = bytes;
   if (direction == Direction::to_device) {
     for (const Transfer& each : group) {
       each.pack(0, each.total_bytes(), staging + (each.device - first.device));
     }
   }
-  copy(submission, ends);
+  submission.enqueue(copy);
   if (direction == Direction::to_device) return;
   submission.then_on_host([staging, all = std::vector(group.begin(), group.end())] {
     for (const Transfer& each : all) {
@@ -110,13 +95,13 @@ void copy_all(Submission& submission, Direction direction, std::span<const Trans
     const Way way = choose_way(submission, direction, first);
     const auto group =
         transfers.first(way == Way::at_once ? group_size(submission, direction, transfers) : 1);
-    const Ends ends(direction, first, first.host, first.host_pitch);
+    const backend::Copy copy = copy_for(direction, first, first.host, first.host_pitch);
     const ObservedCopy observed(submission, direction, group, way != Way::direct);
     if (way == Way::direct) {
-      copy(submission, ends);
+      submission.enqueue(copy);
     } else if (way == Way::at_once) {
       stage_at_once(submission, direction, group);
-    } else if (way == Way::chunked || !try_copy_pageable(submission, ends)) {
+    } else if (way == Way::chunked || !try_copy_pageable(submission, copy)) {
       copy_in_chunks(submission, direction, first);
     }
 
@@ -136,7 +121,7 @@ void copy_all(Submission& submission, Direction direction, std::span<const Trans
 
 void upload(Submission& submission, std::span<const Transfer> transfers) {
   // A blocking construct can wait for its data, and then has all ways open.
-  if (submission.blocking() && !submission.may_read_host_now()) submission.synchronize();
+  if (submission.policy().may_block && !submission.may_read_host_now()) submission.synchronize();
   copy_all(submission, Direction::to_device, transfers);
 }
 

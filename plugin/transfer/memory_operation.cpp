@@ -5,9 +5,8 @@
 #include <vector>
 
 #include "support/info.h"
-#include "trace/ompt.h"
-#include "trace/scopes.h"
 #include "transfer/copies.h"
+#include "transfer/observed_copy.h"
 
 namespace sluice {
 namespace {
@@ -38,23 +37,15 @@ Transfer between(Endpoint host, std::size_t host_pitch, Endpoint device, std::si
 }
 
 void trace_touched(Endpoint endpoint, std::size_t pitch, const Shape& shape) {
-  if (trace::Construct* const traced = trace::Construct::current())
+  if (trace::ConstructScope* const traced = trace::ConstructScope::current())
     traced->touches(address_of(endpoint.address), ((shape.rows - 1) * pitch) + shape.bytes);
-}
-
-trace::Operation::Label label_on_device(const char* name, const char* direction,
-                                        const Shape& shape) {
-  trace::Operation::Label label{.name = name};
-  label.arguments.text("direction", direction);
-  label.totals.number("bytes", shape.total_bytes());
-  return label;
 }
 
 void enqueue_fill(Submission& submission, Endpoint to, std::byte value, const Shape& shape) {
   trace_touched(to, 0, shape);
-  const trace::Operation traced("transfer", [&] { return label_on_device("fill", "fill", shape); });
-  submission.enqueue(
-      [&](backend::Operations& queue) { queue.fill(to.address, value, shape.bytes); });
+  const backend::Fill fill{to.address, value, shape.bytes};
+  const ObservedCopy observed(fill);
+  submission.enqueue(fill);
 }
 
 void enqueue_copy(Submission& submission, Endpoint to, Endpoint from, const Shape& shape) {
@@ -73,20 +64,14 @@ void enqueue_copy(Submission& submission, Endpoint to, Endpoint from, const Shap
   } else {
     if (to.device != from.device)
       stats::add(stats::Counter::bytes_by_peer_access, shape.total_bytes());
-    using Kind = ompt::DataOperation::Kind;
-    const ompt::DataOperation observed(
-        submission.blocking() ? Kind::to_device : Kind::to_device_deferred,
-        {from.address, from.device->number()}, {to.address, to.device->number()},
-        shape.total_bytes());
-    const trace::Operation traced(
-        "transfer", [&] { return label_on_device("device to device", "device", shape); });
-    submission.enqueue(
-        [&](backend::Operations& queue) { queue.copy(to.address, from.address, shape); });
+    const backend::Copy copy{to.address, from.address, shape};
+    const ObservedCopy observed(submission, copy, to.device->number(), from.device->number());
+    submission.enqueue(copy);
   }
 }
 
 void copy_now(Device& device, Endpoint to, Endpoint from, const Shape& shape) {
-  Submission submission(device, Submission::Mode::blocking);
+  Submission submission(device, Submission::kBlocking);
   enqueue_copy(submission, to, from, shape);
   submission.finish();
 }
@@ -142,7 +127,7 @@ MemoryOperation MemoryOperation::fill(Endpoint to, std::byte value, std::size_t 
 
 void MemoryOperation::enqueue(Submission& submission) const {
   // A device pointer can also lead to pinned or managed memory, which the host reads.
-  if (to_.device != nullptr && !submission.blocking()) {
+  if (to_.device != nullptr && !submission.policy().waits_at_end) {
     const auto known = to_.device->backend().classify(to_.address);
     if (!known || known->kind != backend::MemoryKind::device) submission.note_host_write();
   }
@@ -157,7 +142,7 @@ void MemoryOperation::enqueue(Submission& submission) const {
 
 void MemoryOperation::run() const {
   if (Device* const only = device()) {
-    Submission submission(*only, Submission::Mode::blocking);
+    Submission submission(*only, Submission::kBlocking);
     enqueue(submission);
     submission.finish();
     return;

@@ -4,9 +4,39 @@
 #include "support/origin.h"
 
 namespace sluice {
+namespace {
 
-trace::Operation::Label ObservedCopy::label(Direction direction, std::span<const Transfer> group,
-                                            bool is_staged) {
+using Kind = ompt::DataOperation::Kind;
+
+Kind kind_of(const Submission& submission, Direction direction) {
+  const bool is_nowait = submission.policy().is_nowait;
+  if (direction == Direction::to_device)
+    return is_nowait ? Kind::to_device_deferred : Kind::to_device;
+  return is_nowait ? Kind::from_device_deferred : Kind::from_device;
+}
+
+trace::OperationScope::Label label_on_device(const char* name, const char* direction,
+                                             std::size_t bytes) {
+  return {name, trace::Members().text("direction", direction),
+          trace::Members().number("bytes", bytes)};
+}
+
+}  // namespace
+
+ObservedCopy::ObservedCopy(const Submission& submission, const backend::Copy& copy, int to_device,
+                           int from_device)
+    : traced_(
+          "transfer",
+          [&] { return label_on_device("device to device", "device", copy.shape.total_bytes()); }),
+      last_(std::in_place, kind_of(submission, Direction::to_device),
+            ompt::DataOperation::End{copy.from, from_device},
+            ompt::DataOperation::End{copy.to, to_device}, copy.shape.total_bytes()) {}
+
+ObservedCopy::ObservedCopy(const backend::Fill& fill)
+    : traced_("transfer", [&] { return label_on_device("fill", "fill", fill.bytes); }) {}
+
+trace::OperationScope::Label ObservedCopy::label(Direction direction,
+                                                 std::span<const Transfer> group, bool is_staged) {
   std::string items;
   std::size_t bytes = 0;
   for (const Transfer& each : group) {
@@ -18,7 +48,7 @@ trace::Operation::Label ObservedCopy::label(Direction direction, std::span<const
   }
   const char* const way = direction == Direction::to_device ? "to" : "from";
   const std::string first = expression_in(group.front().name);
-  trace::Operation::Label made{.name = way + (first.empty() ? " device" : ": " + first)};
+  trace::OperationScope::Label made{.name = way + (first.empty() ? " device" : ": " + first)};
   if (group.size() > 1) made.name += " and " + std::to_string(group.size() - 1) + " more";
   made.arguments.text("direction", way).flag("staged", is_staged);
   made.totals.number("bytes", bytes).list("items", items);
@@ -28,17 +58,12 @@ trace::Operation::Label ObservedCopy::label(Direction direction, std::span<const
 // Tools expect one operation for each variable, and none inside another.
 void ObservedCopy::tell_tool(const Submission& submission, Direction direction,
                              std::span<const Transfer> group) {
-  using Kind = ompt::DataOperation::Kind;
+  const bool uploads = direction == Direction::to_device;
   for (const Transfer& each : group) {
     const ompt::DataOperation::End host{each.host};
     const ompt::DataOperation::End device{each.device, submission.device().number()};
-    if (direction == Direction::to_device) {
-      last_.emplace(submission.blocking() ? Kind::to_device : Kind::to_device_deferred, host,
-                    device, each.total_bytes());
-    } else {
-      last_.emplace(submission.blocking() ? Kind::from_device : Kind::from_device_deferred, device,
-                    host, each.total_bytes());
-    }
+    last_.emplace(kind_of(submission, direction), uploads ? host : device, uploads ? device : host,
+                  each.total_bytes());
   }
 }
 

@@ -19,14 +19,18 @@ class ObservedCopy : Immovable {
     if (ompt::has_tool()) [[unlikely]]
       tell_tool(submission, direction, group);
   }
+  /// From one device's memory to that of the same or another.
+  ObservedCopy(const Submission& submission, const backend::Copy& copy, int to_device,
+               int from_device);
+  explicit ObservedCopy(const backend::Fill& fill);
 
  private:
-  static trace::Operation::Label label(Direction direction, std::span<const Transfer> group,
-                                       bool is_staged);
+  static trace::OperationScope::Label label(Direction direction, std::span<const Transfer> group,
+                                            bool is_staged);
   void tell_tool(const Submission& submission, Direction direction,
                  std::span<const Transfer> group);
 
-  const trace::Operation traced_;
+  const trace::OperationScope traced_;
   std::optional<ompt::DataOperation> last_;
 };
 

@@ -14,6 +14,9 @@
 /// What backend.h promises, tested on whichever back end SLUICE_BACKEND names.
 namespace sluice::contract {
 
+using backend::Copy;
+using backend::Fill;
+using backend::HostCall;
 using backend::MemoryKind;
 using backend::Queue;
 using Cell = std::uint64_t;
@@ -24,8 +27,8 @@ inline constexpr Cell kPauseUs = 20000;
 /// A launch of one of the kernels in lit/contract/Inputs/kernels.c.
 struct Launch {
   [[nodiscard]] backend::Arguments arguments() const { return std::as_bytes(std::span(words)); }
-  void on(backend::Operations& queue, std::uint32_t shared_bytes = 0) const {
-    queue.launch(function, {.shared_bytes = shared_bytes}, arguments());
+  void on(backend::Executor& queue, std::uint32_t shared_bytes = 0) const {
+    queue.submit(backend::Launch{function, {.shared_bytes = shared_bytes}, arguments()});
   }
 
   backend::Function function;

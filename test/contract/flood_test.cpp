@@ -38,26 +38,27 @@ class AfterAFlood : public Contract {
 };
 
 TEST_F(AfterAFlood, ACopyFollows) {
-  expect_seen(kLaunches, queue, [&] { queue.copy(seen, counter, {.bytes = sizeof(Cell)}); });
+  expect_seen(kLaunches, queue,
+              [&] { queue.submit(Copy{seen, counter, {.bytes = sizeof(Cell)}}); });
 }
 
 TEST_F(AfterAFlood, APageableCopyFollows) {
   Cell ordinary = 0;
   expect_seen(kLaunches, queue, [&] {
-    EXPECT_TRUE(queue.try_copy_pageable(&ordinary, counter, sizeof ordinary));
-    queue.call([&] { *seen = ordinary; });
+    queue.submit(Copy{&ordinary, counter, {.bytes = sizeof ordinary}, /*is_pageable=*/true});
+    queue.submit(HostCall{[&] { *seen = ordinary; }});
   });
 }
 
 TEST_F(AfterAFlood, AFillFollows) {
   expect_seen(1, queue, [&] {
-    queue.fill(counter, std::byte{0}, sizeof(Cell));
+    queue.submit(Fill{counter, std::byte{0}, sizeof(Cell)});
     follow(seen, counter).on(queue);
   });
 }
 
 TEST_F(AfterAFlood, AHostFunctionFollows) {
-  expect_seen(kLaunches, queue, [&] { queue.call([this] { *seen = *counter; }); });
+  expect_seen(kLaunches, queue, [&] { queue.submit(HostCall{[this] { *seen = *counter; }}); });
 }
 
 TEST_F(AfterAFlood, TheQueueIsFinishedOnlyAfterTheLastLaunch) {

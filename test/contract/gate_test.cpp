@@ -60,13 +60,13 @@ TEST_F(Gates, HoweverManyAreGrantedOtherQueuesGoOn) {
   }
   std::erase_if(closed, [](Queue* each) { return !try_close_gate(*each); });
   for (std::size_t i = 0; i < closed.size(); ++i) {
-    closed[i]->copy(&behind[i], on_device, {.bytes = sizeof(Cell)});
+    closed[i]->submit(Copy{&behind[i], on_device, {.bytes = sizeof(Cell)}});
   }
 
-  queue.fill(on_device, std::byte{0}, sizeof(Cell));
+  queue.submit(Fill{on_device, std::byte{0}, sizeof(Cell)});
   append(on_device, 1).on(queue);
-  queue.copy(cells, on_device, {.bytes = sizeof(Cell)});
-  queue.call([this] { *cells = (*cells * 10) + 2; });
+  queue.submit(Copy{cells, on_device, {.bytes = sizeof(Cell)}});
+  queue.submit(HostCall{[this] { *cells = (*cells * 10) + 2; }});
   finish(queue);
   EXPECT_EQ(*cells, 12U);
 
@@ -103,7 +103,7 @@ TEST_F(Gates, ALaunchStillFollowsItsQueueIfTheGateOpensMeanwhile) {
 
 TEST_F(Gates, AHostFunctionBesideOneKeepsItsPlace) {
   beside_a_gate([&] { append(cells, 1, kPauseUs).on(queue); },
-                [&] { queue.call([this] { *cells = (*cells * 10) + 2; }); });
+                [&] { queue.submit(HostCall{[this] { *cells = (*cells * 10) + 2; }}); });
   finish(queue);
   EXPECT_EQ(*cells, 12U);
 }
@@ -140,7 +140,7 @@ TEST_F(Gates, WorkThatWasAcceptedBeforeOneIsNotStuckBehindIt) {
         for (Cell i = 0; i < kLaunches; ++i) follow(cells, cells).on(queue);
       },
       [&] {
-        gated.copy(on_device, cells, {.bytes = sizeof(Cell)});
+        gated.submit(Copy{on_device, cells, {.bytes = sizeof(Cell)}});
         finish(queue);
         EXPECT_EQ(*cells, kLaunches);
       });

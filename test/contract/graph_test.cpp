@@ -16,7 +16,7 @@ class Graphs : public Contract {
                        .argument_bytes = sizeof launch.words,
                        .ancestors = ancestors.at(nodes.size())});
     }
-    return *graphs_.emplace_back(device().create_graph(std::move(nodes)));
+    return *graphs_.emplace_back(device().create_graph(nodes));
   }
 
   void replay(backend::Graph& graph, const Launches& launches) {

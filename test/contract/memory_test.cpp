@@ -39,7 +39,7 @@ TEST_F(Memory, IsPinnedUntilItIsUnpinned) {
   ASSERT_TRUE(device().try_pin(page.data(), sizeof page));
   EXPECT_EQ(device().classify(&page[1]).value_or(backend::KnownMemory{}).kind, MemoryKind::pinned);
   Queue& queue = new_queue();
-  queue.fill(page.data(), std::byte{0xff}, sizeof(Cell));
+  queue.submit(Fill{page.data(), std::byte{0xff}, sizeof(Cell)});
   finish(queue);
   EXPECT_EQ(page[0], UINT64_MAX);
   device().unpin(page.data());
@@ -52,8 +52,8 @@ TEST_F(Memory, CopiesOfRowsLeaveTheGapsAlone) {
   Cell* const to = new_cells(8);
   std::iota(from, from + 6, 1);
   Queue& queue = new_queue();
-  queue.copy(middle, from, {.bytes = 16, .rows = 2, .to_pitch = 16, .from_pitch = 24});
-  queue.copy(to, middle, {.bytes = 16, .rows = 2, .to_pitch = 32, .from_pitch = 16});
+  queue.submit(Copy{middle, from, {.bytes = 16, .rows = 2, .to_pitch = 16, .from_pitch = 24}});
+  queue.submit(Copy{to, middle, {.bytes = 16, .rows = 2, .to_pitch = 32, .from_pitch = 16}});
   finish(queue);
   EXPECT_EQ(std::vector(to, to + 8), (std::vector<Cell>{1, 2, 0, 0, 4, 5, 0, 0}));
 }
@@ -63,9 +63,9 @@ TEST_F(Memory, PageableCopiesKeepTheirPlaceInTheQueue) {
   const Cell in = 4;
   Cell out = 0;
   Queue& queue = new_queue();
-  ASSERT_TRUE(queue.try_copy_pageable(cell, &in, sizeof in));
+  queue.submit(Copy{cell, &in, {.bytes = sizeof in}, /*is_pageable=*/true});
   append(cell, 2, kPauseUs).on(queue);
-  ASSERT_TRUE(queue.try_copy_pageable(&out, cell, sizeof out));
+  queue.submit(Copy{&out, cell, {.bytes = sizeof out}, /*is_pageable=*/true});
   finish(queue);
   EXPECT_EQ(out, 42U);
 }
@@ -81,8 +81,8 @@ TEST_F(Memory, EachLoadOfAnImageHasItsOwnVariables) {
   Cell* const seen = new_cells(2);
   Queue& queue = new_queue();
   append(changed, 1).on(queue);
-  queue.copy(&seen[0], changed, {.bytes = sizeof(Cell)});
-  queue.copy(&seen[1], second->variable("seven"), {.bytes = sizeof(Cell)});
+  queue.submit(Copy{&seen[0], changed, {.bytes = sizeof(Cell)}});
+  queue.submit(Copy{&seen[1], second->variable("seven"), {.bytes = sizeof(Cell)}});
   finish(queue);
   EXPECT_EQ(seen[0], 71U);
   EXPECT_EQ(seen[1], 7U);

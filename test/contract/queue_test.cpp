@@ -13,10 +13,10 @@ TEST_F(Queues, RunAllKindsOfOperationInOrder) {
   Cell* const host = new_cells(1);
   Cell* const cell = new_cells(1, MemoryKind::device);
   Queue& queue = new_queue();
-  queue.fill(cell, std::byte{0}, sizeof *cell);
+  queue.submit(Fill{cell, std::byte{0}, sizeof *cell});
   append(cell, 1, kPauseUs).on(queue);
-  queue.copy(host, cell, {.bytes = sizeof *cell});
-  queue.call([host] { *host = (*host * 10) + 2; });
+  queue.submit(Copy{host, cell, {.bytes = sizeof *cell}});
+  queue.submit(HostCall{[host] { *host = (*host * 10) + 2; }});
   append(host, 3).on(queue);
   finish(queue);
   EXPECT_EQ(*host, 123U);

@@ -27,11 +27,10 @@ struct Rectangle {
   std::size_t rows;
 };
 
-class ChunkedCopyTest
-    : public testing::TestWithParam<std::tuple<Submission::Mode, Direction, Rectangle>> {};
+class ChunkedCopyTest : public testing::TestWithParam<std::tuple<bool, Direction, Rectangle>> {};
 
 TEST_P(ChunkedCopyTest, CopiesTheRowsAndNothingBetweenThem) {
-  const auto [mode, direction, rectangle] = GetParam();
+  const auto [is_blocking, direction, rectangle] = GetParam();
   const auto [bytes, rows] = rectangle;
   Bytes host = pattern((bytes + 3) * rows, 251);
   Bytes on_device = pattern((bytes + 8) * rows, 241);
@@ -45,7 +44,7 @@ TEST_P(ChunkedCopyTest, CopiesTheRowsAndNothingBetweenThem) {
   }
 
   Device device(std::make_unique<RationedBackend>(), 0, [] {});
-  Submission submission(device, mode);
+  Submission submission(device, is_blocking ? Submission::kBlocking : Submission::kDeferred);
   copy_in_chunks(submission, direction,
                  {host.data(), on_device.data(), bytes, {}, rows, bytes + 3, bytes + 8});
   submission.finish().wait();
@@ -55,8 +54,7 @@ TEST_P(ChunkedCopyTest, CopiesTheRowsAndNothingBetweenThem) {
 
 INSTANTIATE_TEST_SUITE_P(
     Shapes, ChunkedCopyTest,
-    testing::Combine(testing::Values(Submission::Mode::deferred, Submission::Mode::blocking),
-                     testing::Values(Direction::to_device, Direction::from_device),
+    testing::Combine(testing::Bool(), testing::Values(Direction::to_device, Direction::from_device),
                      testing::Values(Rectangle{1, 1}, Rectangle{(3 * kChunk) + 1, 1},
                                      Rectangle{1000, 5000}, Rectangle{kChunk + 5, 3})));
 

@@ -50,7 +50,7 @@ class RationedBackend final : public backend::ForwardingBackend {
 };
 
 inline void enqueue(Stream& stream, const std::function<void()>& work) {
-  stream.submit([&](backend::Queue& queue) { queue.call(work); });
+  stream.submit(backend::HostCall{work});
 }
 
 /// Keeps a stream busy until it is opened or destroyed.

@@ -136,14 +136,13 @@ class CudaBackend final : public Backend {
   }
 
   void reserve_queues() override { reserve_.fill(); }
-  Operations* immediate() override { return nullptr; }
 
   std::unique_ptr<Event> create_event(Timing timing) override {
     return std::make_unique<CudaEvent>(context_, timing);
   }
 
-  std::unique_ptr<Graph> create_graph(Graph::Nodes nodes) override {
-    return std::make_unique<CudaGraph>(context_, std::move(nodes));
+  std::unique_ptr<Graph> create_graph(const Graph::Nodes& nodes) override {
+    return std::make_unique<CudaGraph>(context_, nodes);
   }
 
   std::unique_ptr<LibraryHandle> create_handle(Library library) override {

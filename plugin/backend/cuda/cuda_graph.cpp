@@ -58,12 +58,13 @@ void CudaGraph::launch(CUstream stream, std::size_t launches, Arguments argument
                                                   instance.is_enabled ? 1 : 0),
                    "cuGraphNodeSetEnabled");
   }
-  for_each_launch(launches, arguments, [&](std::size_t index, const Node& node, Arguments own) {
+  for_each_launch(launches, arguments, [&](std::size_t index, const Launch& each) {
+    const Arguments own = each.arguments;
     Instance& instance = instances_[index];
     if (std::ranges::equal(own, instance.arguments)) return;
     std::ranges::copy(own, instance.arguments.begin());
     PackedArguments packed(own);
-    const CUDA_KERNEL_NODE_PARAMS parameters = parameters_of(node, packed);
+    const CUDA_KERNEL_NODE_PARAMS parameters = parameters_of(nodes()[index], packed);
     context_.check(
         driver().cuGraphExecKernelNodeSetParams(executable_.get(), instance.handle, &parameters),
         "cuGraphExecKernelNodeSetParams");

@@ -24,50 +24,26 @@ class CudaQueue final : public Queue {
     if (gates_opened_ != nullptr) driver().cuMemFreeHost(gates_opened_);
   }
 
-  void launch(const Function& function, const Geometry& geometry, Arguments arguments) override {
-    const auto make = [function, geometry](CudaStream& stream, Arguments bytes) {
-      stream.launch(function, geometry, bytes);
-    };
-    if (try_launch(make, arguments)) return;
-    gates_.run_alone(stream_, [&](CudaStream& detour) { make(detour, arguments); });
+  void submit(Operation&& operation) override {
+    if (const auto* const launch = std::get_if<Launch>(&operation)) {
+      const auto make = [function = launch->function, geometry = launch->geometry](
+                            CudaStream& stream, Arguments bytes) {
+        stream.submit(Launch{function, geometry, bytes});
+      };
+      if (try_launch(make, launch->arguments)) return;
+    } else {
+      flush_backlog();
+      if (unless_gated([&] { stream_.submit(std::move(operation)); })) return;
+    }
+    gates_.submit_alone(stream_, std::move(operation));
   }
 
   void launch_graph(Graph& graph, std::size_t launches, Arguments arguments) override {
     const auto make = [&graph, launches](CudaStream& stream, Arguments bytes) {
       stream.launch_graph(graph, launches, bytes);
     };
-    if (try_launch(make, arguments)) return;
-    // A branch might be put on a channel that a gate blocks.
-    graph.for_each_launch(launches, arguments,
-                          [this](std::size_t /*index*/, const Graph::Node& node, Arguments own) {
-                            launch(node.function, node.geometry, own);
-                          });
-  }
-
-  void copy(void* to, const void* from, const Shape& shape) override {
-    flush_backlog();
-    if (!unless_gated([&] { stream_.copy(to, from, shape); })) {
-      gates_.copy_alone(stream_, to, from, shape);
-    }
-  }
-
-  void fill(void* to, std::byte value, std::size_t bytes) override {
-    flush_backlog();
-    if (!unless_gated([&] { stream_.fill(to, value, bytes); })) {
-      gates_.fill_alone(stream_, to, value, bytes);
-    }
-  }
-
-  bool try_copy_pageable(void* to, const void* from, std::size_t bytes) override {
-    flush_backlog();
-    return unless_gated([&] { stream_.copy(to, from, {.bytes = bytes}); });
-  }
-
-  void call(std::function<void()> function) override {
-    flush_backlog();
-    if (unless_gated([&] { stream_.call(std::move(function)); })) return;
-    stream_.synchronize();
-    function();
+    // Beside a gate they go one by one, as a branch might be put on the channel that it blocks.
+    if (!try_launch(make, arguments)) Queue::launch_graph(graph, launches, arguments);
   }
 
   void record(Event& any_event) override {

@@ -47,8 +47,13 @@ CudaStream::~CudaStream() {
   driver().cuStreamDestroy(handle_);
 }
 
-void CudaStream::launch(const Function& function, const Geometry& geometry, Arguments arguments) {
+void CudaStream::submit(Operation&& operation) {
   const Context::Current current(context_);
+  std::visit([this](auto& each) { this->enqueue(each); }, operation);
+}
+
+void CudaStream::enqueue(const Launch& launch) {
+  const auto& [function, geometry, arguments] = launch;
   const auto& [teams, threads, shared_bytes] = geometry;
   PackedArguments packed(arguments);
   const CUresult result = driver().cuLaunchKernel(
@@ -62,10 +67,10 @@ void CudaStream::launch_graph(Graph& graph, std::size_t launches, Arguments argu
   static_cast<CudaGraph&>(graph).launch(handle_, launches, arguments);
 }
 
-void CudaStream::copy(void* to, const void* from, const Shape& shape) {
-  const Context::Current current(context_);
-  if (suits_2d_copy(shape) && try_copy_2d(to, from, shape)) return;
-  shape.for_each_row(to, from, [&](void* row_to, const void* row_from) {
+void CudaStream::enqueue(const Copy& copy) {
+  const Shape& shape = copy.shape;
+  if (suits_2d_copy(shape) && try_copy_2d(copy.to, copy.from, shape)) return;
+  shape.for_each_row(copy.to, copy.from, [&](void* row_to, const void* row_from) {
     context_.check(driver().cuMemcpyAsync(device_pointer(row_to), device_pointer(row_from),
                                           shape.bytes, handle_),
                    "cuMemcpyAsync");
@@ -88,19 +93,18 @@ bool CudaStream::try_copy_2d(void* to, const void* from, const Shape& shape) {
   return true;
 }
 
-void CudaStream::fill(void* to, std::byte value, std::size_t bytes) {
-  const Context::Current current(context_);
+void CudaStream::enqueue(const Fill& fill) {
+  const auto& [to, value, bytes] = fill;
   context_.check(driver().cuMemsetD8Async(device_pointer(to), std::to_integer<unsigned char>(value),
                                           bytes, handle_),
                  "cuMemsetD8Async");
 }
 
-void CudaStream::call(std::function<void()> function) {
-  const Context::Current current(context_);
+void CudaStream::enqueue(HostCall& call) {
   // The driver starts a thread for the first host function.
   std::optional<SignalsBlocked> blocked;
   if (!has_had_host_function_.test_and_set(std::memory_order_relaxed)) blocked.emplace();
-  auto* const owned = new std::function<void()>(std::move(function));
+  auto* const owned = new std::function<void()>(std::move(call.function));
   const CUresult result = driver().cuLaunchHostFunc(handle_, run_and_delete, owned);
   if (result != CUDA_SUCCESS) delete owned;
   context_.check(result, "cuLaunchHostFunc");

@@ -13,16 +13,13 @@ Backlog::Submitters& submitters();
 
 /// A CUDA stream that does not synchronise with the default stream. Each operation here goes to
 /// the driver at once: the caller sees to it that the backlog comes first.
-class CudaStream : Immovable {
+class CudaStream final : public Executor {
  public:
   explicit CudaStream(Context& context);
-  ~CudaStream();
+  ~CudaStream() override;
 
-  void launch(const Function& function, const Geometry& geometry, Arguments arguments);
+  void submit(Operation&& operation) override;
   void launch_graph(Graph& graph, std::size_t launches, Arguments arguments);
-  void copy(void* to, const void* from, const Shape& shape);
-  void fill(void* to, std::byte value, std::size_t bytes);
-  void call(std::function<void()> function);
   void record(CUevent event);
   void wait(CUevent event);
   /// Until the word in pinned memory is at least `value`.
@@ -36,6 +33,10 @@ class CudaStream : Immovable {
   [[nodiscard]] CUstream handle() const { return handle_; }
 
  private:
+  void enqueue(const Launch& launch);
+  void enqueue(const Copy& copy);
+  void enqueue(const Fill& fill);
+  void enqueue(HostCall& call);
   [[nodiscard]] bool try_copy_2d(void* to, const void* from, const Shape& shape);
 
   Context& context_;

@@ -84,12 +84,13 @@ void launch(CudaStream& stream, const Function& kernel, const void* to, Address 
   constexpr std::size_t kMostTeams = 64;
   const auto teams = static_cast<std::uint32_t>(std::min((bytes / kThreads / 8) + 1, kMostTeams));
   const std::array<std::uint64_t, 3> words{address_of(to), source, bytes};
-  stream.launch(kernel, {.teams = {teams, 1, 1}, .threads = {kThreads, 1, 1}},
-                std::as_bytes(std::span(words)));
+  stream.submit(Launch{kernel,
+                       {.teams = {teams, 1, 1}, .threads = {kThreads, 1, 1}},
+                       std::as_bytes(std::span(words))});
 }
 
 /// The parts of a split GPU can copy each other's memory, but not with a kernel.
-bool is_out_of_reach(Context& context, const void* memory) {
+bool is_of_other_part(Context& context, const void* memory) {
   if (options().split_gpu == 1) return false;
   CUcontext owner = nullptr;
   unsigned type = 0;
@@ -153,24 +154,32 @@ void GateKeeper::run_alone(CudaStream& own,
   detour_->synchronize();
 }
 
-void GateKeeper::copy_alone(CudaStream& own, void* to, const void* from, const Shape& shape) {
+void GateKeeper::submit_alone(CudaStream& own, Operation&& operation) {
+  if (const auto* const call = std::get_if<HostCall>(&operation)) {
+    own.synchronize();
+    call->function();
+    return;
+  }
+  const auto* const copy = std::get_if<Copy>(&operation);
+  if (copy != nullptr && copy->is_pageable)
+    throw Error(Error::Cause::gate_closed, "a kernel cannot copy ordinary host memory");
   run_alone(own, [&](CudaStream& detour) {
-    if (is_out_of_reach(context_, from)) {
-      detour.copy(to, from, shape);
-      return;
+    if (copy != nullptr && !is_of_other_part(context_, copy->from)) {
+      copy_by_kernel(detour, *copy);
+    } else if (const auto* const fill = std::get_if<Fill>(&operation)) {
+      launch(detour, fill_kernel_, as_kernels_see(context_, fill->to),
+             std::to_integer<Address>(fill->value), fill->bytes);
+    } else {
+      detour.submit(std::move(operation));
     }
-    shape.for_each_row(as_kernels_see(context_, to), as_kernels_see(context_, from),
-                       [&](void* row_to, const void* row_from) {
-                         launch(detour, copy_kernel_, row_to, address_of(row_from), shape.bytes);
-                       });
   });
 }
 
-void GateKeeper::fill_alone(CudaStream& own, void* to, std::byte value, std::size_t bytes) {
-  run_alone(own, [&](CudaStream& detour) {
-    launch(detour, fill_kernel_, as_kernels_see(context_, to), std::to_integer<Address>(value),
-           bytes);
-  });
+void GateKeeper::copy_by_kernel(CudaStream& detour, const Copy& copy) {
+  copy.shape.for_each_row(as_kernels_see(context_, copy.to), as_kernels_see(context_, copy.from),
+                          [&](void* to, const void* from) {
+                            launch(detour, copy_kernel_, to, address_of(from), copy.shape.bytes);
+                          });
 }
 
 std::vector<CudaStream*> GateKeeper::streams() {

@@ -45,10 +45,10 @@ class GateKeeper : Immovable {
 
   // For when `unless_gated` has refused. They follow the work on `own`, and block until done.
   void run_alone(CudaStream& own, const std::function<void(CudaStream& detour)>& enqueue);
-  void copy_alone(CudaStream& own, void* to, const void* from, const Shape& shape);
-  void fill_alone(CudaStream& own, void* to, std::byte value, std::size_t bytes);
+  void submit_alone(CudaStream& own, Operation&& operation);
 
  private:
+  void copy_by_kernel(CudaStream& detour, const Copy& copy);
   std::vector<CudaStream*> streams();
 
   Context& context_;

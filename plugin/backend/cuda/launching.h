@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "backend/cuda/context.h"
-#include "backend/launch.h"
+#include "backend/operation.h"
 #include "support/error.h"
 
 /// What plain launches and the nodes of graphs share.

@@ -90,16 +90,12 @@ class HostBackend final : public Backend {
     return queue;
   }
 
-  Operations* immediate() override { return Shuffle::asks_for_queue() ? nullptr : &immediate_; }
+  Executor* immediate() override { return Shuffle::asks_for_queue() ? nullptr : &immediate_; }
 
   std::unique_ptr<Event> create_event(Timing timing) override { return create_host_event(timing); }
 
-  std::unique_ptr<Graph> create_graph(Graph::Nodes nodes) override {
-    return std::make_unique<Graph>(std::move(nodes));
-  }
-
-  std::unique_ptr<LibraryHandle> create_handle(Library /*library*/) override {
-    throw Error("the host device has no cuBLAS or cuSOLVER");
+  std::unique_ptr<Graph> create_graph(const Graph::Nodes& nodes) override {
+    return std::make_unique<Graph>(nodes);
   }
 
   void* allocate(std::size_t bytes, MemoryKind kind) override {
@@ -127,22 +123,9 @@ class HostBackend final : public Backend {
 
   void unpin(void* memory) noexcept override { addresses_.remove(memory); }
 
-  bool was_reset() override { return false; }
-
-  // Each queue has its own thread, so a gate stops nothing else.
-  bool unless_gated(const std::function<void()>& work) override {
-    work();
-    return true;
-  }
-
   PeerAccess enable_peer_access(void* /*other_context*/) override {
     return PeerAccess::kernels_too;
   }
-
-  void make_current() override {}
-  void while_current(const std::function<void()>& work) override { work(); }
-
-  void* native_context() override { return nullptr; }
 
  private:
   const Description description_;

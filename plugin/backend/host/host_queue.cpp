@@ -60,11 +60,18 @@ ThreadGroup::Body HostQueue::body() {
   return [this](const std::stop_token& stop) { work(stop); };
 }
 
-void HostQueue::launch(const Function& function, const Geometry& geometry, Arguments arguments) {
-  call([this, function, geometry, bytes = std::vector(arguments.begin(), arguments.end())] {
-    device_.launch(function, geometry, bytes);
-    unbind_this_thread();
-  });
+void HostQueue::submit(Operation&& operation) {
+  if (const auto* const launch = std::get_if<Launch>(&operation)) {
+    call([this, function = launch->function, geometry = launch->geometry,
+          bytes = std::vector(launch->arguments.begin(), launch->arguments.end())] {
+      device_.execute(Launch{function, geometry, bytes});
+      unbind_this_thread();
+    });
+  } else if (auto* const host_call = std::get_if<HostCall>(&operation)) {
+    call(std::move(host_call->function));
+  } else {
+    call([this, own = std::move(operation)]() mutable { device_.submit(std::move(own)); });
+  }
 }
 
 void HostQueue::launch_graph(Graph& graph, std::size_t launches, Arguments arguments) {
@@ -73,11 +80,10 @@ void HostQueue::launch_graph(Graph& graph, std::size_t launches, Arguments argum
     return;
   }
   call([this, &graph, launches, bytes = std::vector(arguments.begin(), arguments.end())] {
-    graph.for_each_launch(launches, bytes,
-                          [this](std::size_t /*index*/, const Graph::Node& node, Arguments own) {
-                            device_.launch(node.function, node.geometry, own);
-                            unbind_this_thread();
-                          });
+    graph.for_each_launch(launches, bytes, [this](std::size_t /*index*/, const Launch& launch) {
+      device_.execute(launch);
+      unbind_this_thread();
+    });
   });
 }
 
@@ -86,21 +92,19 @@ void HostQueue::launch_on_branches(const Graph& graph, std::size_t launches, Arg
   record(start);
   std::deque<HostEvent> ends;
   std::vector<std::size_t> tails;  // The last node of each branch.
-  graph.for_each_launch(
-      launches, arguments, [&](std::size_t index, const Graph::Node& node, Arguments own) {
-        const auto is_ancestor = [&](std::size_t tail) {
-          return (node.ancestors >> tail & 1U) != 0;
-        };
-        const auto number =
-            static_cast<std::size_t>(std::ranges::find_if(tails, is_ancestor) - tails.begin());
-        tails.resize(std::max(tails.size(), number + 1));
-        tails[number] = index;
-        HostQueue& queue = branch(number);
-        if (node.ancestors == 0) queue.wait(start);
-        for (const std::size_t parent : graph.parents_of(index)) queue.wait(ends[parent]);
-        queue.launch(node.function, node.geometry, own);
-        queue.record(ends.emplace_back(Timing::untimed));
-      });
+  graph.for_each_launch(launches, arguments, [&](std::size_t index, const Launch& launch) {
+    const Graph::Node& node = graph.nodes()[index];
+    const auto is_ancestor = [&](std::size_t tail) { return (node.ancestors >> tail & 1U) != 0; };
+    const auto number =
+        static_cast<std::size_t>(std::ranges::find_if(tails, is_ancestor) - tails.begin());
+    tails.resize(std::max(tails.size(), number + 1));
+    tails[number] = index;
+    HostQueue& queue = branch(number);
+    if (node.ancestors == 0) queue.wait(start);
+    for (const std::size_t parent : graph.parents_of(index)) queue.wait(ends[parent]);
+    queue.submit(launch);
+    queue.record(ends.emplace_back(Timing::untimed));
+  });
   for (const std::size_t tail : tails) wait(ends[tail]);
 }
 
@@ -110,19 +114,6 @@ HostQueue& HostQueue::branch(std::size_t number) {
   while (branches_.size() < number) branches_.push_back(std::make_unique<HostQueue>(device_));
   HostQueue& other = *branches_[number - 1];
   return other.try_start() ? other : *this;
-}
-
-void HostQueue::copy(void* to, const void* from, const Shape& shape) {
-  call([=, this] { device_.copy(to, from, shape); });
-}
-
-void HostQueue::fill(void* to, std::byte value, std::size_t bytes) {
-  call([=, this] { device_.fill(to, value, bytes); });
-}
-
-bool HostQueue::try_copy_pageable(void* to, const void* from, std::size_t bytes) {
-  copy(to, from, {.bytes = bytes});
-  return true;
 }
 
 void HostQueue::call(std::function<void()> function) {

@@ -20,12 +20,8 @@ class HostQueue final : public Queue {
   explicit HostQueue(Immediate& device) : device_(device) {}
   ~HostQueue() override;
 
-  void launch(const Function& function, const Geometry& geometry, Arguments arguments) override;
+  void submit(Operation&& operation) override;
   void launch_graph(Graph& graph, std::size_t launches, Arguments arguments) override;
-  void copy(void* to, const void* from, const Shape& shape) override;
-  void fill(void* to, std::byte value, std::size_t bytes) override;
-  bool try_copy_pageable(void* to, const void* from, std::size_t bytes) override;
-  void call(std::function<void()> function) override;
   void record(Event& event) override;
   void wait(Event& event) override;
   bool finished() override;
@@ -46,6 +42,7 @@ class HostQueue final : public Queue {
   /// For a queue that is not essential. False if it has no thread and cannot get one.
   bool try_start();
   ThreadGroup::Body body();
+  void call(std::function<void()> function);
   void work(const std::stop_token& stop);
   void launch_on_branches(const Graph& graph, std::size_t launches, Arguments arguments);
   /// One that runs a graph's nodes beside this queue; this one for 0, or for lack of threads.

@@ -20,7 +20,12 @@ KernelRunner kernel_runner = run_plainly;  // Published with the devices.
 
 void set_kernel_runner(KernelRunner runner) { kernel_runner = runner; }
 
-void Immediate::launch(const Function& function, const Geometry& geometry, Arguments arguments) {
+void Immediate::submit(Operation&& operation) {
+  std::visit([this](const auto& each) { this->execute(each); }, operation);
+}
+
+void Immediate::execute(const Launch& launch) const {
+  const auto& [function, geometry, arguments] = launch;
   SmallVector<void*, 32> words;
   words.resize((arguments.size() + sizeof(void*) - 1) / sizeof(void*));
   std::ranges::copy(arguments, std::as_writable_bytes(std::span(words)).begin());
@@ -32,19 +37,14 @@ void Immediate::launch(const Function& function, const Geometry& geometry, Argum
                 [&] { call_with_words(reinterpret_cast<AnyFunction>(function.handle), words); });
 }
 
-void Immediate::copy(void* to, const void* from, const Shape& shape) {
-  shape.for_each_row(to, from, [&](void* row_to, const void* row_from) {
-    std::memmove(row_to, row_from, shape.bytes);
+void Immediate::execute(const Copy& copy) {
+  copy.shape.for_each_row(copy.to, copy.from, [&](void* to, const void* from) {
+    std::memmove(to, from, copy.shape.bytes);
   });
 }
 
-void Immediate::fill(void* to, std::byte value, std::size_t bytes) {
-  std::memset(to, std::to_integer<int>(value), bytes);
-}
-
-bool Immediate::try_copy_pageable(void* to, const void* from, std::size_t bytes) {
-  copy(to, from, {.bytes = bytes});
-  return true;
+void Immediate::execute(const Fill& fill) {
+  std::memset(fill.to, std::to_integer<int>(fill.value), fill.bytes);
 }
 
 }  // namespace sluice::backend::host

@@ -9,17 +9,18 @@ namespace sluice::backend::host {
 
 /// Carries out a host device's operations on the calling thread, be that a queue's or the
 /// program's.
-class Immediate final : public Operations {
+class Immediate final : public Executor {
  public:
   explicit Immediate(int device) : device_(device) {}
 
-  void launch(const Function& function, const Geometry& geometry, Arguments arguments) override;
-  void copy(void* to, const void* from, const Shape& shape) override;
-  void fill(void* to, std::byte value, std::size_t bytes) override;
-  bool try_copy_pageable(void* to, const void* from, std::size_t bytes) override;
-  void call(std::function<void()> function) override { function(); }
+  void submit(Operation&& operation) override;
+  void execute(const Launch& launch) const;
 
  private:
+  static void execute(const Copy& copy);
+  static void execute(const Fill& fill);
+  static void execute(const HostCall& call) { call.function(); }
+
   const int device_;
 };
 

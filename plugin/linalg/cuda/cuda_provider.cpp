@@ -85,7 +85,7 @@ void getrf(VendorCalls& calls) {
                  .is_single = calls.form.is_single(),
                  .first_column = reinterpret_cast<unsigned*>(calls.take_bytes(sizeof(unsigned)))};
   std::byte* const workspace = calls.take_elements(length);
-  calls.queue().fill(carry.first_column, std::byte{0xff}, sizeof(unsigned));
+  calls.queue().submit(backend::Fill{carry.first_column, std::byte{0xff}, sizeof(unsigned)});
   calls.launch(carry);
   calls.solver(calls.lib.getrf.run, {matrix, workspace, words.all().back(), calls.infos()});
   carry.restores = true;
@@ -272,7 +272,7 @@ class CudaProvider final : public Provider {
     if (!form.is_empty) {
       call_routine(calls);
     } else if (form.result == Result::scalar) {
-      calls.queue().fill(calls.scalar_place(), std::byte{0}, form.element_bytes);
+      calls.queue().submit(backend::Fill{calls.scalar_place(), std::byte{0}, form.element_bytes});
     }
     if (form.result == Result::info) calls.report_infos();
   }

@@ -18,13 +18,14 @@ using backend::cuda::check;
 using backend::cuda::driver;
 
 template <class Job>
-void launch_for(std::size_t threads, backend::Operations& queue, const backend::Function& function,
+void launch_for(std::size_t threads, backend::Executor& queue, const backend::Function& function,
                 const Job& job) {
   constexpr std::size_t kMostTeams = 4096;
   const auto teams = static_cast<std::uint32_t>(
       std::min((threads + kKernelThreads - 1) / kKernelThreads, kMostTeams));
-  queue.launch(function, {.teams = {teams, 1, 1}, .threads = {kKernelThreads, 1, 1}},
-               std::as_bytes(std::span(&job, 1)));
+  queue.submit(backend::Launch{function,
+                               {.teams = {teams, 1, 1}, .threads = {kKernelThreads, 1, 1}},
+                               std::as_bytes(std::span(&job, 1))});
 }
 
 }  // namespace
@@ -53,24 +54,24 @@ void Kernels::load(const void* image) {
   report_infos_ = find("sluice_report_infos");
 }
 
-void Kernels::launch(backend::Operations& queue, const ListAddresses& job) const {
+void Kernels::launch(backend::Executor& queue, const ListAddresses& job) const {
   launch_for(job.count, queue, list_addresses_, job);
 }
 
-void Kernels::launch(backend::Operations& queue, const SearchDiagonal& job) const {
+void Kernels::launch(backend::Executor& queue, const SearchDiagonal& job) const {
   launch_for(job.matrices.count * kWarp, queue, search_diagonal_, job);
 }
 
-void Kernels::launch(backend::Operations& queue, const MoveTriangle& job) const {
+void Kernels::launch(backend::Executor& queue, const MoveTriangle& job) const {
   launch_for(job.matrices.count * job.matrices.columns * job.matrices.columns, queue,
              move_triangle_, job);
 }
 
-void Kernels::launch(backend::Operations& queue, const CarryNan& job) const {
+void Kernels::launch(backend::Executor& queue, const CarryNan& job) const {
   launch_for(job.restores ? 1 : job.rows * job.columns, queue, carry_nan_, job);
 }
 
-void Kernels::launch(backend::Operations& queue, const ReportInfos& job) const {
+void Kernels::launch(backend::Executor& queue, const ReportInfos& job) const {
   launch_for(job.count, queue, report_infos_, job);
 }
 

@@ -10,11 +10,11 @@ class Kernels {
  public:
   Kernels();
 
-  void launch(backend::Operations& queue, const ListAddresses& job) const;
-  void launch(backend::Operations& queue, const SearchDiagonal& job) const;
-  void launch(backend::Operations& queue, const MoveTriangle& job) const;
-  void launch(backend::Operations& queue, const CarryNan& job) const;
-  void launch(backend::Operations& queue, const ReportInfos& job) const;
+  void launch(backend::Executor& queue, const ListAddresses& job) const;
+  void launch(backend::Executor& queue, const SearchDiagonal& job) const;
+  void launch(backend::Executor& queue, const MoveTriangle& job) const;
+  void launch(backend::Executor& queue, const CarryNan& job) const;
+  void launch(backend::Executor& queue, const ReportInfos& job) const;
 
  private:
   void load(const void* image);

@@ -87,7 +87,7 @@ class VendorCalls {
   void launch(const KernelJob& kernel_job) const {
     kernels_.launch(queue(), kernel_job);
   }
-  [[nodiscard]] backend::Operations& queue() const { return job_.stream.native(); }
+  [[nodiscard]] backend::Executor& queue() const { return job_.stream.native(); }
 
   /// Where a scalar result is to go.
   [[nodiscard]] std::byte* scalar_place() const {

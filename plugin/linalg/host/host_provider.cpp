@@ -23,11 +23,12 @@ class HostProvider final : public Provider {
   void issue(const Job& job) const override {
     const std::size_t bytes = lapack_.workspace_bytes(job.batch.form);
     std::byte* const workspace = bytes > 0 ? job.workspace.take(bytes) : nullptr;
-    job.stream.native().call([this, batch = job.batch, record = job.record, workspace] {
-      // Backwards, so that calls which should not have been merged go wrong here as on a GPU.
-      for (std::size_t i = batch.size(); i-- > 0;)
-        solve(batch.form, batch[i], workspace, record, i);
-    });
+    job.stream.native().submit(
+        backend::HostCall{[this, batch = job.batch, record = job.record, workspace] {
+          // Backwards, so that calls which should not have been merged go wrong here as on a GPU.
+          for (std::size_t i = batch.size(); i-- > 0;)
+            solve(batch.form, batch[i], workspace, record, i);
+        }});
   }
 
  private:
