@@ -1,7 +1,7 @@
 // The functions of include/sluice/linalg.h that make queues and order them.
 #include "api/public_call.h"
 #include "api/queue_handle.h"
-#include "libomp/scheduling.h"
+#include "libomp/interop_scheduling.h"
 #include "libomp/the_runtime.h"
 #include "trace/scopes.h"
 

@@ -1,7 +1,7 @@
 // The events of include/sluice/events.h.
 #include "api/public_call.h"
 #include "api/queue_handle.h"
-#include "libomp/scheduling.h"
+#include "libomp/interop_scheduling.h"
 #include "trace/scopes.h"
 
 using namespace sluice;  // NOLINT(google-build-using-namespace)

@@ -4,7 +4,7 @@
 #include <variant>
 
 #include "interop/interop_object.h"
-#include "libomp/scheduling.h"
+#include "libomp/interop_scheduling.h"
 #include "runtime/exported.h"
 
 using namespace sluice;  // NOLINT(google-build-using-namespace)

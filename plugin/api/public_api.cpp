@@ -1,6 +1,7 @@
 // The functions of include/sluice/sluice.h.
 #include "api/public_call.h"
-#include "libomp/scheduling.h"
+#include "interop/interop_task.h"
+#include "libomp/interop_scheduling.h"
 #include "libomp/the_runtime.h"
 
 using sluice::backend::Library;

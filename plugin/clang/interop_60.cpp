@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "clang/interop_constructs.h"
+#include "interop/interop_object.h"
 #include "runtime/exported.h"
 #include "runtime/routine.h"
 

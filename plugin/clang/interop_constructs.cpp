@@ -1,5 +1,7 @@
 #include "clang/interop_constructs.h"
 
+#include "interop/interop_task.h"
+#include "libomp/interop_scheduling.h"
 #include "libomp/the_runtime.h"
 #include "runtime/exported.h"
 #include "trace/foreign_work_tracer.h"

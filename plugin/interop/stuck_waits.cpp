@@ -46,7 +46,7 @@ struct Check {
   const char* advice;
   std::chrono::steady_clock::time_point due = std::chrono::steady_clock::now() + kPatience;
 
-  void run() const {
+  void operator()() const {
     if (!waiting_task()) return;
     std::this_thread::sleep_until(due);
     const std::shared_ptr<Task> stuck = waiting_task();
@@ -71,9 +71,9 @@ struct Check {
 
 void warn_if_stuck(const std::shared_ptr<Task>& task, const Site& site, StuckCause cause,
                    const char* advice) {
-  static auto* const thread = new Helpers<Check>("sluice-watchdog", 1);
+  static auto* const thread = new ThreadPool("sluice-watchdog");
   try {
-    thread->post({task, {site.construct, keep_for_good(site.location)}, cause, advice});
+    thread->post(Check{task, {site.construct, keep_for_good(site.location)}, cause, advice});
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): no thread, and so no warning.
   }
 }

@@ -13,23 +13,14 @@ struct Alarm::Bell {
   Ring ring;  // Guarded by mutex. Empty once the alarm is gone.
 };
 
-struct Alarm::Job {
-  std::shared_ptr<Bell> bell;
-  Clock::time_point time;
-
-  void post() const {
-    static auto* const thread = new Helpers<Job>("sluice-alarm", 1);
-    thread->post(*this);
-  }
-
-  void run() const {
+void Alarm::post(const std::shared_ptr<Bell>& bell, Clock::time_point time) {
+  static auto* const thread = new ThreadPool("sluice-alarm");
+  thread->post([bell, time] {
     std::this_thread::sleep_until(time);
-    or_fatal([this] {
-      const std::lock_guard lock(bell->mutex);
-      if (const auto again = bell->ring ? bell->ring() : std::nullopt) Job{bell, *again}.post();
-    });
-  }
-};
+    const std::lock_guard lock(bell->mutex);
+    if (const auto again = bell->ring ? bell->ring() : std::nullopt) post(bell, *again);
+  });
+}
 
 Alarm::Alarm(Ring ring) : bell_(std::make_shared<Bell>()) { bell_->ring = std::move(ring); }
 
@@ -38,6 +29,6 @@ Alarm::~Alarm() {
   bell_->ring = nullptr;
 }
 
-void Alarm::set(Clock::time_point time) { Job{bell_, time}.post(); }
+void Alarm::set(Clock::time_point time) { post(bell_, time); }
 
 }  // namespace sluice

@@ -25,7 +25,8 @@ class Alarm : Immovable {
 
  private:
   struct Bell;
-  struct Job;
+
+  static void post(const std::shared_ptr<Bell>& bell, Clock::time_point time);
 
   const std::shared_ptr<Bell> bell_;
 };

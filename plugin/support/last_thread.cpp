@@ -109,7 +109,7 @@ void* look_out(void* /*unused*/) {
   std::exit(EXIT_SUCCESS);
 }
 
-// Not by `start_thread`: exit handlers wait for work in flight only on the program's threads.
+// Not by a ThreadGroup: exit handlers wait for work in flight only on the program's threads.
 void start_lookout_if_due() {
   const pid_t process = getpid();
   if (watched != process || main_has_ended != process || has_lookout.exchange(process) == process)

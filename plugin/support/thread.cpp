@@ -4,7 +4,9 @@
 
 #include <atomic>
 #include <memory>
+#include <optional>
 #include <system_error>
+#include <utility>
 
 #include "support/error.h"
 #include "support/last_thread.h"
@@ -47,25 +49,6 @@ void* run_body(void* argument) {
   return nullptr;
 }
 
-/// Returns the status of `pthread_create`.
-int create_thread(pthread_t& thread, const char* name, stack::Use use, std::function<void()> body) {
-  last_thread::watch();
-  stack::limit_malloc_arenas();
-  auto* const start = new Start(std::move(body), stack::bytes_for(use));
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, start->stack_bytes);
-  const SignalsBlocked blocked;
-  const int status = pthread_create(&thread, &attributes, run_body, start);
-  pthread_attr_destroy(&attributes);
-  if (status == 0) {
-    pthread_setname_np(thread, name);
-  } else {
-    delete start;
-  }
-  return status;
-}
-
 }  // namespace
 
 SignalsBlocked::SignalsBlocked() {
@@ -79,21 +62,44 @@ SignalsBlocked::SignalsBlocked() {
 
 SignalsBlocked::~SignalsBlocked() { pthread_sigmask(SIG_SETMASK, &outer_, nullptr); }
 
-pthread_t start_thread(const char* name, stack::Use use, std::function<void()> body) {
-  pthread_t thread{};
-  if (const int status = create_thread(thread, name, use, std::move(body)); status != 0)
-    throw Error("cannot start thread ", name, ": ", std::generic_category().message(status));
-  return thread;
+void ThreadGroup::start(Body body) {
+  if (const int status = create(std::move(body)); status != 0)
+    throw Error("cannot start thread ", name_, ": ", std::generic_category().message(status));
 }
 
-std::optional<pthread_t> try_start_thread(const char* name, stack::Use use,
-                                          std::function<void()> body) {
+bool ThreadGroup::try_start(Body body) {
+  return stack::affordable(use_, all_stack_bytes.load(std::memory_order_relaxed)) > 0 &&
+         create(std::move(body)) == 0;
+}
+
+void ThreadGroup::stop(std::unique_lock<std::mutex> lock,
+                       std::condition_variable& where_they_sleep) {
+  std::exchange(stop_, {}).request_stop();
+  const std::vector<pthread_t> leaving = std::exchange(threads_, {});
+  where_they_sleep.notify_all();
+  lock.unlock();
+  for (const pthread_t thread : leaving) pthread_join(thread, nullptr);
+}
+
+int ThreadGroup::create(Body body) {
+  last_thread::watch();
+  stack::limit_malloc_arenas();
+  threads_.reserve(threads_.size() + 1);  // So that a thread that has started is never lost.
+  auto* const start = new Start([body = std::move(body), stop = stop_.get_token()] { body(stop); },
+                                stack::bytes_for(use_));
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, start->stack_bytes);
+  const SignalsBlocked blocked;
   pthread_t thread{};
-  if (stack::affordable(use, all_stack_bytes.load(std::memory_order_relaxed)) == 0 ||
-      create_thread(thread, name, use, std::move(body)) != 0) {
-    return std::nullopt;
+  const int status = pthread_create(&thread, &attributes, run_body, start);
+  pthread_attr_destroy(&attributes);
+  if (status == 0) {
+    pthread_setname_np(threads_.emplace_back(thread), name_);
+  } else {
+    delete start;
   }
-  return thread;
+  return status;
 }
 
 void unbind_this_thread() {

@@ -2,10 +2,13 @@
 
 #include <pthread.h>
 
+#include <condition_variable>
 #include <csignal>
 #include <cstddef>
 #include <functional>
-#include <optional>
+#include <mutex>
+#include <stop_token>
+#include <vector>
 
 #include "support/lifetime.h"
 #include "support/stack.h"
@@ -23,24 +26,46 @@ class SignalsBlocked : Immovable {
   sigset_t outer_{};
 };
 
-/// Starts a joinable thread with signals blocked. It gets the CPU affinity that the process started
-/// with, not that of its creator, whom libomp may have bound to one core.
-pthread_t start_thread(const char* name, stack::Use use, std::function<void()> body);
+/// The one way in which Sluice starts threads. They have signals blocked, and the CPU affinity that
+/// the process started with, not that of their creator, whom libomp may have bound to one core.
+/// They can be stopped, because libomp crashes if it shuts down while a thread that it knows is
+/// alive. Guarded by its owner's mutex.
+class ThreadGroup {
+ public:
+  /// Should return when it is out of work and a stop is requested.
+  using Body = std::function<void(const std::stop_token&)>;
 
-/// For a thread that Sluice can do without. Empty if it cannot be started, or would take room that
-/// the program may need.
-std::optional<pthread_t> try_start_thread(const char* name, stack::Use use,
-                                          std::function<void()> body);
+  ThreadGroup(const char* name, stack::Use use) : name_(name), use_(use) {}
 
-/// Gives that affinity to a thread that a driver has started, or that libomp may have bound while
-/// it ran the program's code. Never for the program's threads: the caller no longer keeps the
-/// process alive.
+  /// Adds a thread, or throws.
+  void start(Body body);
+  /// For a thread that Sluice can do without. False if it cannot be started, or would take room
+  /// that the program may need.
+  bool try_start(Body body);
+  /// Not counting those that were told to stop.
+  [[nodiscard]] std::size_t size() const { return threads_.size(); }
+  /// Blocks, without the lock, until the threads have ended. New ones can start meanwhile.
+  void stop(std::unique_lock<std::mutex> lock, std::condition_variable& where_they_sleep);
+
+ private:
+  /// Returns the status of `pthread_create`.
+  int create(Body body);
+
+  const char* const name_;
+  const stack::Use use_;
+  std::stop_source stop_;
+  std::vector<pthread_t> threads_;
+};
+
+/// Gives the process's first affinity to a thread that a driver has started, or that libomp may
+/// have bound while it ran the program's code. Never for the program's threads: the caller no
+/// longer keeps the process alive.
 void unbind_this_thread();
 
 /// How many CPUs the process could use when it started.
 std::size_t cpus_at_start();
 
-/// Whether the caller was started by one of the functions above.
+/// Whether the caller was started by a ThreadGroup.
 bool on_runtime_thread();
 
 }  // namespace sluice

@@ -1,107 +1,51 @@
 #pragma once
 
 #include <atomic>
-#include <chrono>
-#include <condition_variable>
-#include <cstddef>
 #include <deque>
 
-#include "support/backoff.h"
-#include "support/eager_lock.h"
-#include "support/lifetime.h"
 #include "support/thread.h"
 
 namespace sluice {
 
-/// What becomes of a job if not even one thread can be started for it.
-enum class WithoutThreads { fail, run_on_poster };
-
-/// Threads for the runtime's own short jobs, which they take oldest first. They start with the
-/// first job, sleep soon after the last, and never end, so this must not be destroyed once it has
-/// been used. Thread safe.
-template <class Job>
-class Helpers : Immovable {
+/// Threads that take jobs oldest first. They start with the first job, so the pool must not be
+/// destroyed once it has been used, unless it was stopped. Thread safe.
+///
+/// A pool for the runtime's own jobs, which are short, starts all its threads at once, and they
+/// spin a little before they sleep. One that runs the program's code adds a thread when all are
+/// busy.
+class ThreadPool : Immovable {
  public:
-  Helpers(const char* name, std::size_t count, WithoutThreads fallback = WithoutThreads::fail)
-      : name_(name), count_(count), fallback_(fallback) {}
+  using Job = std::function<void()>;
+  /// What becomes of a job if not even one thread can be started for it.
+  enum class WithoutThreads { fail, run_on_poster };
 
-  [[nodiscard]] std::size_t count() const { return count_; }
+  explicit ThreadPool(const char* name, std::size_t most_threads = 1,
+                      stack::Use use = stack::Use::runtime,
+                      WithoutThreads fallback = WithoutThreads::fail)
+      : most_threads_(most_threads), use_(use), fallback_(fallback), threads_(name, use) {}
 
-  /// `job.run()` is called `times` times, side by side if there are threads to spare.
-  void post(const Job& job, std::size_t times = 1) {
-    auto lock = lock_eagerly(mutex_);
-    if (started_ == 0) start();
-    if (started_ == 0) {
-      lock.unlock();
-      while (times-- > 0) job.run();
-      return;
-    }
-    jobs_.insert(jobs_.end(), times, job);
-    has_work_.store(true, std::memory_order_relaxed);
-    const bool enough_are_awake = spinning_ >= times;
-    lock.unlock();
-    if (enough_are_awake) return;
-    times == 1 ? was_posted_.notify_one() : was_posted_.notify_all();
-  }
+  [[nodiscard]] std::size_t most_threads() const { return most_threads_; }
+
+  /// The job is called `times` times, side by side if there are threads to spare.
+  void post(Job job, std::size_t times = 1);
+  /// Blocks until the jobs are done and the threads have ended. The next job starts new ones.
+  void stop_threads() { threads_.stop(std::unique_lock(mutex_), was_posted_); }
 
  private:
-  // Longer than the gaps in a run of jobs, and about what it takes to wake a thread.
-  static constexpr std::chrono::microseconds kSpin{100};
+  void work(const std::stop_token& stop);
+  // These need the lock. `spin` releases it for a while.
+  void add_threads();
+  bool spin(std::unique_lock<std::mutex>& lock);
 
-  /// As many as can be had.
-  void start() {
-    const auto body = [this] { work(); };
-    if (fallback_ == WithoutThreads::fail) {
-      pthread_detach(start_thread(name_, stack::Use::runtime, body));
-      ++started_;
-    }
-    for (; started_ < count_; ++started_) {
-      const auto thread = try_start_thread(name_, stack::Use::runtime, body);
-      if (!thread) return;
-      pthread_detach(*thread);
-    }
-  }
-
-  [[noreturn]] void work() {
-    for (;;) take().run();
-  }
-
-  Job take() {
-    auto lock = lock_eagerly(mutex_);
-    while (jobs_.empty()) {
-      ++spinning_;
-      lock.unlock();
-      const bool elected = spin();
-      lock = lock_eagerly(mutex_);
-      --spinning_;
-      if (!elected) was_posted_.wait(lock, [this] { return !jobs_.empty(); });
-    }
-    Job job = std::move(jobs_.front());
-    jobs_.pop_front();
-    has_work_.store(!jobs_.empty(), std::memory_order_relaxed);
-    // Several jobs may have been posted on the strength of this one spinner.
-    if (!jobs_.empty() && spinning_ == 0) was_posted_.notify_one();
-    return job;
-  }
-
-  /// Only one spinner at a time is to go for the lock, which the poster needs too.
-  bool spin() {
-    for (const Backoff backoff; !has_work_.load(std::memory_order_relaxed) ||
-                                !has_work_.exchange(false, std::memory_order_relaxed);
-         backoff.pause()) {
-      if (backoff.has_lasted(kSpin)) return false;
-    }
-    return true;
-  }
-
-  const char* const name_;
-  const std::size_t count_;
+  const std::size_t most_threads_;
+  const stack::Use use_;
   const WithoutThreads fallback_;
   std::atomic<bool> has_work_{false};  // Relaxed: a hint, so that spinning needs no lock.
   std::mutex mutex_;                   // Guards all that follows.
   std::condition_variable was_posted_;
   std::deque<Job> jobs_;
-  std::size_t started_ = 0;
+  ThreadGroup threads_;
+  std::size_t busy_ = 0;
   std::size_t spinning_ = 0;
 };
 

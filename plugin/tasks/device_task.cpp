@@ -8,13 +8,19 @@
 #include "support/fork.h"
 #include "support/options.h"
 #include "support/thread.h"
+#include "support/thread_pool.h"
 #include "tasks/watcher.h"
-#include "tasks/workers.h"
 
 namespace sluice {
 namespace {
 
 struct HeldTasks : RollingJoin {};
+/// Threads for target tasks that run on the host, and for library calls.
+struct Workers : ThreadPool {
+  Workers()
+      : ThreadPool("sluice-worker", std::max(16U, std::thread::hardware_concurrency()),
+                   stack::Use::program) {}
+};
 // Apart from the other workers, since the host tasks that they wait for may need those.
 struct Releasers : Workers {};
 

@@ -7,7 +7,7 @@ namespace sluice {
 void Watcher::when_reached(Mark mark, std::function<void()> action) {
   const std::lock_guard lock(mutex_);
   if (threads_.size() == 0) {
-    threads_.start("sluice-watcher", [this](const std::stop_token& stop) { watch(stop); });
+    threads_.start([this](const std::stop_token& stop) { watch(stop); });
   }
   incoming_.push_back({.mark = mark, .action = std::move(action)});
   requested_.notify_all();

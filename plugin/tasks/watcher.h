@@ -9,7 +9,7 @@
 
 #include "resources/mark.h"
 #include "support/lifetime.h"
-#include "support/thread_group.h"
+#include "support/thread.h"
 
 namespace sluice {
 
@@ -19,7 +19,7 @@ class Watcher : Immovable {
   /// `action` runs on that thread, so it should be quick.
   void when_reached(Mark mark, std::function<void()> action);
   /// Blocks until the actions have run and the thread has ended.
-  void stop_threads() { threads_.dismiss(std::unique_lock(mutex_), requested_); }
+  void stop_threads() { threads_.stop(std::unique_lock(mutex_), requested_); }
 
  private:
   struct Request {
@@ -36,7 +36,7 @@ class Watcher : Immovable {
   std::mutex mutex_;  // Guards all that follows.
   std::condition_variable requested_;
   std::vector<Request> incoming_;
-  ThreadGroup threads_;
+  ThreadGroup threads_{"sluice-watcher", stack::Use::program};
 };
 
 }  // namespace sluice

@@ -7,7 +7,7 @@
 
 #include "support/options.h"
 #include "support/rank.h"
-#include "support/thread.h"
+#include "support/thread_pool.h"
 #include "trace/foreign_work_tracer.h"
 #include "trace/timeline.h"
 
@@ -146,9 +146,8 @@ void start() {
   Collector& own = collector();
   detail::on.store(true, std::memory_order_release);
   pthread_atfork(nullptr, nullptr, [] { detail::on.store(false, std::memory_order_relaxed); });
-  pthread_detach(start_thread("sluice-trace", stack::Use::runtime, [&own] { own.keep_writing(); }));
-  pthread_detach(
-      start_thread("sluice-measure", stack::Use::runtime, [&own] { own.keep_measuring(); }));
+  (new ThreadPool("sluice-trace"))->post([&own] { own.keep_writing(); });
+  (new ThreadPool("sluice-measure"))->post([&own] { own.keep_measuring(); });
   before_death_call([] {
     if (is_on()) collector().save_before_death();
   });

@@ -13,6 +13,14 @@ namespace {
 constexpr std::size_t kPieceBytes = std::size_t{128} << 10;
 constexpr std::size_t kMostUsefulThreads = 8;
 
+ThreadPool& copy_threads() {
+  static auto* const pool = new ThreadPool(
+      "sluice-copy",
+      options().copy_threads.value_or(std::min(cpus_at_start() / 2, kMostUsefulThreads)),
+      stack::Use::runtime, ThreadPool::WithoutThreads::run_on_poster);
+  return *pool;
+}
+
 }  // namespace
 
 class SharedCopy::Pieces {
@@ -40,25 +48,12 @@ class SharedCopy::Pieces {
   std::atomic<std::size_t> bytes_left_;  // Release and acquire publish what was copied.
 };
 
-struct SharedCopy::Job {
-  void run() const { pieces->copy(); }
-
-  static Helpers<Job>& threads() {
-    static auto* const instance = new Helpers<Job>(
-        "sluice-copy",
-        options().copy_threads.value_or(std::min(cpus_at_start() / 2, kMostUsefulThreads)),
-        WithoutThreads::run_on_poster);
-    return *instance;
-  }
-
-  std::shared_ptr<Pieces> pieces;
-};
-
 SharedCopy::SharedCopy(std::size_t begin, std::size_t end, Part part)
     : pieces_(std::make_shared<Pieces>(begin, end, std::move(part))) {
   const std::size_t beyond_the_first = (end - begin - 1) / kPieceBytes;
-  if (const std::size_t wanted = std::min(beyond_the_first, Job::threads().count()); wanted > 0) {
-    Job::threads().post({pieces_}, wanted);
+  if (const std::size_t wanted = std::min(beyond_the_first, copy_threads().most_threads());
+      wanted > 0) {
+    copy_threads().post([pieces = pieces_] { pieces->copy(); }, wanted);
   }
 }
 
@@ -67,6 +62,6 @@ SharedCopy::~SharedCopy() {
   for (const Backoff backoff; !pieces_->all_copied();) backoff.pause();
 }
 
-bool SharedCopy::gets_help() { return Job::threads().count() > 0; }
+bool SharedCopy::gets_help() { return copy_threads().most_threads() > 0; }
 
 }  // namespace sluice

@@ -24,7 +24,6 @@ class SharedCopy : Immovable {
 
  private:
   class Pieces;
-  struct Job;
 
   const std::shared_ptr<Pieces> pieces_;
 };

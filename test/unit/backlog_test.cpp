@@ -4,13 +4,14 @@
 #include <latch>
 #include <random>
 
-#include "backend/trail.h"
+#include "backend/cuda/flood.h"
 #include "support.h"
 
 namespace sluice::test {
 namespace {
 
-using backend::Backlog;
+using backend::cuda::Backlog;
+using backend::cuda::Flood;
 
 struct TwoSubmitters : Backlog::Submitters {
   TwoSubmitters() : Backlog::Submitters(2) {}
@@ -48,15 +49,15 @@ TEST(Backlog, AFlushMakesTheCallsItselfWhenNobodyElseWill) {
   third.defer([&] { ++made; });
   ticket.flush();
   EXPECT_EQ(made, 1);
-  backend::Trail trail;
-  for (int i = 0; i < 5000; ++i) trail.add(third.defer([&] { ++made; }));
+  Flood flood;
+  for (int i = 0; i < 5000; ++i) flood.note_deferred(third.defer([&] { ++made; }));
   EXPECT_GT(made, 4000);  // The backlog stays short.
   release.count_down();
   third.last().flush();
   EXPECT_EQ(made, 5002);
 }
 
-TEST(Backlog, ACallThatIsAddedToARunIsMadeToo) {
+TEST(Backlog, ACallThatIsAddedToAJobIsMadeToo) {
   std::latch begun(1);
   std::latch added(1);
   std::latch made(1);
@@ -79,41 +80,41 @@ TEST(Backlog, ACallThatIsAddedToARunIsMadeToo) {
   EXPECT_EQ(makers[0], makers[1]);
 }
 
-TEST(Trail, NoQueueOvertakesAnother) {
+TEST(Flood, NoQueueOvertakesAnother) {
   std::array backlogs{Backlog(immortal<TwoSubmitters>()), Backlog(immortal<TwoSubmitters>())};
-  backend::Trail trail;
+  Flood flood;
   std::size_t made = 0;
-  for (std::size_t i = 0; i < 3 * backend::Trail::kLength; ++i) {
-    trail.add(backlogs[i % 2].defer([&, i] { EXPECT_EQ(made++, i); }));
+  for (std::size_t i = 0; i < 3 * Flood::kMostDeferred; ++i) {
+    flood.note_deferred(backlogs[i % 2].defer([&, i] { EXPECT_EQ(made++, i); }));
   }
-  EXPECT_FALSE(trail.all_made());
-  trail.flush(backlogs[0].last());
-  EXPECT_TRUE(trail.all_made());
-  EXPECT_EQ(made, 3 * backend::Trail::kLength);
+  EXPECT_TRUE(flood.ongoing());
+  flood.flush(backlogs[0].last());
+  EXPECT_FALSE(flood.ongoing());
+  EXPECT_EQ(made, 3 * Flood::kMostDeferred);
 }
 
 TEST(Backlog, KeepsOrderWithinAndBetweenQueues) {
-  struct Lane {
+  struct Line {
     std::atomic<int> made{0};
     int accepted = 0;
     Backlog backlog{immortal<TwoSubmitters>()};
   };
   std::atomic<int> out_of_order = 0;
   {
-    std::array<Lane, 6> lanes;
+    std::array<Line, 6> lines;
     std::mt19937 random(1);
     for (int i = 0; i < 20000; ++i) {
-      Lane& lane = lanes[random() % lanes.size()];
-      Lane& other = lanes[random() % lanes.size()];
+      Line& line = lines[random() % lines.size()];
+      Line& other = lines[random() % lines.size()];
       const int needed = other.accepted;
-      lane.backlog.defer([&, ticket = other.backlog.last(), needed, place = lane.accepted++] {
+      line.backlog.defer([&, ticket = other.backlog.last(), needed, number = line.accepted++] {
         ticket.flush();
-        if (other.made < needed || lane.made++ != place) ++out_of_order;
+        if (other.made < needed || line.made++ != number) ++out_of_order;
       });
-      if (i % 3 == 0) lane.backlog.hand_over();
+      if (i % 3 == 0) line.backlog.hand_over();
     }
-    for (Lane& lane : lanes) lane.backlog.last().flush();
-    for (const Lane& lane : lanes) EXPECT_EQ(lane.made, lane.accepted);
+    for (Line& line : lines) line.backlog.last().flush();
+    for (const Line& line : lines) EXPECT_EQ(line.made, line.accepted);
   }
   EXPECT_EQ(out_of_order, 0);
 }

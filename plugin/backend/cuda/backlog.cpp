@@ -4,9 +4,10 @@
 #include <utility>
 
 #include "support/backoff.h"
+#include "support/eager_lock.h"
 #include "support/error.h"
 
-namespace sluice::backend {
+namespace sluice::backend::cuda {
 
 // Whoever is making this backlog's calls is at an older one, and waits only for older ones still.
 void Backlog::Ticket::flush() const {
@@ -29,8 +30,8 @@ Backlog::Ticket Backlog::defer(std::function<void()> call) {
   return {this, count};
 }
 
-// One submitter takes a run of calls on one queue. A second could only wait for it, and calls that
-// change threads cost the driver an eighth more.
+// One submitter takes a series of calls on one queue. A second could only wait for it, and calls
+// that change threads cost the driver an eighth more.
 void Backlog::hand_over() {
   auto lock = lock_eagerly(mutex_);
   const Ticket ticket = last();
@@ -40,7 +41,7 @@ void Backlog::hand_over() {
   posted_.fetch_add(1, std::memory_order_relaxed);
   lock.unlock();
   submitters_.last_served_.store(this, std::memory_order_relaxed);
-  submitters_.post({ticket});
+  submitters_.post([ticket] { ticket.backlog->make_job(ticket.count); });
 }
 
 void Backlog::make_job(std::uint64_t name) {
@@ -70,4 +71,4 @@ void Backlog::try_to_make(std::uint64_t count) {
   making_.store(false, std::memory_order_release);
 }
 
-}  // namespace sluice::backend
+}  // namespace sluice::backend::cuda

@@ -10,7 +10,7 @@
 #include "support/lifetime.h"
 #include "support/thread_pool.h"
 
-namespace sluice::backend {
+namespace sluice::backend::cuda {
 
 /// The driver calls for one queue that have been accepted but not yet made. A launch takes the
 /// driver longer than all of the runtime's own work, but the driver takes several at once; so a
@@ -30,18 +30,11 @@ class Backlog : Immovable {
     void flush() const;
   };
 
-  /// A submitter's job: the calls up to the ticket, and those that are added to it meanwhile.
-  struct Job {
-    Ticket ticket;
-
-    void run() const { ticket.backlog->make_job(ticket.count); }
-  };
-
-  /// They serve all backlogs, oldest call first; Trail says why.
-  class Submitters : public Helpers<Job> {
+  /// The submit threads. They serve all backlogs, oldest call first; Flood says why.
+  class Submitters : public ThreadPool {
    public:
     explicit Submitters(std::size_t count)
-        : Helpers("sluice-submit", count, WithoutThreads::run_on_poster) {}
+        : ThreadPool("sluice-submit", count, stack::Use::runtime, WithoutThreads::run_on_poster) {}
 
    private:
     friend Backlog;
@@ -58,6 +51,7 @@ class Backlog : Immovable {
   [[nodiscard]] Ticket last() { return {this, accepted_.load(std::memory_order_acquire)}; }
 
  private:
+  /// A submitter's job: the calls up to that count, and those that are added to it meanwhile.
   void make_job(std::uint64_t name);
   void try_to_make(std::uint64_t count);
 
@@ -70,7 +64,7 @@ class Backlog : Immovable {
   std::mutex mutex_;                        // Guards all that follows.
   std::deque<std::function<void()>> calls_;
   std::uint64_t handed_over_ = 0;
-  std::uint64_t open_job_ = 0;  // The count of its ticket; zero if no run can be added to.
+  std::uint64_t open_job_ = 0;  // The count of its ticket; zero if no job can be added to.
 };
 
-}  // namespace sluice::backend
+}  // namespace sluice::backend::cuda

@@ -156,7 +156,7 @@ class CudaQueue final : public Queue {
 
   /// Whether the next call goes to the backlog: it has to if that is not empty.
   bool defers(bool worthwhile) {
-    if (is_exposed() || submitters().count() == 0) return false;
+    if (is_exposed() || submitters().most_threads() == 0) return false;
     return worthwhile || !stream_.backlog().last().made();
   }
 

@@ -1,16 +1,24 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <chrono>
 #include <utility>
 
-#include "backend/trail.h"
+#include "backend/cuda/backlog.h"
 
 namespace sluice::backend::cuda {
 
-/// Notices that a thread does little but launch kernels, so that the driver is what holds it up.
+/// Notices that a thread does little but launch kernels, so that the driver is what limits it,
+/// and keeps the launches that it has left to the submitters, oldest first.
+///
+/// Streams share hardware channels, where a call that overtakes an older one and then waits delays
+/// that one too. So a thread that needs one of its calls made goes through them all in order. The
+/// backlogs must outlive this.
 class Flood {
  public:
+  static constexpr std::size_t kMostDeferred = 256;
+
   static Flood& of_this_thread() {
     static thread_local Flood flood;
     return flood;
@@ -20,20 +28,30 @@ class Flood {
   bool begin_launch() {
     if (Clock::now() - last_launch_end_ > kLongestGap) launches_ = 0;
     if (++launches_ % kLeastLaunches == 0) count_company();
-    if (in_crowd_) trail_.flush({});
+    if (in_crowd_) flush({});
     return ongoing();
   }
   /// It lasts until its launches are made, so that no call overtakes them.
   [[nodiscard]] bool ongoing() {
-    return (launches_ >= kLeastLaunches && !in_crowd_) || !trail_.all_made();
+    if (launches_ >= kLeastLaunches && !in_crowd_) return true;
+    while (begin_ != end_ && deferred_[begin_ % kMostDeferred].made()) ++begin_;
+    return begin_ != end_;
   }
-  void note_deferred(Backlog::Ticket launch) { trail_.add(launch); }
+  /// If there are too many, blocks until the oldest is made.
+  void note_deferred(Backlog::Ticket launch) {
+    if (end_ - begin_ == kMostDeferred) deferred_[begin_++ % kMostDeferred].flush();
+    deferred_[end_++ % kMostDeferred] = launch;
+  }
   void end_launch() { last_launch_end_ = Clock::now(); }
 
-  /// Blocks until the thread's launches are made, and then `call`.
-  void flush(Backlog::Ticket call) { trail_.flush(call); }
+  /// Blocks until the thread's launches are made, and then `call`. Not for a deferred call.
+  void flush(Backlog::Ticket call) {
+    while (begin_ != end_) deferred_[begin_++ % kMostDeferred].flush();
+    call.flush();
+  }
 
-  /// Likewise, for a thread that needs its calls made: handing them over would only delay them.
+  /// Flushes, and ends the flood. For a thread that needs its calls made: handing them over would
+  /// only delay them.
   void interrupt(Backlog::Ticket call) {
     launches_ = 0;
     flush(call);
@@ -58,7 +76,9 @@ class Flood {
   std::size_t launches_ = 0;
   unsigned last_round_ = 0;
   bool in_crowd_ = false;
-  Trail trail_;  // A stream that has had a launch lasts as long as the process.
+  std::array<Backlog::Ticket, kMostDeferred> deferred_;
+  std::size_t begin_ = 0;
+  std::size_t end_ = 0;
 };
 
 }  // namespace sluice::backend::cuda

@@ -10,8 +10,6 @@
 namespace sluice::backend::host {
 namespace {
 
-constexpr const char* kThreadName = "sluice-queue";
-
 // Waking a worker costs the submitting thread twice as much as all the rest of a region. With few
 // CPUs, though, a worker that stays awake is in that thread's way.
 std::size_t turns_before_sleep() { return 16 * std::min<std::size_t>(cpus_at_start(), 16); }
@@ -48,12 +46,12 @@ HostQueue::~HostQueue() {
 
 void HostQueue::start() {
   const std::lock_guard lock(mutex_);
-  if (worker_.size() == 0) worker_.start(kThreadName, body());
+  if (worker_.size() == 0) worker_.start(body());
 }
 
 bool HostQueue::try_start() {
   const std::lock_guard lock(mutex_);
-  return worker_.size() > 0 || worker_.try_start(kThreadName, body());
+  return worker_.size() > 0 || worker_.try_start(body());
 }
 
 ThreadGroup::Body HostQueue::body() {
@@ -119,7 +117,7 @@ HostQueue& HostQueue::branch(std::size_t number) {
 void HostQueue::call(std::function<void()> function) {
   {
     const std::lock_guard lock(mutex_);
-    if (worker_.size() == 0) worker_.start(kThreadName, body());
+    if (worker_.size() == 0) worker_.start(body());
     operations_.push_back(std::move(function));
     ++submitted_;
   }
@@ -152,7 +150,7 @@ void HostQueue::stop_threads() {
   std::vector<HostQueue*> branches;
   branches.reserve(branches_.size());
   for (const auto& each : branches_) branches.push_back(each.get());
-  worker_.dismiss(std::move(lock), worker_may_proceed_);
+  worker_.stop(std::move(lock), worker_may_proceed_);
   for (HostQueue* const each : branches) each->stop_threads();
 }
 

@@ -10,7 +10,7 @@
 #include "backend/backend.h"
 #include "backend/host/immediate.h"
 #include "backend/host/shuffle.h"
-#include "support/thread_group.h"
+#include "support/thread.h"
 
 namespace sluice::backend::host {
 
@@ -60,7 +60,7 @@ class HostQueue final : public Queue {
   std::uint64_t gates_opened_ = 0;
   std::vector<std::unique_ptr<HostQueue>> branches_;
   Shuffle shuffle_;
-  ThreadGroup worker_;
+  ThreadGroup worker_{"sluice-queue", stack::Use::program};
 };
 
 std::unique_ptr<Event> create_host_event(Timing timing);
