@@ -4,6 +4,7 @@ project(Sluice VERSION 0.1.0 LANGUAGES C CXX
 
 option(SLUICE_WITH_CUDA "Build the CUDA back end if the toolkit is found" ON)
 option(SLUICE_WERROR "Treat warnings as errors" OFF)
+option(SLUICE_ASSERTIONS "Check invariants in an optimised build too" OFF)
 option(SLUICE_BUILD_COMMAND "Build the sluice command" ${PROJECT_IS_TOP_LEVEL})
 option(SLUICE_BUILD_EXAMPLES "Build the demo" OFF)
 option(SLUICE_BUILD_TESTS "Build the tests, the benchmarks and the demo" OFF)
@@ -30,6 +31,10 @@ if(SLUICE_WERROR)
   list(APPEND SLUICE_WARNINGS -Werror)
 endif()
 add_compile_options(${SLUICE_WARNINGS} -Wpedantic -Wshadow -Wconversion)
+
+if(SLUICE_ASSERTIONS)
+  add_compile_options(-UNDEBUG)
+endif()
 
 if(SLUICE_SANITIZE)
   set(SLUICE_SANITIZER_FLAGS -fsanitize=${SLUICE_SANITIZE} -fno-sanitize-recover=all)

@@ -13,10 +13,10 @@ using namespace sluice;  // NOLINT(google-build-using-namespace)
 
 namespace {
 
-/// An omp_depend_t points at its items. The record before them holds their number.
+/// An omp_depend_t points at its items. The record before them has their number.
 using DependObject = const Dependence*;
 
-/// When an operation takes endpoint: at once, or as a task behind these dependences.
+/// When an operation happens: at once, or as a task behind these dependences.
 struct Deferral {
   bool deferred = false;
   int count = 0;

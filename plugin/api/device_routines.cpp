@@ -18,7 +18,8 @@ constexpr const char* kHostId = "HOST";
 
 }  // namespace
 
-// libomp answers the three routines below by looking this one up.
+// libomp looks this up to answer omp_get_num_devices, omp_get_initial_device and
+// omp_get_device_num.
 SLUICE_EXPORT int __tgt_get_num_devices() noexcept {
   return or_fatal([] { return the_runtime().device_count(); });
 }

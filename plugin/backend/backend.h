@@ -32,7 +32,7 @@ enum class MemoryKind {
 struct KnownMemory {
   MemoryKind kind;
   std::size_t bytes_left;  // From the address that was asked about.
-  std::size_t device = 0;  // Of device memory: its back end's place among those found together.
+  std::size_t device = 0;  // Of device memory: its back end's index among those found together.
 };
 
 /// A loaded image.
@@ -45,14 +45,14 @@ class Module : Immovable {
   virtual void* variable(const std::string& name) = 0;
 };
 
-/// The place in a queue where it was last recorded.
+/// The position in a queue where it was last recorded.
 class Event : Immovable {
  public:
   virtual ~Event() = default;
   virtual bool finished() = 0;
   /// Blocks, and sleeps unless the wait is short.
   virtual void synchronize() = 0;
-  /// Both must be timed, of one device, and finished. The result may be negative.
+  /// Both events must be timed, of one device, and finished. The result may be negative.
   virtual double seconds_since(Event& other) = 0;
 };
 

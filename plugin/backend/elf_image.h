@@ -16,7 +16,7 @@ namespace sluice::backend {
 class ElfImage {
  public:
   using Bytes = std::span<const std::byte>;
-  /// Each symbol's initial value, which is empty where the file holds none.
+  /// Each symbol's initial value, which is empty where the file has none.
   using Symbols = std::map<std::string_view, Bytes>;
   /// By the name of the kernel.
   using ParameterBytes = std::map<std::string, std::uint32_t>;
@@ -36,9 +36,9 @@ class ElfImage {
   [[nodiscard]] Symbols variables() const;
   /// Where the last parameter of each kernel ends, as far as the image says. Only cubins do.
   [[nodiscard]] ParameterBytes parameter_bytes() const;
-  /// Whether code or data in the image holds that symbol's address.
+  /// Whether code or data in the image contains that symbol's address.
   [[nodiscard]] bool refers_to(std::string_view symbol) const;
-  /// Empty if the file holds no bytes under that name.
+  /// Empty if the file has no bytes under that name.
   [[nodiscard]] Bytes section_named(std::string_view name) const;
 
  private:

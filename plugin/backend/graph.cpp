@@ -1,14 +1,16 @@
 #include "backend/graph.h"
 
 #include <algorithm>
+#include <cassert>
 
 namespace sluice::backend {
 namespace {
 
 bool has_bit(std::uint64_t bits, std::size_t index) { return (bits >> index & 1U) != 0; }
 
-/// Those that lie off the longest path.
+/// How many nodes lie off the longest path.
 std::size_t side_nodes(const Graph::Nodes& nodes) {
+  assert(nodes.size() <= Graph::kMostNodes);
   std::vector<std::size_t> depths(nodes.size(), 1);
   std::size_t longest = 0;
   for (std::size_t index = 0; index < nodes.size(); ++index) {

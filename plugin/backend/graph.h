@@ -33,7 +33,7 @@ class Graph : Immovable {
 
   [[nodiscard]] const Nodes& nodes() const { return nodes_; }
   [[nodiscard]] bool is_chain() const { return is_chain_; }
-  /// Those ancestors of a node that the others do not imply.
+  /// The ancestors of a node that its other ancestors do not imply.
   [[nodiscard]] std::vector<std::size_t> parents_of(std::size_t index) const;
 
   /// Calls `visit(index, launch)` for the launches whose arguments lie end to end in

@@ -28,7 +28,7 @@ int run_region(const ConstructCall& call, const void* region, LaunchRequest requ
 /// The clauses as compilers pass them, with a negative number where there is no such construct.
 LaunchRequest request_for(backend::Dimensions teams, backend::Dimensions threads,
                           std::uint64_t trip_count);
-/// Likewise for clang 15 and before.
+/// The request for the one-dimensional clauses of clang 15 and before.
 LaunchRequest old_request_for(std::int32_t teams, std::int32_t threads, std::uint64_t trip_count);
 
 }  // namespace sluice

@@ -56,7 +56,8 @@ SLUICE_EXPORT unsigned __llvmPopCallConfiguration(Dim3* grid, Dim3* block,
   return 0;
 }
 
-// Such programs have no way to make a stream, choose a device or wait, so this blocks on device 0.
+// Programs with <<<...>>> have no way to make a stream, choose a device or wait, so this blocks on
+// device 0.
 SLUICE_EXPORT unsigned llvmLaunchKernel(const void* stub, Dim3 grid, Dim3 block,
                                         const PackedArguments* arguments, std::size_t shared_bytes,
                                         void* /*stream*/) noexcept {

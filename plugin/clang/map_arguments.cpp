@@ -56,7 +56,7 @@ void MapArguments::append_strided(std::size_t index, MapItems& list) const {
   item.type = static_cast<std::uint64_t>(types[index]) &
               ~static_cast<std::uint64_t>(MapFlag::non_contiguous);
   item.name = names == nullptr ? nullptr : names[index];
-  // The array of types is a constant in the module that holds the construct.
+  // The array of types is a constant in the module that contains the construct.
   const Program* const program = the_runtime().program_containing(types);
   if (item.has(MapFlag::member) && program != nullptr && program->compiler_release < 22) {
     throw Error(
@@ -156,7 +156,7 @@ using sluice::MapFlag;
 SLUICE_EXPORT void __tgt_push_mapper_component(void* handle, void* base, void* begin,
                                                std::int64_t bytes, std::int64_t type,
                                                const char* name) noexcept {
-  // That belongs to the item that the mapper was called for.
+  // The return address belongs to the item that the mapper was called for.
   type &= ~static_cast<std::int64_t>(MapFlag::return_address);
   sluice::or_fatal([&] {
     sluice::add_item(*static_cast<sluice::MapItems*>(handle), base, begin, bytes, type, name);

@@ -9,7 +9,7 @@ namespace sluice {
 
 /// What clang passes for a non-contiguous item.
 struct StridedItem {
-  const void* descriptor;  // In place of the begin.
+  const void* descriptor;  // Clang passes it as the item's begin.
   std::int64_t size;
   bool is_size_constant;  // Known to be.
   const char* name;       // Null without -g.

@@ -29,7 +29,7 @@ Device::Device(std::unique_ptr<backend::Backend> backend, int number, void (*wai
       queues_(*backend_, options().max_queues.value_or(backend_->description().max_queues)),
       streams_(queues_) {}
 
-// Work in flight holds streams, which have to go back before their pool does.
+// Work in flight keeps streams, which have to go back before their pool does.
 Device::~Device() {
   or_fatal([this] { drain(); });
 }

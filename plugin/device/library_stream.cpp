@@ -15,7 +15,7 @@ void LibraryStream::record(const TimedEvent& timed_event) const {
 }
 
 bool LibraryStream::abandon() {
-  // With a few live ones, that stays within the queues that a back end reserves for them.
+  // With a few live objects, this stays within the queues that a back end reserves for interop.
   constexpr std::size_t kMostAbandoned = 48;
   is_abandoned_ = true;
   std::atomic<std::size_t>& count = device_.abandoned_streams();

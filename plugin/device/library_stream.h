@@ -31,7 +31,7 @@ class LibraryStream : Immovable {
   /// the device has too many like that.
   [[nodiscard]] bool abandon();
 
-  /// The same handle each time. The first call may block while the library loads.
+  /// Returns one handle for the stream's life. The first call may block while the library loads.
   void* handle(backend::Library library);
   /// Undoes what the program may have changed in the handles.
   void restore_handles();

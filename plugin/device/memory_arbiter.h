@@ -17,7 +17,7 @@ class MemoryArbiter : Immovable {
   };
 
  public:
-  /// Held by a construct for as long as it has memory that it has yet to hand to a queue.
+  /// A construct has one for as long as it has memory that it has yet to hand to a queue.
   using Pass = std::unique_ptr<MemoryArbiter, Leave>;
 
   /// For a construct that may take memory. Null while another is short of it.
@@ -41,7 +41,7 @@ class MemoryArbiter : Immovable {
   // Both sequentially consistent: each side writes one and then reads the other.
   std::atomic<std::size_t> passes_{0};
   std::atomic<bool> someone_is_short_{false};
-  std::mutex turn_mutex_;  // Held by whoever that is.
+  std::mutex turn_mutex_;  // Locked by the construct that is short of memory.
 };
 
 }  // namespace sluice

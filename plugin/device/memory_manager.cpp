@@ -67,8 +67,8 @@ void MemoryManager::trim_if_idle() {
   }
 }
 
-// The program may need a large block for its own cudaMalloc next, so that is worth waiting for the
-// work in flight. The wait has an end, since a region may be waiting for this very thread.
+// The program may need a large block for an allocation of its own next, so that is worth waiting
+// for the work in flight. The wait has an end, since a region may be waiting for this very thread.
 bool MemoryManager::is_or_gets_idle() {
   constexpr std::chrono::seconds kPatience{2};
   if (std::ranges::count_if(pools_, &MemoryPool::has_new_excess) == 0) return queues_.is_idle();

@@ -21,7 +21,7 @@ class MemoryManager : Immovable {
   struct Remedies {
     /// Brings on the work that is not yet enqueued, as far as the caller can.
     std::function<void()> wait_for_held_tasks;
-    /// Destroys the idle things that hold memory outside the pools.
+    /// Destroys the idle things that take memory outside the pools.
     std::function<void()> empty_caches;
   };
 
@@ -34,7 +34,7 @@ class MemoryManager : Immovable {
   /// Takes it while `making_room`, and blocks if too much is in flight.
   [[nodiscard]] Buffer allocate(std::size_t bytes, backend::MemoryKind kind);
 
-  /// Runs `work`, which takes memory from here or from a driver, or else throws and holds none. If
+  /// Runs `work`, which takes memory from here or from a driver, or else throws and keeps none. If
   /// memory is short, it is run again once the work in flight has given its own back, and a last
   /// time with all that is idle freed.
   template <class Work>

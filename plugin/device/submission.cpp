@@ -1,6 +1,7 @@
 #include "device/submission.h"
 
 #include <algorithm>
+#include <cassert>
 #include <cstring>
 
 #include "support/address.h"
@@ -140,7 +141,7 @@ void Submission::then_on_host(std::function<void()> step) {
 
 Mark Submission::checkpoint() {
   if (host_steps_.empty()) return stream_->tail();
-  // One call for all the steps, as each call stalls a CUDA stream for tens of microseconds.
+  // One call for all the steps, as each call stalls a GPU's queue for tens of microseconds.
   auto run_steps = [steps = std::exchange(host_steps_, {})] {
     for (const auto& step : steps) step();
   };
@@ -156,6 +157,7 @@ Mark Submission::checkpoint() {
 void Submission::synchronize() { checkpoint().wait(); }
 
 Mark Submission::finish() {
+  assert(policy_.may_block || !policy_.waits_at_end);
   const Mark end = checkpoint();
   if (policy_.waits_at_end) {
     end.wait_without_asking();

@@ -44,7 +44,7 @@ class Submission : Immovable {
   [[nodiscard]] const std::shared_ptr<Stream>& stream() const { return stream_; }
   [[nodiscard]] const Policy& policy() const { return policy_; }
 
-  /// Lets `replay` hold a launch back. It is for the caller to begin and end the construct there.
+  /// Lets `replay` buffer the launch. It is for the caller to begin and end the construct there.
   void offer_launch_to(Replay& replay) { replay_ = &replay; }
   /// Whether it has done nothing but one launch that it offered.
   [[nodiscard]] bool only_launched() const { return was_offered_ && operations_ == 1; }
@@ -69,7 +69,7 @@ class Submission : Immovable {
   /// `arguments[0]` is set here, to the kernel's launch environment, which is put in `memory`.
   void launch(const Kernel& kernel, const LaunchRequest& request, std::span<void*> arguments,
               std::byte* memory, const Site& site);
-  /// With the arguments exactly as they are.
+  /// Launches the kernel with the arguments exactly as they are.
   void launch_packed(const Kernel& kernel, LaunchRequest request, backend::Arguments arguments,
                      const Site& site);
 

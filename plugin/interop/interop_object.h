@@ -40,7 +40,7 @@ class InteropObject : Immovable, public std::enable_shared_from_this<InteropObje
 
   /// Whether it may put work on the stream, in that way or through `call`.
   [[nodiscard]] bool stream_is_used() const { return stream_used_.load(std::memory_order_relaxed); }
-  /// Returns whether a construct that was deferred may still lack its place on the stream.
+  /// Returns whether a construct that was deferred may still lack its position on the stream.
   [[nodiscard]] bool set_stream_used();
 
   /// Null unless the trace follows the stream.
@@ -71,7 +71,7 @@ class InteropObject : Immovable, public std::enable_shared_from_this<InteropObje
   /// Empty if the device has no gate to spare.
   std::optional<Mark> try_close_gate(const std::shared_ptr<Task>& opener, backend::GateNeed need);
   void open_gate() { library_stream_->native().open_gate(); }
-  /// While the stream is not used, a construct needs no gate to take its place there later. It
+  /// While the stream is not used, a construct needs no gate to take its position there later. It
   /// counts as an opener all the same.
   void defer(const std::shared_ptr<Task>& construct);
   /// Makes the task, which has not started, follow all work so far and count as the opener. While
@@ -92,7 +92,7 @@ class InteropObject : Immovable, public std::enable_shared_from_this<InteropObje
   std::atomic<bool> stream_used_{false};
   std::atomic<bool> has_deferred_{false};
 
-  std::mutex queue_mutex_;                    // It is taken before the next.
+  std::mutex queue_mutex_;                    // Guards queue_. It is taken before mutex_.
   std::shared_ptr<linalg::CallQueue> queue_;  // Guarded by queue_mutex_.
 
   std::mutex mutex_;  // Guards the use of the stream and all that follows it here.

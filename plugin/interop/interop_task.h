@@ -9,16 +9,17 @@
 namespace sluice {
 
 /// An interop construct with nowait. It follows the foreign work that was queued before it and
-/// precedes the foreign work queued after it, so its place on the object's stream is fixed before
-/// the construct returns: by `release_and_run`, or by a gate. Where no foreign work can follow, it
-/// is deferred like any task.
+/// precedes the foreign work queued after it, so its position on the object's stream is fixed
+/// before the construct returns: by `release_and_run`, or by a gate. Where no foreign work can
+/// follow, it is deferred like any task.
 class InteropTask final : public DeviceTask {
  public:
   explicit InteropTask(std::shared_ptr<InteropObject> object);
 
   /// For a task behind a host task. If this succeeds, `release` opens the gate in due course.
   [[nodiscard]] bool try_close_gate(backend::GateNeed need);
-  /// In place of a gate; see InteropObject::put_off_stream. The task then only passes order on.
+  /// For when there is no gate; see InteropObject::put_off_stream. The task then only passes order
+  /// on.
   void stay_off_stream();
   [[nodiscard]] bool has_gate() const { return gate_.has_value(); }
 

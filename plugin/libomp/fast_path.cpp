@@ -15,7 +15,7 @@ struct SlowReason {
   std::string text;  // Guarded by mutex.
 };
 
-std::atomic<Unseen> most_unseen{Unseen::nothing};  // Stored under that mutex. Relaxed.
+std::atomic<Unseen> most_unseen{Unseen::nothing};  // Stored under the mutex of SlowReason. Relaxed.
 
 }  // namespace
 

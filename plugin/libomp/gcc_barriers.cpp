@@ -22,7 +22,7 @@ constexpr auto kGccBarriers = std::to_array<std::string_view>(
 // libomp's own. Release and acquire, with the slots that lead to the hooks.
 std::array<std::atomic<GccBarrier>, kGccBarriers.size()> real_gcc_barriers;
 
-// These barriers are not counted, since a thread may have entered one before it was hooked. So the
+// gcc's barriers are not counted, since a thread may have entered one before it was hooked. So the
 // wait may also cover tasks that quicker threads have made since.
 void wait_for_team_so_far(std::int32_t thread) {
   const TaskContext* const context = TaskContext::current(thread);

@@ -19,7 +19,7 @@
 namespace sluice::host_kernel {
 namespace {
 
-// In place of a thread limit, for a kernel that is launched while libomp ends its threads.
+// Passed as the thread limit of a kernel that is launched while libomp ends its threads.
 constexpr std::uint32_t kWithoutLibomp = UINT32_MAX;
 
 /// What the omp_set_ routines change for the current task, and how the thread rounds.
@@ -58,7 +58,8 @@ struct Settings {
   unsigned floating_point = 0;
 };
 
-// Those of the first kernel, which ran on a queue's new thread. Release and acquire publish them.
+// The settings that the first kernel found on a queue's new thread. Release and acquire publish
+// them.
 std::atomic<const Settings*> initial_settings{nullptr};
 
 // Odd while the main thread runs a kernel. Release and acquire publish what that wrote.
@@ -67,7 +68,7 @@ std::atomic<std::uint64_t> main_thread_turns{0};
 thread_local bool has_had_host_team = false;
 
 void note_initial(const Settings& settings) {
-  // To ask libomp for a thread's settings would bind it to a place.
+  // To ask libomp for a thread's settings would bind it to an OpenMP place.
   if (libomp().get_proc_bind() != 0) return;
   static const Settings kFirst = settings;
   initial_settings.store(&kFirst, std::memory_order_release);

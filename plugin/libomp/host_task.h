@@ -17,7 +17,7 @@ KmpTask* allocate(Location location, std::int32_t thread, std::int32_t flags,
 
 /// To be called once the compiled code has filled the task in, before libomp gets it.
 void prepare(KmpTask* task);
-/// Likewise, and enters the task into its parent's dependence table.
+/// Prepares a task with `depend` clauses, and enters it into its parent's dependence table.
 void prepare(Location location, std::int32_t thread, KmpTask* task, Dependences dependences);
 
 /// Says which event completes a detachable task. It precedes `prepare`.

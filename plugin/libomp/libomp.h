@@ -121,7 +121,7 @@ struct Libomp {
 /// child processes that use another OpenMP runtime or none.
 const Libomp& libomp();
 
-/// Those of the modules. Sluice uses the first.
+/// The modules that are copies of libomp. Sluice uses the first.
 std::vector<LoadedModule> copies_of_libomp(const std::vector<LoadedModule>& modules);
 /// Warns, once each, if there are several, and if the first is older than Sluice is made for.
 void warn_of_unfit_libomp(const std::vector<LoadedModule>& copies);

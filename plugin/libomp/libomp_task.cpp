@@ -46,7 +46,7 @@ std::int32_t run_body_once(std::int32_t /*thread*/, KmpTask* task) {
 std::int32_t end_turn(std::int32_t thread, KmpTask* task) {
   run_body_once(thread, task);
   if (OwnTask& own = *OwnTask::of(task); own.awaited) {
-    // Beyond the bound, waiting in the first turn is what holds a creator back.
+    // Beyond the bound, waiting in the first turn is what slows a creator down.
     static std::atomic<std::size_t> requeued{0};  // Relaxed: it only paces the program.
     if (own.is_requeued) requeued.fetch_sub(1, std::memory_order_relaxed);
     const bool needs_turn = own.may_be_requeued && !own.is_requeued &&
@@ -76,7 +76,7 @@ std::vector<Dependence> for_libomp(Dependences dependences) {
 void spawn_own_task(Location location, std::int32_t thread, Dependences dependences, OwnTask own) {
   const Libomp& real = libomp();
   // In a team of one, libomp's joins wait for a task only if a sibling was incomplete when it was
-  // made, although a detached sibling can be complete and still hold it back. They always wait for
+  // made, although a detached sibling can be complete and still block it. They always wait for
   // a detachable task, and one that is given no event completes like any other.
   const std::int32_t counted = real.get_num_threads() == 1 ? kDetachableTask : 0;
   if (counted != 0) note_detachable_task();

@@ -25,7 +25,7 @@ class TargetTask final : public SubmittingTask {
 
   /// The task whose entry this thread is in, if that has not called the runtime yet.
   static TargetTask* running();
-  /// The same, for the one call that the entry makes.
+  /// Returns that task to the one call that its entry makes; `running` is null from then on.
   static TargetTask* claim_running();
 
   /// Entries are known by address, which another module may get later.
@@ -35,7 +35,7 @@ class TargetTask final : public SubmittingTask {
   [[nodiscard]] int default_device() const;
   [[nodiscard]] std::uint64_t generation() const;
 
-  /// Held until its entry has returned; see task_reductions.h.
+  /// Locked until its entry has returned; see task_reductions.h.
   std::unique_lock<std::mutex>& reduction_turn() { return reduction_turn_; }
 
   /// Blocks until the entry may go on to run the region on the host.

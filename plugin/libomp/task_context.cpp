@@ -51,8 +51,9 @@ TaskContext& initial_task(TaskIdentity identity) {
     initial_context.team = &**initial_joins;
     // For the tasks that later destructors make, and for a main thread that calls pthread_exit.
     at_thread_end<end_initial_task>(&initial_context);
-    // This one comes before the destructors of the data that tasks may use. Registering it takes
-    // the loader's lock, which a library's constructor may hold while it waits for the runtime.
+    // A thread_local's destructor comes before the destructors of the data that tasks may use.
+    // Registering it takes the loader's lock, which a library's constructor may hold while it waits
+    // for the runtime.
     if (!on_runtime_thread()) {
       static thread_local const InitialTaskEnd end;
     }

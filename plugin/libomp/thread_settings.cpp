@@ -27,7 +27,7 @@ int default_device() {
   return given ? static_cast<int>(*given) : initial_default_device;
 }
 
-// Not through the environment, which other threads may be reading and child processes inherit.
+// This avoids the environment, which other threads may be reading and child processes inherit.
 void set_initial_default_device(int device) {
   const Libomp& real = libomp();
   const std::string file = file_containing(reinterpret_cast<const void*>(real.set_default_device));

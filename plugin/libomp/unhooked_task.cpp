@@ -11,7 +11,7 @@ namespace {
 struct Polled {
   Mark end;
   KmpTask* task;
-  TaskEntry destructor;  // Whatever the field held: only libomp knows whether the task has one.
+  TaskEntry destructor;  // Whatever the field had: only libomp knows whether the task has one.
   Backoff backoff;
 };
 

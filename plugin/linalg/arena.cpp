@@ -1,6 +1,7 @@
 #include "linalg/arena.h"
 
 #include <algorithm>
+#include <cassert>
 
 namespace sluice::linalg {
 
@@ -18,8 +19,9 @@ std::byte* Arena::take(std::size_t bytes) {
   }
   const bool fits = !in_use_.empty() && bytes <= capacity_ - used_;
   if (taken_by_call_ == 0) first_block_of_call_ = in_use_.size() - (fits ? 1 : 0);
-  // With room for the whole call, so that the next like it needs no other block.
+  // A new block has room for the whole call, so that the next like it needs no other block.
   if (!fits) add_block(taken_by_call_ + bytes);
+  assert(bytes <= capacity_ - used_);
   taken_by_call_ += bytes;
   return in_use_.back()->data() + std::exchange(used_, used_ + bytes);
 }

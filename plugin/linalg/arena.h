@@ -16,10 +16,10 @@ class Arena {
 
   /// Device memory is used over again by each call, since the calls run one after the other.
   void begin_call();
-  /// If memory is short, waits for what earlier calls and other queues hold. Then throws like
+  /// If memory is short, waits for what earlier calls and other queues have taken. Then throws like
   /// MemoryManager::take.
   std::byte* take(std::size_t bytes);
-  /// Holds what was taken last.
+  /// The block that contains what was taken last.
   [[nodiscard]] std::shared_ptr<const Buffer> block() const { return in_use_.back(); }
 
   /// Says that the stream's tail covers all uses so far. Other queues may be waiting for this.
@@ -35,11 +35,11 @@ class Arena {
   const backend::MemoryKind kind_;
   std::vector<std::shared_ptr<const Buffer>> in_use_;
   std::weak_ptr<const Buffer> current_;  // Pinned memory goes on in it while the stream has it.
-  std::size_t capacity_ = 0;             // Of the current block, like the next.
+  std::size_t capacity_ = 0;             // capacity_ and used_ are those of the current block.
   std::size_t used_ = 0;
   std::size_t taken_by_call_ = 0;
   std::size_t first_block_of_call_ = 0;  // An index into in_use_, once the call has taken any.
-  MemoryArbiter::Pass pass_;             // While it holds device memory.
+  MemoryArbiter::Pass pass_;             // Set while the arena has device memory.
 };
 
 }  // namespace sluice::linalg

@@ -46,7 +46,7 @@ Word word_of(T value) {
 struct Argument {
   enum class Type : std::uint8_t { letter, integer, scalar, operand };
 
-  Word word = 0;  // For an operand, its place among the call's operands.
+  Word word = 0;  // For an operand, its index among the call's operands.
   Type type = Type::integer;
 
   [[nodiscard]] char letter() const { return static_cast<char>(word); }
@@ -127,7 +127,7 @@ struct Call {
 
 /// Problems of one form, in no order: those of one call, or one each of calls that were merged.
 struct Batch : Call {
-  std::vector<Problem> merged;  // Those after the first.
+  std::vector<Problem> merged;  // The problems after `first`.
 
   [[nodiscard]] std::size_t size() const { return strides ? strides->count : merged.size() + 1; }
 
@@ -141,7 +141,7 @@ struct Batch : Call {
     return problem;
   }
 
-  /// So many of its problems, at least one, from that index on.
+  /// A batch of `count` of its problems, at least one, from that index on.
   [[nodiscard]] Batch piece(std::size_t index, std::size_t count) const {
     Batch part{{form, (*this)[index], std::nullopt}, {}};
     if (count == 1) return part;

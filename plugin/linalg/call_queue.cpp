@@ -98,8 +98,8 @@ void CallQueue::append(Step step, bool is_mergeable) {
   or_fatal([&] { here ? task->run_at_once() : task->release_behind_predecessors(); });
 }
 
-// Waking a worker takes longer than a short call. On an idle stream nothing can hold such a call
-// up, except that the first of its kind loads code and allocates memory.
+// Waking a worker takes longer than a short call. On an idle stream such a call cannot block,
+// except that the first of its kind loads code and allocates memory.
 bool CallQueue::may_issue_here(const Step& step) {
   constexpr std::size_t kMostFamiliar = 16;
   const auto* const batch = std::get_if<Batch>(&step.work);
@@ -115,7 +115,7 @@ bool CallQueue::may_issue_here(const Step& step) {
   return false;
 }
 
-// Such work waits for the stream, and not for a thread to read the pending results.
+// Work outside the queue waits for the stream, and not for a thread to deliver the pending results.
 void CallQueue::close_for_other_work() {
   if (std::exchange(has_host_results_, false))
     append({.work = {}, .number = calls_ + 1, .needs_results = true});

@@ -38,7 +38,7 @@ class CallQueue : Immovable {
   /// `blockers` so far, which the task has to follow in libomp; it then stands for them.
   [[nodiscard]] Tasks insert(const std::shared_ptr<Task>& task);
 
-  /// Those of the end.
+  /// The blockers of the point behind all calls so far; see SyncPoint.
   [[nodiscard]] Tasks blockers();
   /// Blocks until the earlier calls are complete.
   void wait();
@@ -70,7 +70,8 @@ class CallQueue : Immovable {
   std::deque<std::shared_ptr<CallTask>>
       unissued_;  // As far as is known. Only the last can be open.
   bool has_host_results_ = false;
-  std::deque<std::pair<Form, std::size_t>> familiar_;  // With the size of the batch.
+  // Forms issued before, each with its batch size.
+  std::deque<std::pair<Form, std::size_t>> familiar_;
 };
 
 }  // namespace sluice::linalg

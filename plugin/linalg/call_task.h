@@ -18,10 +18,10 @@ class CallTask final : public DeviceTask {
 
   CallTask(std::shared_ptr<Issuer> issuer, Step first, bool is_mergeable);
 
-  // These return false, and leave the argument alone, if the run takes no more.
+  // These return false, and leave the argument alone, if the task takes no more.
 
   [[nodiscard]] bool try_add(Step& step, bool is_mergeable);
-  /// Also false unless the last step is a batch that the call may join.
+  /// Adds the call to the batch that is the last step. False if it may not join that.
   [[nodiscard]] bool try_merge(const Call& call, bool needs_results);
 
   /// Says that nothing more is to be added, or waited for.

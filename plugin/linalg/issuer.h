@@ -18,7 +18,8 @@ class Issuer : Immovable, public std::enable_shared_from_this<Issuer> {
  public:
   explicit Issuer(Device& device);
 
-  /// Precedes the first batch. Like the next three, it may be called while steps are being issued.
+  /// Precedes the first batch. It, `device`, `results` and `is_on_this_thread` may be called while
+  /// steps are being issued.
   const Provider& load_provider();
   [[nodiscard]] Device& device() const { return device_; }
   PendingResults& results() { return results_; }
@@ -59,7 +60,7 @@ class Issuer : Immovable, public std::enable_shared_from_this<Issuer> {
   // Whether the stream has, since its last fence, work that writes host memory; work that may.
   bool writes_host_ = false;
   bool may_write_host_ = false;
-  Mark last_host_write_;  // Likewise, up to that fence.
+  Mark last_host_write_;  // The last fences behind work that writes host memory, and that may.
   Mark last_possible_host_write_;
 
   std::deque<InFlight> in_flight_;

@@ -14,7 +14,7 @@ class Locator {
  public:
   explicit Locator(Device& device) : device_(device) {}
 
-  /// Sets the place of the call's result, and returns whether an operand is not device memory.
+  /// Sets the call's `result_memory`, and returns whether an operand is not device memory.
   /// Throws an Error whose cause is bad_argument if the device cannot reach one, or if any is
   /// another device's.
   bool locate(Call& call);

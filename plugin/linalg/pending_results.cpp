@@ -1,6 +1,7 @@
 #include "linalg/pending_results.h"
 
 #include <algorithm>
+#include <cassert>
 #include <iterator>
 #include <utility>
 
@@ -10,6 +11,7 @@ namespace sluice::linalg {
 
 void PendingResults::add(Receipt receipt) {
   const std::lock_guard lock(mutex_);
+  assert(receipts_.empty() || receipts_.back().number < receipt.number);
   receipts_.push_back(std::move(receipt));
 }
 

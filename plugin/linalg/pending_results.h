@@ -21,9 +21,9 @@ class PendingResults : Immovable {
   struct Receipt {
     Batch batch;
     std::uint64_t number = 0;  // Of its first call, among those of the queue.
-    std::size_t issued = 0;    // So many of its problems have a result in the record.
+    std::size_t issued = 0;    // How many of its problems have a result in the record.
     std::byte* record = nullptr;
-    std::shared_ptr<const Buffer> memory = nullptr;  // Holds the record.
+    std::shared_ptr<const Buffer> memory = nullptr;  // Contains the record.
   };
 
   /// In the order of their numbers.
@@ -32,7 +32,7 @@ class PendingResults : Immovable {
   /// Writes to the program's memory the results of the batches that begin at `number` or before,
   /// which must have finished. Does not call the device.
   void deliver(std::uint64_t number);
-  /// Likewise, and gives back the memory of those that are delivered.
+  /// Delivers up to `number`, and gives back the memory of all that is delivered.
   void settle(std::uint64_t number);
 
   /// For calls that could not be made.
@@ -55,7 +55,7 @@ class PendingResults : Immovable {
 
   std::mutex mutex_;  // Guards all that follows. The driver's own thread may wait for it.
   std::deque<Receipt> receipts_;
-  std::size_t delivered_ = 0;  // So many at the front.
+  std::size_t delivered_ = 0;  // How many of the first receipts_ are delivered.
   std::optional<Failure> first_failure_;
   std::size_t failures_ = 0;
 };

@@ -39,7 +39,7 @@ class Provider : Immovable {
   [[nodiscard]] virtual bool returns_at_once(const Batch& batch) const = 0;
 
   /// Enqueues the work, unless it is empty, and then the writing of results: to the record, and to
-  /// those places that are on the device. May block. The device is current.
+  /// those addresses that are on the device. May block. The device is current.
   virtual void issue(const Job& job) const = 0;
 };
 

@@ -39,9 +39,9 @@ class Reader {
   /// even over NaN, which some libraries do only if the size is.
   int terms_and_factor(const char* name);
 
-  /// With its leading dimension.
+  /// Reads a matrix and its leading dimension.
   void matrix(const char* name, Access access, int rows, int columns);
-  /// With its increment.
+  /// Reads a vector and its increment.
   void spaced_vector(const char* name, Access access, int length);
   void vector(const char* name, Access access, int length);
   void pivots(Access access, int length);

@@ -1,6 +1,7 @@
 #include "mapping/copy_plan.h"
 
 #include <algorithm>
+#include <cassert>
 
 #include "support/info.h"
 #include "trace/trace.h"
@@ -72,6 +73,7 @@ void CopyPlan::release(const std::shared_ptr<Mapping>& mapping) {
   for (const auto& copy : mapping->copies) {
     if (copy != future_mark_) remember(after_, copy);
   }
+  assert(!mapping->present && mapping->unreferenced());
   released_.push_back(mapping);
 }
 
@@ -127,7 +129,7 @@ bool CopyPlan::Range::try_extend(const Range& next) {
   return true;
 }
 
-// The mappings in one buffer start at aligned places, so a shorter gap can only be padding.
+// The mappings in one buffer start at aligned addresses, so a shorter gap can only be padding.
 bool CopyPlan::Range::adjoins(const Range& previous) const {
   const Buffer* const own = mapping->memory.get();
   const Buffer* const other = previous.mapping->memory.get();

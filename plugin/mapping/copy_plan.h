@@ -26,7 +26,7 @@ class CopyPlan {
   /// Copies a strided item that lies wholly in a mapping without attached pointers.
   void copy_rows(const std::shared_ptr<Mapping>& mapping, const MapItem& item);
 
-  /// Makes the device's pointer at the host address `slot` hold `device_value`, and keeps copies
+  /// Makes the device's pointer at the host address `slot` be `device_value`, and keeps copies
   /// from overwriting it on either side.
   void attach(const std::shared_ptr<Mapping>& container, Address slot, Address device_value,
               Address pointee);

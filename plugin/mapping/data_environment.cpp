@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cassert>
 
 #include "mapping/packing.h"
 #include "mapping/touched_memory.h"
@@ -508,6 +509,7 @@ void DataEnvironment::drop_references(const MapItem& item) const {
 }
 
 void DataEnvironment::leave(std::span<MapItem> items, Submission& submission, Lock lock) {
+  assert(lock.owns_lock());
   CopyPlan plan(Direction::from_device, device_.number());
   ++construct_;
   for (const MapItem& item : items) {

@@ -28,7 +28,7 @@ class DataEnvironment : Immovable {
 
   // These two map the items and note in each where it is. They block if memory is short.
 
-  /// The `scratch_bytes` come with them, so that a region never holds one part while it waits for
+  /// The `scratch_bytes` come with them, so that a region never keeps one part while it waits for
   /// the other.
   Entry enter_region(std::span<MapItem> items, const Site& site, Submission& submission,
                      std::size_t scratch_bytes);
@@ -79,7 +79,7 @@ class DataEnvironment : Immovable {
     bool is_region = false;
     std::size_t scratch_bytes = 0;
     Stream* stream = nullptr;  // Of a deferred construct, which can take memory in stream order.
-    std::shared_ptr<const Buffer> block = nullptr;  // For the items that have a place in one.
+    std::shared_ptr<const Buffer> block = nullptr;  // For the items that have an offset in one.
     Mappings* for_tool = nullptr;                   // Gets the new ones, if there is an OMPT tool.
   };
 
@@ -101,7 +101,8 @@ class DataEnvironment : Immovable {
   /// `item` is null for scratch memory.
   std::shared_ptr<const Buffer> allocate(std::size_t bytes, const MapItem* item,
                                          const Entering& entering);
-  /// With all that its attached pointers lead to.
+  /// Notes that the program has the mapping's device address, and so all that its attached pointers
+  /// lead to.
   void expose(Mapping& mapping);
   void insert(const std::shared_ptr<Mapping>& mapping);
   void erase(Mapping& mapping);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cassert>
 #include <condition_variable>
 #include <memory>
 #include <mutex>
@@ -17,6 +18,7 @@ class FutureMark : Immovable {
  public:
   void set(Mark mark) {
     const std::lock_guard lock(mutex_);
+    assert(!mark_);
     mark_ = mark;
     was_set_.notify_all();
   }

@@ -58,7 +58,7 @@ class Loans : Immovable {
   Account& own_account();
 
   std::array<Account, kAccounts> accounts_;
-  std::vector<Account*> debtors_;  // Those that have loans. Guarded by the table's lock.
+  std::vector<Account*> debtors_;  // Accounts with loans. Guarded by the table's lock.
 };
 
 }  // namespace sluice

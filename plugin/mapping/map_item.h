@@ -45,7 +45,7 @@ struct MapItem {
   std::size_t pitch = 0;
   /// A mapper's components stand for this item, which is only there to be translated.
   bool expanded = false;
-  /// Its place among the kernel's arguments; 0, the launch environment's place, if it has none.
+  /// Its index among the kernel's arguments; 0, the launch environment's index, if it has none.
   std::uint32_t argument = 0;
 
   /// If it is to be mapped in a block that it shares with other items.
@@ -60,7 +60,7 @@ struct MapItem {
     return (type & static_cast<std::uint64_t>(flag)) != 0;
   }
 
-  /// Whether it holds a reference to a mapping.
+  /// Whether it counts as a reference to a mapping.
   [[nodiscard]] bool is_counted() const {
     return !expanded && !has(MapFlag::literal) && !has(MapFlag::is_private) &&
            !has(MapFlag::attach);
@@ -78,7 +78,7 @@ struct MapItem {
 
   /// The host address that the kernel's pointer corresponds to.
   [[nodiscard]] Address host_base() const;
-  /// The same on the device; unchanged if the item is not present.
+  /// The device address that corresponds to `host_base`; that itself if the item is not present.
   [[nodiscard]] Address device_base() const;
 
   // For messages.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cassert>
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -12,8 +13,8 @@
 
 namespace sluice {
 
-/// Host memory with a copy on a device. The first six fields never change; the others are guarded
-/// by the lock of the DataEnvironment.
+/// Host memory with a copy on a device. Its addresses, `memory` and `associated` never change; the
+/// other fields are guarded by the lock of the DataEnvironment.
 struct Mapping {
   struct Attachment {
     Address device_value = 0;
@@ -52,7 +53,7 @@ struct Mapping {
   std::map<Address, Attachment> attachments;  // By the host address of the pointer.
 
   std::shared_ptr<FutureMark> filled;  // Later users wait for this.
-  MarkSet kernels;                     // The last release waits for these two.
+  MarkSet kernels;                     // The last release waits for `kernels` and `copies`.
   FutureMarks copies;
 
   [[nodiscard]] std::size_t bytes() const { return end - begin; }
@@ -76,10 +77,13 @@ class PresentTable {
   /// matches a mapping that it points into, or one that was mapped through it.
   [[nodiscard]] std::shared_ptr<Mapping> find(Address begin, std::size_t bytes) const;
 
-  /// The mapping that holds the whole range, or null.
+  /// The mapping that contains the whole range, or null.
   [[nodiscard]] std::shared_ptr<Mapping> find_containing(Address begin, std::size_t bytes) const;
 
-  void insert(const std::shared_ptr<Mapping>& mapping) { by_end_.emplace(mapping->end, mapping); }
+  void insert(const std::shared_ptr<Mapping>& mapping) {
+    assert(!find(mapping->begin, mapping->bytes()));
+    by_end_.emplace(mapping->end, mapping);
+  }
 
   template <class Visit>
   void for_each(const Visit& visit) const {
@@ -87,6 +91,7 @@ class PresentTable {
   }
 
   void erase(Mapping& mapping) {
+    assert(mapping.present);
     mapping.present = false;
     by_end_.erase(mapping.end);
   }

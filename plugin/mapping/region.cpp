@@ -23,7 +23,7 @@ class Scratch {
   Address take(std::size_t bytes) { return std::exchange(next_, next_ + backend::aligned(bytes)); }
 
   void write(Address address, const void* value, std::size_t bytes) {
-    if (staging_ == nullptr) throw Error("a private copy has no place");
+    if (staging_ == nullptr) throw Error("a private copy has no staging memory");
     std::memcpy(staging_ + (address - begin_), value, bytes);
   }
 

@@ -29,7 +29,7 @@ void note_touched(const MapItem& item, const Site& site, const PresentTable& tab
   }
   const bool is_private_data = item.has(MapFlag::is_private) && !item.has(MapFlag::attach);
   if (is_private_data) {
-    if (item.bytes >= kPointerBytes) construct.touches_hidden_data();  // It may hold pointers.
+    if (item.bytes >= kPointerBytes) construct.touches_hidden_data();  // It may have pointers.
     return;
   }
   const std::size_t bytes = item.is_counted() ? ((item.rows - 1) * item.pitch) + item.bytes : 0;

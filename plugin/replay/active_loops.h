@@ -23,7 +23,7 @@ class ActiveLoops {
     is_crowded_.store(loops_.size() > channels_, std::memory_order_relaxed);
   }
 
-  /// As of the last `note`.
+  /// Whether the last `note` found more loops than channels.
   [[nodiscard]] bool is_crowded() const { return is_crowded_.load(std::memory_order_relaxed); }
 
  private:

@@ -1,5 +1,7 @@
 #include "replay/buffered_launches.h"
 
+#include <cassert>
+
 #include "support/options.h"
 #include "support/stats.h"
 
@@ -18,6 +20,7 @@ BufferedLaunches::BufferedLaunches(std::shared_ptr<backend::Graph> graph, std::s
       deadline_(next_deadline()) {}
 
 void BufferedLaunches::add(const backend::Launch& launch, backend::Queue& queue) {
+  assert(launch.function == graph_->nodes()[count_ % graph_->nodes().size()].function);
   arguments_.insert(arguments_.end(), launch.arguments.begin(), launch.arguments.end());
   const std::size_t nodes = graph_->nodes().size();
   if (++count_ < nodes + kept_back_) return;

@@ -11,7 +11,7 @@ constexpr std::size_t kLongestPeriod = backend::Graph::kMostNodes;
 static_assert(kLongestPeriod <= SiblingOrder::kWindow &&
               2 * kLongestPeriod <= RegionHistory::kLength);
 
-// A longer graph holds work back for longer, and saves less than a tenth more.
+// A longer graph keeps work buffered for longer, and saves less than a tenth more.
 constexpr std::size_t kLeastChainNodes = 16;
 
 }  // namespace

@@ -14,7 +14,7 @@ namespace sluice {
 struct Signature {
   /// What is known before its data is mapped.
   struct Key {
-    std::uint64_t dependences = 0;  // As in SiblingOrder, like the next.
+    std::uint64_t dependences = 0;  // `dependences` and `unordered` are SiblingOrder's.
     std::uint64_t unordered = 0;
     const char* kernel = nullptr;
 
@@ -54,9 +54,9 @@ class RegionHistory {
   std::size_t count_ = 0;
 };
 
-/// How many regions of a repeating step come before its first cut: a place where all that follows
-/// depends on all that came before. Graphs run in turn, so only there does ending one cost no
-/// overlap.
+/// How many regions of a repeating step come before its first cut: a position where all that
+/// follows depends on all that came before. Graphs run in turn, so only there does ending one cost
+/// no overlap.
 std::optional<std::size_t> regions_until_cut(const Period& step);
 
 /// The graph for a step that starts at a cut. A short chain is repeated in it.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cassert>
 
 #include "replay/buffered_launches.h"
 
@@ -19,7 +20,7 @@ std::shared_ptr<Stream> Replay::begin(ReplayResources& device, const SiblingOrde
   serial_ = order.serial;
   current_.key = {.dependences = order.dependences, .unordered = order.unordered, .kernel = kernel};
   if (period_.empty()) return nullptr;
-  // The first of a run finds a stream and waits as any region does.
+  // The first region of a replay finds a stream and waits as any region does.
   std::shared_ptr<Stream> stream = stream_.lock();
   const bool goes_on =
       buffered_ == 0 || (stream && stream->is_buffering() && !device.loops.is_crowded());
@@ -66,6 +67,7 @@ void Replay::look_for_period() {
 }
 
 bool Replay::try_start(const std::shared_ptr<Stream>& stream) {
+  assert(buffered_ == 0 && !period_.empty());
   device_->loops.note(own_number(), stream);
   if (device_->loops.is_crowded()) return false;
   std::shared_ptr<backend::Graph> graph =
@@ -80,7 +82,8 @@ bool Replay::try_start(const std::shared_ptr<Stream>& stream) {
   return true;
 }
 
-// Not its address, which the next task may get while this one's regions are still running.
+// A replay is not known by its address, which the next task may get while this one's regions are
+// still running.
 std::uint64_t Replay::own_number() {
   static std::atomic<std::uint64_t> last{0};  // Relaxed: it only tells them apart.
   if (number_ == 0) number_ = last.fetch_add(1, std::memory_order_relaxed) + 1;

@@ -18,16 +18,17 @@ struct ReplayResources {
 };
 
 /// Notices when the deferred regions of one parent repeat. It then keeps them on one stream, whose
-/// queue holds their launches back and sends them as graphs: a *run*. Only the parent uses it.
+/// queue buffers their launches and sends them as graphs: a *replay*. Only the parent uses it.
 ///
 /// Each construct with dependences that the parent enqueues itself calls `begin` and `end`.
 class Replay : Immovable {
  public:
-  /// `kernel` is null for a construct without one. Returns the run's stream if it is to go there.
+  /// `kernel` is null for a construct without one. Returns the replay's stream if it is to go
+  /// there.
   std::shared_ptr<Stream> begin(ReplayResources& device, const SiblingOrder& order,
                                 const char* kernel);
 
-  /// Whether the run's stream follows that predecessor already.
+  /// Whether the replay's stream follows that predecessor already.
   [[nodiscard]] bool implies(const SiblingOrder& predecessor) const {
     return buffered_ > 0 && predecessor.serial + SiblingOrder::kWindow >= first_serial_;
   }
@@ -37,7 +38,7 @@ class Replay : Immovable {
   [[nodiscard]] bool offer(const std::shared_ptr<Stream>& stream, const backend::Launch& launch);
 
   /// `only_launched`: it did nothing but the launch that it offered.
-  /// Returns whether the run goes on, and so needs the construct's stream for itself.
+  /// Returns whether the replay goes on, and so needs the construct's stream for itself.
   bool end(bool only_launched);
 
  private:
@@ -58,12 +59,12 @@ class Replay : Immovable {
   Signature current_;
   RegionHistory history_;
 
-  // How many regions must have repeated before a run. It grows while runs come to nothing, and then
-  // also finds the long step that has short loops in it.
+  // How many regions must have repeated before a replay. It grows while replays come to nothing,
+  // and then also finds the long step that has short loops in it.
   std::size_t patience_ = kLeastPatience;
   std::size_t until_next_look_ = kLeastPatience;
 
-  Period period_;  // Empty unless a run is expected or under way.
+  Period period_;  // Empty unless a replay is expected or under way.
   std::size_t buffered_ = 0;
   std::uint64_t first_serial_ = 0;
   std::weak_ptr<Stream> stream_;

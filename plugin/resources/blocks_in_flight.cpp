@@ -1,12 +1,14 @@
 #include "resources/blocks_in_flight.h"
 
 #include <algorithm>
+#include <cassert>
 
 #include "resources/tracked_queue.h"
 
 namespace sluice {
 
 void BlocksInFlight::add(UsedBlock used) {
+  assert(!used.uses.empty());
   const Mark use = *used.uses.begin();
   const std::size_t bytes = used.block.bytes();
   by_queue_[use.queue].push_back(std::move(used));
@@ -68,6 +70,7 @@ MarkSet BlocksInFlight::all_uses() const {
 }
 
 void BlocksInFlight::note_removal(const TrackedQueue& queue, const UsedBlock& used) {
+  assert(used.block.bytes() <= bytes_);
   bytes_ -= used.block.bytes();
   if (!queue.is_exclusive()) shared_bytes_ -= used.block.bytes();
 }

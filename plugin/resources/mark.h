@@ -8,7 +8,7 @@ namespace sluice {
 
 class TrackedQueue;
 
-/// A place in a queue: its first `count` operations. Making one costs no event.
+/// A position in a queue: its first `count` operations. Making one costs no event.
 /// The default mark has always been reached.
 struct Mark {
   TrackedQueue* queue = nullptr;
@@ -20,12 +20,12 @@ struct Mark {
   [[nodiscard]] bool reached() const;
   /// Blocks until it is reached.
   void wait() const;
-  /// The same for work that was only just enqueued, where a first query would be in vain.
+  /// Blocks without a first query, which would be in vain for work that was only just enqueued.
   void wait_without_asking() const;
   /// How many operations before it, itself included, are not known to have finished.
   [[nodiscard]] std::uint64_t distance() const;
 
-  /// Says that someone may wait for exactly this place, and not for what the queue gets next.
+  /// Says that someone may wait for exactly this position, and not for what the queue gets next.
   void protect() const;
 
   bool operator==(const Mark&) const = default;

@@ -1,6 +1,7 @@
 #include "resources/memory_pool.h"
 
 #include <algorithm>
+#include <cassert>
 
 #include "support/backoff.h"
 #include "support/error.h"
@@ -136,6 +137,7 @@ std::optional<std::size_t> MemoryPool::bytes_left_in_block(const void* address) 
 void MemoryPool::take_back(UsedBlock used) {
   used.uses.drop_known_reached();
   const std::lock_guard lock(mutex_);
+  assert(used.block.bytes() <= lent_);
   lent_ -= used.block.bytes();
   owes_wait_ |= used.is_exposed && used.block.bytes() > limits_.threshold;
   if (used.uses.empty() && used.block.bytes() > std::max(limits_.cache_bytes, kTolerableExcess))
@@ -196,6 +198,7 @@ std::optional<Segments::Block> MemoryPool::grow(Segments::Size size, Lock& lock)
 
 Buffer MemoryPool::lend(UsedBlock used) {
   lent_ += used.block.bytes();
+  assert(lent_ + in_flight_.bytes() <= total_ && total_ <= limits_.most_bytes);
   return {*this, std::move(used)};
 }
 

@@ -27,7 +27,7 @@ class Buffer {
   ~Buffer();
 
   [[nodiscard]] std::byte* data() const { return used_.block.data(); }
-  /// With its padding.
+  /// The size of the block, padding included.
   [[nodiscard]] std::size_t bytes() const { return used_.block.bytes(); }
   /// Whether one copy may span both.
   [[nodiscard]] bool shares_segment_with(const Buffer& other) const {
@@ -142,7 +142,7 @@ class MemoryPool : Immovable {
   std::vector<Segments::Block> exposed_;  // Idle, but the program's own work may still use them.
   bool owes_wait_ = false;                // For the program's work, on account of those.
   std::size_t total_ = 0;
-  std::size_t lent_ = 0;  // With what is being allocated or freed.
+  std::size_t lent_ = 0;  // Includes what is being allocated or freed.
   std::size_t needless_growth_ = 0;
 };
 

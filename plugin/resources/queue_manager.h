@@ -46,7 +46,7 @@ class QueueManager : Immovable {
   /// queue costs half as much as a launch.
   enum class Search {
     thorough,  // Asks about every queue before it takes all for busy.
-    quick,  // Likewise, but not again soon after. A flood of regions may share queues needlessly.
+    quick,     // Asks only now and then, so a flood of regions may share queues needlessly.
   };
 
   QueueManager(backend::Backend& backend, std::size_t limit);
@@ -57,7 +57,7 @@ class QueueManager : Immovable {
   [[nodiscard]] Use acquire(Search search = Search::thorough);
 
   /// A queue that nothing else will use meanwhile, since foreign work may stall it.
-  /// These are outside the limit.
+  /// Such queues are outside the limit.
   [[nodiscard]] Use acquire_exclusive();
 
   /// Blocks until the work now on the shared queues has finished, and retires what it can of the
@@ -101,7 +101,8 @@ class QueueManager : Immovable {
   EventPool events_;
   std::mutex reserving_mutex_;
   Clock::time_point next_try_to_reserve_;  // Guarded by reserving_mutex_.
-  std::atomic<bool> has_reserved_{false};  // Stored under that. Relaxed: it publishes nothing.
+  // Stored under reserving_mutex_. Relaxed: it publishes nothing.
+  std::atomic<bool> has_reserved_{false};
 
   std::mutex growth_mutex_;  // Held to fill the next element of shared_.
   // Never resized. Elements below shared_count_ are published by its release store.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cassert>
 #include <cstddef>
 #include <functional>
 #include <memory>
@@ -113,6 +114,7 @@ class ResourcePool : Immovable {
 
   void take_back(std::unique_ptr<T> resource) noexcept {
     const std::lock_guard lock(mutex_);
+    assert(idle_.size() < size_ && size_ <= idle_.capacity());
     idle_.push_back(std::move(resource));
   }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cassert>
 
 #include "support/address.h"
 
@@ -54,6 +55,7 @@ Segments::Block Segments::add(std::byte* memory, Size size) {
 }
 
 Segments::Block Segments::take_from(List::iterator segment, std::size_t bytes) {
+  assert(segment->is_slab ? !segment->is_full() : segment->taken == 0);
   if (segment->taken++ == 0) {
     busy_.splice(busy_.end(), idle_, segment);
     segment->block_bytes = bytes;
@@ -77,6 +79,7 @@ Segments::Block Segments::take_from(List::iterator segment, std::size_t bytes) {
 
 void Segments::put_back(Block block) {
   const List::iterator segment = block.segment_;
+  assert(segment->taken > 0);
   if (!segment->is_slab) {
     waste_ -= segment->memory.size() - segment->block_bytes;
     segment->entry_by_size = idle_by_size_.emplace(segment->memory.size(), segment);
@@ -97,6 +100,7 @@ bool Segments::is_alone(Block block) { return block.segment_->taken == 1; }
 std::span<std::byte> Segments::remove_idle(std::size_t most_bytes) {
   const auto oversized = idle_by_size_.upper_bound(most_bytes);
   const auto segment = oversized != idle_by_size_.end() ? oversized->second : idle_.begin();
+  assert(segment->taken == 0);
   const std::span<std::byte> memory = segment->memory;
   if (segment->is_slab) {
     slabs_with_room_[segment->block_bytes].erase(segment);

@@ -1,5 +1,7 @@
 #include "resources/stream_manager.h"
 
+#include <cassert>
+
 namespace sluice {
 
 bool Stream::try_close_gate(backend::GateNeed need) {
@@ -13,7 +15,7 @@ void Stream::wait_for(Mark mark) {
   if (mark.queue == &queue()) {
     if (mark.count > tail_.count) tail_ = mark;
   } else if (!awaited_.covers(mark)) {
-    // A wait would end the holding, and for a mark that nobody asks about, again and again.
+    // A wait would end the buffering, and for a mark that nobody asks about, again and again.
     if (is_buffering() && mark.reached()) return;
     tail_ = queue().submit_wait(waiter_group_, mark);
     awaited_.add(mark);
@@ -45,6 +47,7 @@ StreamManager::StreamManager(QueueManager& queues)
 std::shared_ptr<Stream> StreamManager::lease_on(QueueManager::Use use) {
   auto leased = std::make_shared<LeasedStream>(pool_.acquire());
   Stream* const stream = &*leased->stream;
+  assert(stream->tail_ == Mark{} && stream->awaited_.empty());
   stream->use_ = std::move(use);
   return {std::move(leased), stream};
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cassert>
 #include <memory>
 
 #include "resources/mark.h"
@@ -17,8 +18,9 @@ class Stream : Immovable {
   void record(backend::Event& event) { tail_ = queue().submit_record(waiter_group_, event); }
   [[nodiscard]] bool try_close_gate(backend::GateNeed need);
 
-  // As in TrackedQueue, for a stream that is its own waiter_group.
+  // The stream owns its queue's buffer, so it has to be its own waiter group.
   void start_buffering(std::shared_ptr<LaunchBuffer> buffer) {
+    assert(waiter_group_ == this);
     queue().start_buffering(this, std::move(buffer));
   }
   [[nodiscard]] bool is_buffering() const { return queue().buffer_owner() == this; }
@@ -28,8 +30,8 @@ class Stream : Immovable {
   }
   void stop_buffering() { queue().stop_buffering(this); }
 
-  /// Streams of one waiter_group are only ever waited for together. When they share a queue, no
-  /// event is needed between them. By default a stream is its own waiter_group.
+  /// Streams of one waiter group are only ever waited for together. When they share a queue, no
+  /// event is needed between them. By default a stream is a group by itself.
   void set_waiter_group(const void* waiter_group) { waiter_group_ = waiter_group; }
 
   /// Makes later work follow `mark`, with a device-side wait unless the order is implied.
@@ -38,7 +40,7 @@ class Stream : Immovable {
   /// Makes the tail cover whatever the program has put on the queue itself.
   void fence() { tail_ = queue().fence(); }
 
-  /// Holds on to `resource` until the work submitted so far has finished.
+  /// Keeps `resource` alive until the work submitted so far has finished.
   void keep(std::shared_ptr<const void> resource) const;
 
   /// Reached when all that this stream has submitted, or waited for, has finished.

@@ -1,6 +1,7 @@
 #include "resources/tracked_queue.h"
 
 #include <algorithm>
+#include <cassert>
 
 #include "support/backoff.h"
 #include "support/small_vector.h"
@@ -9,6 +10,7 @@ namespace sluice {
 
 Mark TrackedQueue::submit(const void* waiter_group, const OperationGroup& group) {
   Lock lock(mutex_);
+  assert(!group.fits_buffer || (group.operations.size() == 1 && group.timer == nullptr));
   const bool is_buffered = group.fits_buffer && buffer_owner() == waiter_group;
   if (!is_buffered) prepare_for(waiter_group);
   if (group.region != nullptr) flight_log_.note(*group.region, submitted_ + 1);
@@ -24,6 +26,7 @@ Mark TrackedQueue::submit(const void* waiter_group, const OperationGroup& group)
 }
 
 Mark TrackedQueue::submit_wait(const void* waiter_group, Mark other) {
+  assert(other.queue != this);
   const Recorded recorded = other.queue->event_covering(other.count);
   Lock lock(mutex_);
   prepare_for(waiter_group);
@@ -52,6 +55,7 @@ void TrackedQueue::start_buffering(const void* owner, std::shared_ptr<LaunchBuff
   const std::lock_guard lock(mutex_);
   tail_protected_ = true;
   prepare_for(owner);
+  assert(!buffer_ && buffer->count() == 0);
   if (!alarm_is_set_) alarm_.set(buffer->deadline());
   alarm_is_set_ = true;
   buffer_has_branches_.store(buffer->has_branches(), std::memory_order_relaxed);
@@ -68,6 +72,7 @@ void TrackedQueue::stop_buffering(const void* owner) {
 void TrackedQueue::end_buffering() {
   if (!buffer_) return;
   or_fatal([this] { buffer_->flush(*native_, [this] { record_tail(); }); });
+  assert(buffer_->count() == 0);
   if (finished_count() < submitted_) kept_.push_back({.count = submitted_, .resource = buffer_});
   buffer_.reset();
   buffer_owner_.store(nullptr, std::memory_order_relaxed);
@@ -165,6 +170,7 @@ void TrackedQueue::record_tail() {
   const std::uint64_t tail = sent();
   if (finished_count() == tail) return;
   if (!recorded_.empty() && recorded_.back().count == tail) return;
+  assert(recorded_.empty() || recorded_.back().count < tail);
   auto event = std::make_shared<const EventPool::Lease>(events_.acquire());
   native_->record(**event);
   recorded_.push_back({.count = tail, .event = std::move(event)});
@@ -196,6 +202,7 @@ void TrackedQueue::poll_if_due(Lock lock) {
 
 void TrackedQueue::retire(std::uint64_t count, Lock lock) {
   if (count <= finished_count()) return;
+  assert(lock.owns_lock() && count <= sent());
   retiring_.fetch_add(1, std::memory_order_relaxed);
   finished_.store(count, std::memory_order_release);
   while (!recorded_.empty() && recorded_.front().count <= count) recorded_.pop_front();
@@ -212,6 +219,7 @@ void TrackedQueue::retire(std::uint64_t count, Lock lock) {
 TrackedQueue::Recorded TrackedQueue::event_covering(std::uint64_t count) {
   const std::lock_guard lock(mutex_);
   if (finished_count() >= count) return {};
+  assert(count <= submitted_);
   if (count > sent()) end_buffering();
   if (recorded_.empty() || recorded_.back().count < count) record_tail();
   if (recorded_.back().count == count) return recorded_.back();

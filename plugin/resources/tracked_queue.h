@@ -49,7 +49,7 @@ class LaunchBuffer : Immovable {
   virtual void flush(backend::Queue& queue, const std::function<void()>& record) = 0;
 };
 
-/// A back end's queue with a count of its operations, so that a Mark can name a place in it.
+/// A back end's queue with a count of its operations, so that a Mark can name a position in it.
 /// Events are recorded only where someone may wait, and no thread watches the queue: whoever
 /// learns of progress retires what has finished.
 class TrackedQueue : Immovable {
@@ -84,7 +84,7 @@ class TrackedQueue : Immovable {
   /// A mark behind everything in the queue, including what the program put there itself.
   Mark fence();
 
-  /// Holds on to `resource` until the first `count` operations have finished.
+  /// Keeps `resource` alive until the first `count` operations have finished.
   void keep(std::uint64_t count, std::shared_ptr<const void> resource);
 
   /// A buffer that the operations of this queue may share, since they run one at a time.
@@ -100,7 +100,7 @@ class TrackedQueue : Immovable {
   /// Blocks until all that is in the queue has finished, and what it kept has been given back.
   void drain();
 
-  /// Those that have not been seen to finish.
+  /// The regions that have not been seen to finish.
   [[nodiscard]] std::vector<Site> regions_in_flight() {
     return flight_log_.after(finished_count());
   }
@@ -141,7 +141,7 @@ class TrackedQueue : Immovable {
 
   std::optional<Alarm::Clock::time_point> end_buffering_if_due();
 
-  /// The first event at or after `count`; without an event if that place has been reached.
+  /// The first event at or after `count`; without an event if that position has been reached.
   Recorded event_covering(std::uint64_t count);
 
   const std::unique_ptr<backend::Queue> native_;
@@ -160,7 +160,7 @@ class TrackedQueue : Immovable {
   std::uint64_t submitted_ = 0;
   const void* last_waiter_group_ = nullptr;
   bool tail_protected_ = false;
-  std::deque<Recorded> recorded_;  // In order of count, as is kept_.
+  std::deque<Recorded> recorded_;  // recorded_ and kept_ are in order of count.
   std::deque<Kept> kept_;
   std::weak_ptr<const Buffer> shared_buffer_;
   std::shared_ptr<LaunchBuffer> buffer_;  // Has the last of the submitted operations.

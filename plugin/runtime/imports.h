@@ -15,7 +15,7 @@ class Imports {
 
   /// Whether any name that it imports or exports contains that text.
   [[nodiscard]] bool mentions(std::string_view text) const;
-  /// The places where the loader puts that function's address for the module's calls.
+  /// The slots where the loader puts that function's address for the module's calls.
   [[nodiscard]] std::vector<void**> slots_of(std::string_view function) const;
   /// Whether the module's calls of a function of its own can lead to another module's.
   [[nodiscard]] bool can_be_interposed(std::string_view function) const {

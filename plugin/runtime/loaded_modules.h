@@ -43,7 +43,7 @@ std::vector<LoadedModule> loaded_modules();
 /// Grows whenever a module is loaded. Cheap.
 unsigned long long modules_ever_loaded();
 
-/// The file that holds this address, for messages.
+/// The file that contains this address, for messages.
 std::string file_containing(const void* pointer);
 
 }  // namespace sluice

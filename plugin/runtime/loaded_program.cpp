@@ -138,7 +138,7 @@ void LoadedProgram::describe_device(int device_count, std::span<const AddressPai
   submission.finish();
 }
 
-// A GPU image has had no linker to gather constructors. Each is a variable that holds its address,
+// A GPU image has had no linker to gather constructors. Each is a variable that has its address,
 // and the kernel that calls them expects the runtime to have made an array of those.
 void LoadedProgram::run_structors(const char* stage) {
   const std::string array = concat("__", stage, "_array_");

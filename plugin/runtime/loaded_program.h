@@ -34,7 +34,7 @@ class LoadedProgram : Immovable {
   [[nodiscard]] const std::vector<std::pair<const void*, Kernel>>& kernels() const {
     return kernels_;
   }
-  /// With the indirect functions, as one byte each, so that pointers to them are translated.
+  /// Includes the indirect functions, as one byte each, so that pointers to them are translated.
   [[nodiscard]] const std::vector<Variable>& variables() const { return variables_; }
 
  private:

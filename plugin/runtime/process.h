@@ -3,7 +3,7 @@
 /// The life of the process around the runtime: fork and exit.
 namespace sluice::process {
 
-/// Throws in a forked child, which has none of the runtime's threads and cannot use CUDA.
+/// Throws in a forked child, which has none of the runtime's threads and cannot use a GPU.
 void require_usable();
 
 void note_exit();

@@ -26,7 +26,7 @@ struct Program {
   struct Indirect {
     void* host;
     std::size_t bytes;  // Of a table; 0 for a function.
-    const char* name;   // Of a device variable that holds its address there.
+    const char* name;   // Of a device variable that has its address there.
   };
 
   const void* descriptor = nullptr;  // What its module registered it by.

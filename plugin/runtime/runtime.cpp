@@ -50,7 +50,7 @@ void Runtime::remove_program(const void* descriptor) {
   const auto found = std::ranges::find(registered_, descriptor, &Program::descriptor);
   if (found == registered_.end()) return;
   const Program& program = **found;
-  // At exit it stays loaded: other threads may still use it, and CUDA may have been reset.
+  // At exit it stays loaded: other threads may still use it, and the device may have been reset.
   std::unique_ptr<Program> removed;
   if (!process::is_exiting()) {
     removed = std::move(*found);
@@ -115,7 +115,7 @@ Target& Runtime::loaded_target(std::int64_t number, std::uint64_t generation) {
   }
   std::uint64_t loaded = found.generation.load(std::memory_order_acquire);
   if (loaded >= generation) return target;
-  // Not when the devices are chosen: libomp asks for them while it starts a tool.
+  // This cannot be done as the devices are chosen: libomp asks for them while it starts a tool.
   front_end_.connect_tool(device_count());
   const auto load = [&] { target.load([this] { return programs(); }); };
   // A tool's callbacks may call the loader too.
@@ -238,7 +238,8 @@ bool Runtime::choose_devices(bool even_without_images) {
     return false;
   last_thread::watch();
   if (const auto drivers = drivers_without_image(!known.empty()); !drivers.empty()) {
-    // That calls the loader, whose lock a constructor may hold while it waits for this one.
+    // Starting a driver calls the loader, whose lock a constructor may hold while it waits for this
+    // one.
     choosing.unlock();
     for (const backend::Platform* platform : drivers) platform->start_driver();
     choosing.lock();

@@ -59,22 +59,22 @@ class Runtime : Immovable {
   }
 
   // These throw an Error whose cause is bad_argument if there is no such device.
-  /// That device, with every program loaded, for the thread that meets a construct or a routine.
-  /// Under SLUICE_CURRENT_DEVICE=follow it becomes that thread's current one.
+  /// The device of that number, with every program loaded, for the thread that meets a construct or
+  /// a routine. Under SLUICE_CURRENT_DEVICE=follow it becomes that thread's current one.
   Target& target(std::int64_t number) { return follow(loaded_target(number, generation())); }
 
-  /// The same for the thread that creates a target task. By default it costs nothing once the
-  /// programs of that generation are loaded.
+  /// Loads the programs of that generation on the device, for the thread that creates a target
+  /// task. By default it costs nothing once they are loaded.
   void load_programs(std::int64_t number, std::uint64_t generation);
 
-  /// Only makes it current under that option, if it is a device that can still be used.
+  /// Under SLUICE_CURRENT_DEVICE=follow, makes the device current if it can still be used.
   void follow(std::int64_t number);
 
   /// Grows with each program that is added.
   [[nodiscard]] std::uint64_t generation() const {
     return generation_.load(std::memory_order_relaxed);
   }
-  /// Likewise, but null for the host.
+  /// The device that `target` gives, or null for the host.
   Device* device_or_host(std::int64_t number) {
     return is_host(number) ? nullptr : &target(number).device();
   }
@@ -108,7 +108,7 @@ class Runtime : Immovable {
   /// Throws if that is the host although offload is mandatory.
   Target* target_for_construct(std::int64_t requested, int default_device,
                                std::uint64_t generation);
-  /// The same inside a target task, which any thread may run; so no device becomes current.
+  /// Where a target task runs, or null. Any thread may run that task, so no device becomes current.
   Target* target_for_task(std::int64_t requested, int default_device, std::uint64_t generation);
 
   /// Says, once for each reason, that work stays on the host. Throws if offload is mandatory.
@@ -116,9 +116,10 @@ class Runtime : Immovable {
 
   /// Blocks until the work that is enqueued or held has finished.
   void drain();
-  /// Likewise, and ends the threads that libomp may know, so that it can shut down.
+  /// Drains, and ends the threads that libomp may know, so that it can shut down.
   void stop_threads();
-  /// Likewise. Once no program is left, it also tells an OMPT tool that the devices have ended.
+  /// Stops the threads. Once no program is left, also tells an OMPT tool that the devices have
+  /// ended.
   void stop_threads_at_exit();
 
   [[nodiscard]] bool was_used() const { return used_.load(std::memory_order_relaxed); }
@@ -133,7 +134,7 @@ class Runtime : Immovable {
   };
 
   Slot& slot(std::int64_t number);
-  /// With those programs at least that were there at that generation. A task that may be waited
+  /// The device, with at least the programs of that generation. A task that may be waited
   /// for under the loader's lock names the one of its creation, and so never needs the loader.
   Target& loaded_target(std::int64_t number, std::uint64_t generation);
   Target& follow(Target& target) const {
@@ -153,7 +154,8 @@ class Runtime : Immovable {
       stopping_mutex_;  // Held while threads end, so that a second caller waits for them too.
 
   std::mutex choice_mutex_;  // While it is held, no program is removed and nothing is loaded.
-  std::atomic<bool> chosen_{false};  // Its release store publishes the next three, for good.
+  // Its release store publishes slots_, complaint_ and follows_, for good.
+  std::atomic<bool> chosen_{false};
   std::vector<Slot> slots_;
   std::string complaint_;
   bool follows_ = false;
@@ -161,7 +163,7 @@ class Runtime : Immovable {
   std::mutex mutex_;  // Guards all that follows; generation_ is also read without it.
   std::vector<std::unique_ptr<Program>> registered_;
   std::atomic<std::uint64_t> generation_{0};
-  std::size_t removed_at_exit_ = 0;  // They stay in registered_.
+  std::size_t removed_at_exit_ = 0;  // Such programs stay in registered_.
   bool unified_memory_required_ = false;
   std::set<std::string> warnings_;
 };

@@ -59,8 +59,8 @@ class Target : Immovable {
 
   std::mutex load_mutex_;
   std::map<const Program*, Load> loads_;  // Guarded by load_mutex_.
-  bool streams_reserved_ = false;         // Likewise.
-  bool is_known_to_tool_ = false;         // Likewise.
+  bool streams_reserved_ = false;         // Guarded by load_mutex_.
+  bool is_known_to_tool_ = false;         // Guarded by load_mutex_.
   std::shared_mutex kernels_mutex_;
   std::unordered_multimap<const void*, OwnedKernel> kernels_;  // Guarded by kernels_mutex_.
 };

@@ -11,7 +11,7 @@
 
 namespace sluice {
 
-/// The objects of one type that the program holds. Handles are serial numbers, not addresses, so
+/// The objects of one type that the program has. Handles are serial numbers, not addresses, so
 /// that a stale one never names a newer object. Thread safe.
 template <class T, Address kBeforeFirstHandle>
 class HandleTable : Immovable {
@@ -30,14 +30,14 @@ class HandleTable : Immovable {
     return found == by_handle_.end() ? nullptr : found->second;
   }
 
-  /// Likewise, but throws an Error whose cause is bad_argument. `name` is the argument's.
+  /// Throws an Error whose cause is bad_argument if `handle` is not live. `name` is the argument's.
   std::shared_ptr<T> require(const void* handle, const char* name) {
     if (auto found = find(handle)) return found;
     throw Error(Error::Cause::bad_argument, name,
                 handle == nullptr ? " is null" : " was never created, or is destroyed");
   }
 
-  /// Like `find`, and it is not live afterwards.
+  /// Returns the object, or null, and ends its handle.
   std::shared_ptr<T> remove(const void* handle) {
     const std::lock_guard lock(mutex_);
     auto removed = by_handle_.extract(handle);

@@ -24,7 +24,7 @@ struct Ignored {
   std::set<pid_t> threads;  // Guarded by mutex.
 };
 
-// Each holds the id of the process for which it is true, so that a forked child starts afresh.
+// Each has the id of the process for which it is true, so that a forked child starts afresh.
 // Sequentially consistent: of two threads that set one each, at least one sees both.
 std::atomic<pid_t> watched{0};
 std::atomic<pid_t> main_has_ended{0};
@@ -66,8 +66,8 @@ bool is_in_libomp(const dl_phdr_info& module, Address code) {
   });
 }
 
-// Not by what they have run: libomp starts threads for a league that no code may ever reach. They
-// are idle unless a thread that leads them is alive.
+// What a thread has run does not tell: libomp starts threads for a league that no code may ever
+// reach. They are idle unless a thread that leads them is alive.
 bool was_started_by_libomp(pid_t thread) {
   Address start = thread_list::start_function(thread, reinterpret_cast<Address>(look_out));
   const auto contains = [](dl_phdr_info* module, std::size_t /*size*/, void* code) {
@@ -109,7 +109,8 @@ void* look_out(void* /*unused*/) {
   std::exit(EXIT_SUCCESS);
 }
 
-// Not by a ThreadGroup: exit handlers wait for work in flight only on the program's threads.
+// The lookout is no runtime thread, since exit handlers wait for work in flight only on the
+// program's threads.
 void start_lookout_if_due() {
   const pid_t process = getpid();
   if (watched != process || main_has_ended != process || has_lookout.exchange(process) == process)

@@ -79,7 +79,7 @@ struct Options {  // NOLINT(clang-analyzer-optin.performance.Padding): there is 
   std::optional<std::size_t> num_teams;
   std::optional<std::size_t> teams_thread_limit;
 
-  std::optional<std::size_t> heap_bytes;  // Unset, like the next: the driver's own.
+  std::optional<std::size_t> heap_bytes;  // If this or stack_bytes is unset, the driver chooses.
   std::optional<std::size_t> stack_bytes;
   std::uint32_t info = 0;  // Bits of info::Topic.
   std::size_t memory_threshold = 8192;

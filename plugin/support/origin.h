@@ -18,7 +18,7 @@ struct SourcePosition {
 struct Site {
   const char* construct = "";
   const char* location = nullptr;  // ";file;function;line;column;;"
-  const char* kernel = nullptr;    // Its name holds a function and a line even without -g.
+  const char* kernel = nullptr;    // Its name has a function and a line even without -g.
 
   [[nodiscard]] SourcePosition position() const;
   /// "target data at solver.c:12".

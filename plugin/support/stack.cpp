@@ -68,7 +68,7 @@ std::size_t size_in(const char* variable, char default_unit) {
   return count <= SIZE_MAX >> (10 * power) ? count << (10 * power) : 0;
 }
 
-/// That of `ulimit -s`, but only 2 MiB if that is unlimited.
+/// A new thread's stack: as `ulimit -s` says, but only 2 MiB if that is unlimited.
 std::size_t default_bytes() {
   pthread_attr_t defaults;
   pthread_attr_init(&defaults);

@@ -1,5 +1,6 @@
 #include "support/thread_pool.h"
 
+#include <cassert>
 #include <utility>
 
 #include "support/backoff.h"
@@ -8,6 +9,7 @@
 namespace sluice {
 
 void ThreadPool::post(Job job, std::size_t times) {
+  assert(times > 0);
   auto lock = lock_eagerly(mutex_);
   add_threads();
   if (threads_.size() == 0) {

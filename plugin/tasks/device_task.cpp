@@ -1,6 +1,7 @@
 #include "tasks/device_task.h"
 
 #include <algorithm>
+#include <cassert>
 #include <deque>
 #include <iterator>
 #include <optional>
@@ -215,6 +216,7 @@ DeviceTask::Ready DeviceTask::enter_joins() {
     // libomp has waited only for siblings, so any that is still blocked has another parent.
     std::ranges::for_each(blockers, release_without_libomp);
   }
+  assert(stage() == Stage::blocked);
   for_each_join([](Join& join) { join.expect(); });
   if (may_have_successors_) return publish_release();
   set_released();
@@ -222,6 +224,7 @@ DeviceTask::Ready DeviceTask::enter_joins() {
 }
 
 DeviceTask::Ready DeviceTask::run_and_publish(Kind kind) {
+  assert(stage() == Stage::released);
   const bool outer = in_awaited_task;
   const bool is_awaited = held_in_ != nullptr || may_have_successors_;
   in_awaited_task = outer || is_awaited;

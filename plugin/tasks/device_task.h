@@ -15,7 +15,7 @@ class DeviceTask : public Task, public std::enable_shared_from_this<DeviceTask> 
   /// What `run` does, which decides when and where it may be called.
   enum class Kind {
     enqueues,         // Only puts work behind its predecessors, so they need not have finished.
-    calls_libraries,  // Likewise, but may hold its thread for long.
+    calls_libraries,  // Enqueues too, but may block its thread for long.
     signals,          // Is quick, but needs them finished.
     unknown,          // Either enqueues or runs host code.
     host_code,        // Needs them finished, and may take long.
@@ -35,11 +35,11 @@ class DeviceTask : public Task, public std::enable_shared_from_this<DeviceTask> 
   /// holds it for one of the runtime's threads. Does not wait for predecessors.
   void release();
 
-  /// The same, by its creator, before it has any successor. First lets held predecessors catch up,
-  /// and afterwards blocks if too much is pending.
+  /// A release by the task's creator, before it has any successor. First lets held predecessors
+  /// catch up, and afterwards blocks if too much is pending.
   void release_at_once();
 
-  /// That back-pressure alone. Not for a task that waits for a host task.
+  /// Blocks if the parent has too much pending. Not for a task that waits for a host task.
   void wait_for_room() const;
 
   /// Leaves the release to `release_once`, which libomp is to call.
@@ -63,10 +63,10 @@ class DeviceTask : public Task, public std::enable_shared_from_this<DeviceTask> 
 
   /// Blocks until the tasks that are held now are complete.
   static void wait_for_held_tasks();
-  /// Likewise, unless one of them might be waiting for the caller.
+  /// Waits for the held tasks, unless one of them might be waiting for the caller.
   static void wait_for_held_tasks_if_safe();
 
-  /// Waits for them, and ends the threads that run them until they are needed again.
+  /// Waits for the held tasks, and ends the threads that run them until they are needed again.
   static void stop_threads();
 
  protected:
@@ -82,7 +82,7 @@ class DeviceTask : public Task, public std::enable_shared_from_this<DeviceTask> 
   [[nodiscard]] const Join* only_waiter() const {
     return has_dependences() || enclosing_.taskgroup != nullptr ? nullptr : siblings_.get();
   }
-  /// That of the task's parent, if the task has dependences and the parent is running it at once.
+  /// The parent's Replay, if the task has dependences and the parent is running it at once.
   [[nodiscard]] Replay* replay() const {
     return has_dependences() && !may_have_successors_ && held_in_ == nullptr ? replay_ : nullptr;
   }

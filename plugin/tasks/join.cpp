@@ -1,5 +1,7 @@
 #include "tasks/join.h"
 
+#include <cassert>
+
 #include "support/fork.h"
 #include "support/options.h"
 #include "support/stats.h"
@@ -20,6 +22,7 @@ void Join::arrive(Mark mark) {
     room_ = {.queue = mark.queue, .count = mark.count - (limit / 2)};
     queue_is_full_.store(true, std::memory_order_relaxed);
   }
+  assert(not_enqueued_ > 0);
   --not_enqueued_;
   if (not_enqueued_ == 0 || not_enqueued_ == limit / 2) fewer_held_.notify_all();
 }

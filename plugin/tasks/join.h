@@ -28,7 +28,7 @@ class Join : Immovable {
 
   /// If a task went beyond SLUICE_MAX_PENDING into its queue, blocks until half of that is left.
   void wait_for_room_in_queue();
-  /// Likewise if more tasks than that are held.
+  /// If more than SLUICE_MAX_PENDING tasks are held, blocks until half of that is left.
   void wait_for_fewer_held();
 
   /// Only in the join of a parent's own children.

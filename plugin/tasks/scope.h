@@ -20,7 +20,7 @@ struct Scope {
   /// The device children that libomp has yet to release.
   struct Blocked {
     std::atomic<std::size_t> count{0};  // Relaxed: libomp's own wait follows.
-    /// Those that may still wait for a host task themselves. Only the parent uses it.
+    /// Children that may still wait for a host task themselves. Only the parent uses it.
     std::vector<std::weak_ptr<Task>> right_behind_host_tasks;
   };
 

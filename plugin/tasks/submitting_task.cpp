@@ -1,10 +1,13 @@
 #include "tasks/submitting_task.h"
 
+#include <cassert>
+
 #include "support/options.h"
 
 namespace sluice {
 
 Submission& SubmittingTask::begin(Device& device, const char* kernel) {
+  assert(!has_begun());
   replay_ = options().replay ? replay() : nullptr;
   std::shared_ptr<Stream> stream =
       replay_ != nullptr ? replay_->begin(device.replays(), order(), kernel) : nullptr;

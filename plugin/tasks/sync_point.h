@@ -9,7 +9,8 @@ namespace sluice {
 
 using Tasks = std::vector<std::shared_ptr<Task>>;
 
-/// A place in a queue or on an interop stream. Unlike a Mark, its work need not be enqueued yet.
+/// A position in a call queue or on an interop stream. Unlike a Mark, its work need not be enqueued
+/// yet.
 struct SyncPoint {
   Tasks tasks;  // Together they cover all that is earlier.
   /// The tasks among or before those that wait for a host task, and that libomp knows by their

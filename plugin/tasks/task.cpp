@@ -1,6 +1,7 @@
 #include "tasks/task.h"
 
 #include <algorithm>
+#include <cassert>
 #include <utility>
 
 #include "support/fork.h"
@@ -10,6 +11,7 @@ namespace sluice {
 
 void Task::follow(const std::shared_ptr<Task>& predecessor) {
   if (predecessor.get() == this) return;
+  assert(stage() == Stage::blocked);
   if (node_ && predecessor->node_) node_->follow(*predecessor->node_);
   if (predecessor->known_complete()) return;
   if (predecessor->stage() == Stage::blocked) {
@@ -57,6 +59,7 @@ void Task::wait_for_predecessors() {
 
 std::vector<std::shared_ptr<DeviceTask>> Task::publish(Outcome outcome) {
   predecessors_.clear();
+  assert(stage() != Stage::enqueued);
   outcome_ = std::move(outcome);
   const std::lock_guard lock(mutex_);
   stage_.store(Stage::enqueued, std::memory_order_release);

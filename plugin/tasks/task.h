@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <cassert>
 #include <condition_variable>
 #include <memory>
 #include <mutex>
@@ -42,7 +43,10 @@ class Task : Immovable {
   [[nodiscard]] virtual bool runs_on_host() const { return true; }
   [[nodiscard]] Stage stage() const { return stage_.load(std::memory_order_acquire); }
   /// Only once it is enqueued.
-  [[nodiscard]] const Outcome& outcome() const { return outcome_; }
+  [[nodiscard]] const Outcome& outcome() const {
+    assert(stage() == Stage::enqueued);
+    return outcome_;
+  }
   [[nodiscard]] bool known_complete() const {
     return stage() == Stage::enqueued && outcome_.mark.known_reached();
   }
@@ -86,7 +90,7 @@ class Task : Immovable {
   std::shared_ptr<Stream> hand_over_stream(const Device& device);
 
   void set_released() { stage_.store(Stage::released, std::memory_order_release); }
-  /// The same, for a task that may have successors. Returns those that were waiting.
+  /// Marks a task that may have successors as released, and returns those that were waiting.
   [[nodiscard]] std::vector<std::shared_ptr<DeviceTask>> publish_release();
   [[nodiscard]] const List& predecessors() const { return predecessors_; }
   /// A predecessor that is still blocked, unless this task has been released. Thread safe.

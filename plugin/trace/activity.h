@@ -16,7 +16,7 @@ class Activity final : public QueueTimer {
  public:
   Activity(backend::Backend& backend, int device);
 
-  /// Not yet recorded. It must live until it has finished.
+  /// Once it is recorded, it must live until it has finished.
   [[nodiscard]] TimedEvent new_timed_event() {
     return std::make_shared<const EventPool::Lease>(events_.acquire());
   }

@@ -68,7 +68,7 @@ bool File::try_open(const std::filesystem::path& path) {
   struct stat status{};
   is_regular_ = fstat(descriptor_, &status) == 0 && S_ISREG(status.st_mode);
   if (!is_regular_) return true;
-  // Not flock, which a forked child would go on holding. Some file systems have no locks at all.
+  // A forked child would keep a lock by flock. Some file systems have no locks at all.
   if (lockf(descriptor_, F_TLOCK, 0) != 0 && (errno == EAGAIN || errno == EACCES)) {
     ::close(std::exchange(descriptor_, -1));
     return false;

@@ -33,7 +33,7 @@ void ForeignWorkTracer::begin_use() {
 }
 
 void ForeignWorkTracer::sample() {
-  // Its holder may be stuck in the driver, on a full stream behind a gate.
+  // Whoever has the lock may be stuck in the driver, on a full stream behind a gate.
   const std::unique_lock lock(mutex_, std::try_to_lock);
   try {
     if (lock && stretch_ && timeline_.is_usable()) look(*stretch_);

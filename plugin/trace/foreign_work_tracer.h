@@ -11,7 +11,7 @@
 namespace sluice::trace {
 
 /// Traces the stream of one interop object. Sluice does not see the program put work there, so a
-/// timed_event at each construct gives only limits, and samples of the stream tell when it was busy
+/// timed event at each construct gives only limits, and samples of the stream tell when it was busy
 /// in between. Thread safe.
 class ForeignWorkTracer : Immovable {
  public:

@@ -27,7 +27,7 @@ struct TrackPosition {
 /// A task as the trace knows it. Its creator adds the edges before any other thread has it.
 class Node {
  public:
-  /// All that successors keep of it, so that a chain of tasks does not hold on to its past.
+  /// All that successors keep of it, so that a chain of tasks does not keep its past alive.
   struct Anchor {
     std::uint64_t number = 0;
     std::optional<TrackPosition> last_slice;  // Guarded by the lock of the Log.

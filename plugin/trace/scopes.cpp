@@ -49,7 +49,7 @@ struct ConstructScope::State {
   Site site;
   std::shared_ptr<Node> node;
   bool nowait;
-  bool blocks;  // So does one with nowait that libomp runs.
+  bool blocks;  // Also true of a nowait construct that libomp runs.
   ConstructScope* outer;
   Time begin = Log::get().now();
   std::optional<int> device = {};

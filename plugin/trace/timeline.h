@@ -62,7 +62,7 @@ class Timeline : Immovable {
   void add(const backend::Queue& queue, Span span);
   /// The spans of all devices that have not been written.
   [[nodiscard]] static std::size_t pending() { return all_pending.load(std::memory_order_relaxed); }
-  /// Those that have come since a thread last began to measure.
+  /// The spans that have come since a thread last began to measure.
   [[nodiscard]] static std::size_t unseen() { return all_unseen.load(std::memory_order_relaxed); }
   /// False once the device has failed or was reset. It is then asked nothing more.
   [[nodiscard]] bool is_usable();
@@ -72,7 +72,8 @@ class Timeline : Immovable {
   void measure();
   /// Writes what has been measured. By one thread at a time, which may be another.
   void write();
-  /// Writes what is left as unfinished, without calling the device. Not beside those two.
+  /// Writes what is left as unfinished, without calling the device. No thread may be measuring or
+  /// writing.
   void close();
 
  private:
@@ -103,10 +104,10 @@ class Timeline : Immovable {
   backend::Backend& backend_;
   const std::uint64_t process_;
   static inline std::atomic<std::size_t> all_pending{0};  // Relaxed: a hint.
-  static inline std::atomic<std::size_t> all_unseen{0};   // Likewise.
+  static inline std::atomic<std::size_t> all_unseen{0};   // Relaxed: a hint.
   std::atomic<bool> has_failed_{false};                   // Relaxed: it publishes nothing.
 
-  std::mutex mutex_;  // Guards the next two.
+  std::mutex mutex_;  // Guards new_spans_ and measured_.
   std::vector<std::pair<const backend::Queue*, Span>> new_spans_;
   std::vector<Finished> measured_;
 

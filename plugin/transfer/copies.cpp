@@ -29,7 +29,7 @@ Way choose_way(Submission& submission, Direction direction, const Transfer& tran
         direction == Direction::from_device || (!known && submission.may_read_host_now());
     return is_ready ? Way::at_once : Way::chunked;
   }
-  // CUDA refuses a copy that starts in pinned memory and runs out of it.
+  // A driver refuses a copy that starts in pinned memory and runs out of it.
   if (known || !submission.policy().may_block || !is_plain || transfer.rows > 1)
     return Way::chunked;
   const bool help_pays = !backend.description().is_host && SharedCopy::gets_help();
@@ -56,7 +56,7 @@ std::size_t span_of(const Transfer& first, const Transfer& last) {
   return static_cast<std::size_t>(last.device - first.device) + last.total_bytes();
 }
 
-/// Each of the group adjoins the one before.
+/// Each transfer of the group must adjoin the one before it.
 void stage_at_once(Submission& submission, Direction direction, std::span<const Transfer> group) {
   const Transfer& first = group.front();
   const std::size_t bytes = span_of(first, group.back());

@@ -1,6 +1,7 @@
 #include "transfer/memory_operation.h"
 
 #include <algorithm>
+#include <cassert>
 #include <cstring>
 #include <vector>
 
@@ -126,6 +127,7 @@ MemoryOperation MemoryOperation::fill(Endpoint to, std::byte value, std::size_t 
 }
 
 void MemoryOperation::enqueue(Submission& submission) const {
+  assert(&submission.device() == device_);
   // A device pointer can also lead to pinned or managed memory, which the host reads.
   if (to_.device != nullptr && !submission.policy().waits_at_end) {
     const auto known = to_.device->backend().classify(to_.address);

@@ -13,15 +13,15 @@ struct Endpoint {
   Device* device = nullptr;
   std::byte* address = nullptr;
 
-  /// With the device that has the memory, whichever `asked` is. That may be the host.
+  /// The address with the device that has the memory, whichever `asked` is. That may be the host.
   static Endpoint of(const void* address, Device& asked);
 };
 
 /// A copy or a fill that the program asks for by address, outside the present table.
 class MemoryOperation {
  public:
-  /// The places are those of the section's first element. Memory of another device than its place
-  /// names is used on its own.
+  /// The endpoints are those of the section's first element. Memory of another device than its
+  /// endpoint names is used on its own.
   static MemoryOperation copy(Endpoint to, Endpoint from, Section section);
   static MemoryOperation fill(Endpoint to, std::byte value, std::size_t bytes);
 

@@ -12,7 +12,7 @@ namespace sluice {
 struct Section {
   struct Axis {
     std::size_t count;
-    std::size_t to_stride;  // In bytes, like the next.
+    std::size_t to_stride;  // Both strides are in bytes.
     std::size_t from_stride;
   };
   /// The offsets are from the section's first element.

@@ -1,6 +1,7 @@
 #include "transfer/transfer.h"
 
 #include <algorithm>
+#include <cassert>
 #include <cstring>
 
 #include "support/address.h"
@@ -18,12 +19,14 @@ void copy_part(const Transfer& whole, std::byte* to, const std::byte* from, std:
   }
 }
 
-/// Cuts the range of the packed form into runs. Calls `data(host, offset, bytes)` for those that
+/// Cuts the range of the packed form into pieces. Calls `data(host, offset, bytes)` for those that
 /// are copied, and `pointer(device_bytes, offset, bytes)` for those in attached pointers. Offsets
 /// count from `begin`.
 template <class Data, class Pointer>
-void for_each_run(const Transfer& transfer, std::size_t begin, std::size_t end, const Data& data,
-                  const Pointer& pointer) {
+void for_each_piece(const Transfer& transfer, std::size_t begin, std::size_t end, const Data& data,
+                    const Pointer& pointer) {
+  assert(begin <= end && end <= transfer.total_bytes());
+  assert(transfer.rows == 1 || transfer.attached.empty());
   auto next = std::ranges::partition_point(transfer.attached, [&](const auto& attached) {
     return attached.offset + kPointerBytes <= begin;
   });
@@ -48,12 +51,12 @@ void Transfer::pack(std::size_t begin, std::size_t end, std::byte* staging) cons
   const auto copy = [&](const std::byte* from, std::size_t offset, std::size_t count) {
     copy_part(*this, staging + offset, from, count);
   };
-  for_each_run(*this, begin, end, copy, copy);
+  for_each_piece(*this, begin, end, copy, copy);
 }
 
 // The host's pointers are stepped over, not put back afterwards: other tasks may be reading them.
 void Transfer::unpack(std::size_t begin, std::size_t end, const std::byte* staging) const {
-  for_each_run(
+  for_each_piece(
       *this, begin, end,
       [&](std::byte* to, std::size_t offset, std::size_t count) {
         copy_part(*this, to, staging + offset, count);

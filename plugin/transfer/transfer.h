@@ -41,7 +41,7 @@ struct Transfer {
   [[nodiscard]] std::size_t host_extent() const { return ((rows - 1) * host_pitch) + bytes; }
 
   // Staging memory has the rows next to each other, as the device sees them. These two copy the
-  // bytes from `begin` up to `end` of that form, and `staging` is the place of the first.
+  // bytes from `begin` up to `end` of that form, and `staging` is the address of the first.
   void pack(std::size_t begin, std::size_t end, std::byte* staging) const;
   void unpack(std::size_t begin, std::size_t end, const std::byte* staging) const;
 };

@@ -1,5 +1,6 @@
 #include "backend/cuda/backlog.h"
 
+#include <cassert>
 #include <thread>
 #include <utility>
 
@@ -62,6 +63,7 @@ void Backlog::try_to_make(std::uint64_t count) {
   }
   for (std::uint64_t next = made_.load(std::memory_order_relaxed) + 1; next <= count; ++next) {
     auto lock = lock_eagerly(mutex_);
+    assert(!calls_.empty());
     const std::function<void()> call = std::move(calls_.front());
     calls_.pop_front();
     lock.unlock();

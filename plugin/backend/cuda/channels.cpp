@@ -31,7 +31,7 @@ bool is_under_mps(CUdevice device) {
 
 }  // namespace
 
-// A timed event holds up its channel until the kernel before it has ended, so under a trace no more
+// A timed event blocks its channel until the kernel before it has ended, so under a trace no more
 // kernels overlap than there are channels. `sluice run` asks for more. Without it, the environment
 // can be changed only while no other thread may be reading it.
 CUresult start_driver() {

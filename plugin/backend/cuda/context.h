@@ -58,9 +58,9 @@ class Context : Immovable {
   const int number_;
   const bool is_primary_;
   std::once_flag retained_;
-  CUcontext handle_ = nullptr;       // Written under retained_, as is the next.
+  CUcontext handle_ = nullptr;       // handle_ and id_ are written under retained_.
   unsigned long long id_ = 0;        // A reset keeps the handle, but not this.
-  std::atomic<bool> in_use_{false};  // Its release store publishes those two.
+  std::atomic<bool> in_use_{false};  // Its release store publishes handle_ and id_.
   std::once_flag printing_;
   std::atomic<CUevent> never_recorded_{nullptr};  // Release and acquire publish the event.
 };

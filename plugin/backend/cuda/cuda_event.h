@@ -28,7 +28,8 @@ class CudaEvent final : public Event {
   /// The deferred call that records it. Written only when the event is recorded, which its owner
   /// does not overlap with any other use.
   Backlog::Ticket recording;
-  bool known_finished = false;  // Likewise: the queue was idle, and the driver was not told.
+  // Written with `recording`, if the queue was idle and the driver was not told.
+  bool known_finished = false;
 
  private:
   Context& context_;

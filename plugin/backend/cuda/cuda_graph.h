@@ -33,7 +33,7 @@ class CudaGraph final : public Graph {
   };
 
   Context& context_;
-  Owned<CUgraph> description_;  // Its nodes name those of the next.
+  Owned<CUgraph> description_;  // Its nodes name those of executable_.
   Owned<CUgraphExec> executable_;
   std::mutex mutex_;  // Guards instances_, and is held from the first update to the launch.
   std::vector<Instance> instances_;

@@ -1,6 +1,7 @@
 #include "backend/cuda/cuda_queue.h"
 
 #include <atomic>
+#include <cassert>
 #include <vector>
 
 #include "backend/cuda/cuda_event.h"
@@ -105,6 +106,7 @@ class CudaQueue final : public Queue {
 
   void open_gate() override {
     const std::lock_guard lock(gate_mutex_);
+    assert(!all_gates_open());
     // Release: the work behind the gate may read what host tasks wrote to pinned memory.
     gates_opened_->fetch_add(1, std::memory_order_release);
     if (all_gates_open()) gates_.remove();

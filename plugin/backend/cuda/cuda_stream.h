@@ -25,7 +25,7 @@ class CudaStream final : public Executor {
   /// Until the word in pinned memory is at least `value`.
   void wait_for_value(const void* word, std::uint32_t value);
 
-  // These two include the backlog.
+  // `finished` and `synchronize` cover the calls in the backlog too.
   bool finished();
   void synchronize();
 

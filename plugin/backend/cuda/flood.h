@@ -61,10 +61,11 @@ class Flood {
   using Clock = std::chrono::steady_clock;
   static constexpr std::chrono::microseconds kLongestGap{50};
   static constexpr unsigned kLeastLaunches = 16;
-  // So many threads keep the driver busy by themselves, and helpers would only be in their way.
+  // This many flooding threads keep the driver busy, and submitters would only be in their way.
   static constexpr unsigned kCrowd = 4;
 
-  /// Each flooding thread counts its rounds in one place, and so sees how many the others make.
+  /// Each flooding thread counts its rounds in one shared counter, and so sees how many the others
+  /// make.
   void count_company() {
     static std::atomic<unsigned> rounds{0};  // Relaxed: a hint.
     const unsigned now = rounds.fetch_add(1, std::memory_order_relaxed);

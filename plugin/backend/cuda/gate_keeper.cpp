@@ -1,6 +1,7 @@
 #include "backend/cuda/gate_keeper.h"
 
 #include <algorithm>
+#include <cassert>
 
 #include "backend/cuda/cuda_module.h"
 #include "backend/cuda/flood.h"
@@ -150,6 +151,7 @@ void GateKeeper::run_alone(CudaStream& own,
     for (const Backoff backoff; !stream->finished() && !unless_gated([] {});) backoff.pause();
   }
   const std::lock_guard lock(detour_mutex_);
+  assert(detour_ != nullptr);
   enqueue(*detour_);
   detour_->synchronize();
 }
@@ -189,6 +191,7 @@ std::vector<CudaStream*> GateKeeper::streams() {
 
 void GateKeeper::remove() {
   const std::lock_guard lock(mutex_);
+  assert(gated_streams_ > 0);
   --gated_streams_;
 }
 

@@ -82,7 +82,7 @@ void on_crash(int signal, siginfo_t* fault, void* context) {
     print(*kernel, signal, is_stack_overflow(*fault, *static_cast<ucontext_t*>(context)));
   }
   prepare_for_death();
-  // Delivered on return, so that a core dump shows the place of the fault.
+  // Delivered on return, so that a core dump shows where the fault happened.
   std::signal(signal, SIG_DFL);
   std::raise(signal);
 }

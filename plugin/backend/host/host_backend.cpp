@@ -83,7 +83,7 @@ class HostBackend final : public Backend {
 
   std::unique_ptr<Module> load(const ElfImage& image) override { return load_host_module(image); }
 
-  // With its thread, since only now can the caller still share another queue instead.
+  // The thread starts here, since only now can the caller still share another queue instead.
   std::unique_ptr<Queue> create_queue() override {
     auto queue = std::make_unique<HostQueue>(immediate_);
     queue->start();

@@ -39,7 +39,8 @@ class MemoryFile : Immovable {
     }
   }
 
-  /// With the numbers that `self` stands for, since a debugger opens it from its own process.
+  /// The path has the numbers that `self` stands for, since a debugger opens it from its own
+  /// process.
   [[nodiscard]] std::string path(const char* self) const {
     std::error_code ignored;
     const std::string numbers = std::filesystem::read_symlink(concat(kProc, self), ignored);

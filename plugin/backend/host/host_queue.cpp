@@ -1,6 +1,7 @@
 #include "backend/host/host_queue.h"
 
 #include <algorithm>
+#include <cassert>
 #include <chrono>
 #include <thread>
 #include <vector>
@@ -168,6 +169,7 @@ bool HostQueue::try_close_gate(GateNeed /*need*/) {
 void HostQueue::open_gate() {
   {
     const std::lock_guard lock(mutex_);
+    assert(gates_opened_ < gates_closed_);
     ++gates_opened_;
   }
   worker_may_proceed_.notify_one();
@@ -180,6 +182,7 @@ bool HostQueue::has_finished(std::uint64_t count) {
 
 void HostQueue::await(std::uint64_t count) {
   std::unique_lock lock(mutex_);
+  assert(count <= submitted_);
   while (finished_ < count) {
     first_awaited_ = std::min(first_awaited_, count);
     progressed_.wait(lock);

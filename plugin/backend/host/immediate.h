@@ -27,7 +27,8 @@ class Immediate final : public Executor {
 /// Runs `kernel` so that its parallel regions get at most `thread_limit` threads, if that is not
 /// zero.
 using KernelRunner = void (*)(std::uint32_t thread_limit, const std::function<void()>& kernel);
-/// That takes the OpenMP runtime, which this layer does not know. To be called before any launch.
+/// Limiting threads takes the OpenMP runtime, which this layer does not know. To be called before
+/// any launch.
 void set_kernel_runner(KernelRunner runner);
 
 }  // namespace sluice::backend::host
