@@ -14,6 +14,14 @@ list(FILTER cuda_sources EXCLUDE REGEX "absent.cpp$")
 
 add_library(sluice_core STATIC ${core_sources})
 if(CUDAToolkit_FOUND)
+  find_file(blas_header cublas_v2.h PATHS ${CUDAToolkit_INCLUDE_DIRS} NO_DEFAULT_PATH NO_CACHE)
+  find_file(solver_header cusolverDn.h PATHS ${CUDAToolkit_INCLUDE_DIRS} NO_DEFAULT_PATH NO_CACHE)
+  if(NOT blas_header OR NOT solver_header)
+    message(WARNING "Sluice: the CUDA toolkit lacks cublas_v2.h or cusolverDn.h, so GPUs get no "
+                    "call queues or library handles; install libcublas-dev and libcusolver-dev")
+    list(FILTER cuda_sources EXCLUDE REGEX "(linalg/cuda/[^/]*|library_handles.cpp)$")
+    list(APPEND cuda_sources backend/cuda/library_handles_absent.cpp linalg/cuda/absent.cpp)
+  endif()
   # For every generation of GPU that the toolkit knows, and as PTX for later ones.
   add_custom_command(OUTPUT linalg_kernels.c BYPRODUCTS linalg_kernels.fatbin
                      DEPENDS linalg/cuda/kernels.cu linalg/cuda/kernel_arguments.h

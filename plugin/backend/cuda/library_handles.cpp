@@ -1,5 +1,8 @@
 #include "backend/cuda/library_handles.h"
 
+#include <cublas_v2.h>
+#include <cusolverDn.h>
+
 #include <algorithm>
 #include <array>
 #include <string>
@@ -31,7 +34,7 @@ int driver_release() {
   return version / 1000;
 }
 
-/// It needs a driver of its own release, and has no code for GPUs before sm_75.
+/// CUDA 13 needs a driver of its own release, and has no code for GPUs before sm_75.
 bool can_run_cuda_13() {
   int count = 0;
   driver().cuDeviceGetCount(&count);
@@ -47,7 +50,7 @@ bool can_run_cuda_13() {
   return driver_release() >= 13;
 }
 
-/// The better one first. That is settled once, so that both libraries follow it.
+/// The better release comes first. The order is settled once, so that both libraries follow it.
 const std::array<Release, 2>& releases() {
   static constinit BoundOnce<std::array<Release, 2>> ranked;
   return ranked.get([] {
@@ -57,85 +60,77 @@ const std::array<Release, 2>& releases() {
   });
 }
 
-/// The few functions that the pool needs have the same shape in both libraries, with enumerations
-/// as int. Declaring them here spares the build both libraries' headers.
-class LibraryApi {
- public:
-  using Status = int;
-
-  /// A mode of a handle, with the functions that read and write it.
-  struct Setting {
-    Status (*get)(void* handle, int* value) = nullptr;
-    Status (*set)(void* handle, int value) = nullptr;
-  };
-
-  struct Names {
-    const char* library;
-    std::string prefix;
-    std::string suffix;  // Of the names that have a second version.
-    std::vector<std::string> settings;
-    Status allocation_failed;
-  };
-
-  LibraryApi(const Names& names, const SharedLibrary& library)
-      : name(names.library), allocation_failed(names.allocation_failed) {
-    library.bind(create, concat(names.prefix, "Create", names.suffix).c_str());
-    library.bind(destroy, concat(names.prefix, "Destroy", names.suffix).c_str());
-    library.bind(set_stream, concat(names.prefix, "SetStream", names.suffix).c_str());
-    for (const std::string& setting : names.settings) bind_setting(library, names, setting);
-  }
-
-  const char* name;
-  Status allocation_failed;
-  Status (*create)(void** handle) = nullptr;
-  Status (*destroy)(void* handle) = nullptr;
-  Status (*set_stream)(void* handle, CUstream stream) = nullptr;
-  std::vector<Setting> settings;
-
- private:
-  void bind_setting(const SharedLibrary& library, const Names& names, const std::string& setting) {
-    Setting bound;
-    // A release that lacks a setting gives the program no way to change it either.
-    if (library.try_bind(bound.get, concat(names.prefix, "Get", setting).c_str()) &&
-        library.try_bind(bound.set, concat(names.prefix, "Set", setting).c_str())) {
-      settings.push_back(bound);
-    }
-  }
+/// The functions that read and write one mode of a handle, with enumerations as int. They are bound
+/// by name alone, since the loaded library may have modes that the build's headers lack.
+struct HandleMode {
+  int (*get)(void* handle, int* value) = nullptr;
+  int (*set)(void* handle, int value) = nullptr;
 };
 
-LibraryApi::Names names_in(Library library) {
-  if (library == Library::blas) {
-    return {
-        .library = "cuBLAS",
-        .prefix = "cublas",
-        .suffix = "_v2",
-        .settings = {"PointerMode_v2", "MathMode", "AtomicsMode", "SmCountTarget",
-                     "EmulationStrategy", "EmulationSpecialValuesSupport",
-                     "FixedPointEmulationMantissaControl", "FixedPointEmulationMaxMantissaBitCount",
-                     "FixedPointEmulationMantissaBitOffset"},
-        .allocation_failed = 3};
+std::vector<HandleMode> bind_modes(const SharedLibrary& library, const char* prefix,
+                                   std::initializer_list<const char*> names) {
+  std::vector<HandleMode> modes;
+  for (const char* name : names) {
+    HandleMode mode;
+    // A release that lacks a mode gives the program no way to change it either.
+    if (library.try_bind(mode.get, concat(prefix, "Get", name).c_str()) &&
+        library.try_bind(mode.set, concat(prefix, "Set", name).c_str())) {
+      modes.push_back(mode);
+    }
   }
-  return {.library = "cuSOLVER",
-          .prefix = "cusolverDn",
-          .suffix = "",
-          .settings = {"DeterministicMode", "MathMode", "EmulationStrategy"},
-          .allocation_failed = 2};
+  return modes;
 }
 
-const LibraryApi& api_of(Library library) {
-  static constinit std::array<BoundOnce<LibraryApi>, 2> apis;  // By Library.
-  return apis[static_cast<std::size_t>(library)].get(
-      [&] { return LibraryApi(names_in(library), load_library(library)); });
-}
+struct CublasApi {
+  using Handle = cublasHandle_t;
+  static constexpr Library kLibrary = Library::blas;
+  static constexpr const char* kName = "cuBLAS";
+  static constexpr int kAllocationFailed = CUBLAS_STATUS_ALLOC_FAILED;
 
+  explicit CublasApi(const SharedLibrary& library) {
+    library.bind(create, "cublasCreate_v2");
+    library.bind(destroy, "cublasDestroy_v2");
+    library.bind(set_stream, "cublasSetStream_v2");
+    modes = bind_modes(
+        library, "cublas",
+        {"PointerMode_v2", "MathMode", "AtomicsMode", "SmCountTarget", "EmulationStrategy",
+         "EmulationSpecialValuesSupport", "FixedPointEmulationMantissaControl",
+         "FixedPointEmulationMaxMantissaBitCount", "FixedPointEmulationMantissaBitOffset"});
+  }
+
+  decltype(&::cublasCreate_v2) create = nullptr;
+  decltype(&::cublasDestroy_v2) destroy = nullptr;
+  decltype(&::cublasSetStream_v2) set_stream = nullptr;
+  std::vector<HandleMode> modes;
+};
+
+struct CusolverApi {
+  using Handle = cusolverDnHandle_t;
+  static constexpr Library kLibrary = Library::solver;
+  static constexpr const char* kName = "cuSOLVER";
+  static constexpr int kAllocationFailed = CUSOLVER_STATUS_ALLOC_FAILED;
+
+  explicit CusolverApi(const SharedLibrary& library) {
+    library.bind(create, "cusolverDnCreate");
+    library.bind(destroy, "cusolverDnDestroy");
+    library.bind(set_stream, "cusolverDnSetStream");
+    modes =
+        bind_modes(library, "cusolverDn", {"DeterministicMode", "MathMode", "EmulationStrategy"});
+  }
+
+  decltype(&::cusolverDnCreate) create = nullptr;
+  decltype(&::cusolverDnDestroy) destroy = nullptr;
+  decltype(&::cusolverDnSetStream) set_stream = nullptr;
+  std::vector<HandleMode> modes;
+};
+
+template <class Api>
 class CudaLibraryHandle final : public LibraryHandle {
  public:
-  CudaLibraryHandle(Context& context, const LibraryApi& api) : context_(context), api_(api) {
+  explicit CudaLibraryHandle(Context& context) : context_(context), api_(bound_api()) {
     const Context::Current current(context_);
     check(api_.create(&handle_), "creating a handle");
-    for (const LibraryApi::Setting& setting : api_.settings) {
-      setting.get(handle_, &initial_values_.emplace_back());
-    }
+    for (const HandleMode& mode : api_.modes) mode.get(handle_, &initial_values_.emplace_back());
   }
 
   ~CudaLibraryHandle() override {
@@ -155,18 +150,24 @@ class CudaLibraryHandle final : public LibraryHandle {
     api_.set_stream(handle_, nullptr);
     for (std::size_t i = 0; i < initial_values_.size(); ++i) {
       int value = initial_values_[i];
-      api_.settings[i].get(handle_, &value);
-      if (value != initial_values_[i]) api_.settings[i].set(handle_, initial_values_[i]);
+      api_.modes[i].get(handle_, &value);
+      if (value != initial_values_[i]) api_.modes[i].set(handle_, initial_values_[i]);
     }
   }
 
   void* native_handle() override { return handle_; }
 
  private:
-  void check(LibraryApi::Status status, const char* action) const {
+  static const Api& bound_api() {
+    static constinit BoundOnce<Api> api;
+    return api.get([] { return Api(load_library(Api::kLibrary)); });
+  }
+
+  static void check(int status, const char* action) {
     if (status == 0) return;
-    const std::string failure = concat(api_.name, " failed with status ", status, " when ", action);
-    if (status == api_.allocation_failed) {
+    const std::string failure =
+        concat(Api::kName, " failed with status ", status, " when ", action);
+    if (status == Api::kAllocationFailed) {
       throw Error(Error::Cause::out_of_memory, failure, ": it is out of memory");
     }
     // Both libraries also give their general statuses when their code finds no room.
@@ -183,8 +184,8 @@ class CudaLibraryHandle final : public LibraryHandle {
   }
 
   Context& context_;
-  const LibraryApi& api_;
-  void* handle_ = nullptr;
+  const Api& api_;
+  typename Api::Handle handle_ = nullptr;
   std::vector<int> initial_values_;
 };
 
@@ -199,13 +200,15 @@ const SharedLibrary& load_library(Library library) {
                  ? SharedLibrary({first.cublas, second.cublas, "libcublas.so"})
                  : SharedLibrary({first.cusolver, second.cusolver, "libcusolver.so"});
     } catch (const Error& error) {
-      throw Error(names_in(library).library, " cannot be loaded: ", error.what());
+      const char* const name = library == Library::blas ? CublasApi::kName : CusolverApi::kName;
+      throw Error(name, " cannot be loaded: ", error.what());
     }
   });
 }
 
 std::unique_ptr<LibraryHandle> create_library_handle(Context& context, Library library) {
-  return std::make_unique<CudaLibraryHandle>(context, api_of(library));
+  if (library == Library::blas) return std::make_unique<CudaLibraryHandle<CublasApi>>(context);
+  return std::make_unique<CudaLibraryHandle<CusolverApi>>(context);
 }
 
 }  // namespace sluice::backend::cuda

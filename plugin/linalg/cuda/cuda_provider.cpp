@@ -1,208 +1,221 @@
 #include <numeric>
 
 #include "linalg/cuda/least_squares.h"
-#include "linalg/cuda/vendor_calls.h"
+#include "support/address.h"
 
 namespace sluice::linalg {
 namespace cuda {
 namespace {
 
+using Op = cublasOperation_t;
+using Uplo = cublasFillMode_t;
+using Side = cublasSideMode_t;
+using EigMode = cusolverEigMode_t;
+
+/// A routine's object of settings, which is destroyed with the pointer.
+template <class Object, class Destroy>
+auto make_settings(const Bound<cusolverStatus_t (*)(Object**)>& create,
+                   const Bound<Destroy>& destroy) {
+  Object* made = nullptr;
+  create(&made);
+  return std::unique_ptr<Object, Destroy>(made, destroy.unchecked);
+}
+
 /// Where LAPACK leaves alone the triangle that `uplo` does not name, cuSOLVER may work in it.
-template <class Work>
-void keeping_other_triangle(VendorCalls& calls, const Matrices& matrices, int uplo,
-                            const Work& work) {
-  MoveTriangle move{
-      .matrices = matrices,
-      .is_upper = uplo == 'L',
-      .stash = calls.take_elements(matrices.count * matrices.columns * matrices.columns)};
+void keeping_other_triangle(VendorCalls& calls, Uplo uplo, int n, int lda, const auto& work) {
+  MoveTriangle move{.matrices = calls.matrices(n, lda), .is_upper = uplo == CUBLAS_FILL_MODE_LOWER};
+  const std::size_t elements = move.matrices.count * move.matrices.columns * move.matrices.columns;
+  move.stash = calls.take<std::byte>(elements * calls.form.element_bytes);
   calls.launch(move);
   work();
   move.restores = true;
   calls.launch(move);
 }
 
-void gemm(VendorCalls& calls) {
-  const std::size_t count = calls.batch.size();
-  if (count == 1) {
-    calls.blas(calls.lib.gemm, calls.arguments());
-  } else if (calls.batch.strides) {
-    calls.blas(calls.lib.gemm_strided, {calls.strided_arguments(), count});
+template <class T>
+void gemm(VendorCalls& calls, const Libraries<T>& lib) {
+  const auto [transa, transb, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc] =
+      calls.arguments<Op, Op, int, int, int, const T*, T*, int, T*, int, const T*, T*, int>();
+  if (calls.count() == 1) {
+    lib.gemm(calls.blas(), transa, transb, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc);
+  } else if (const auto& strides = calls.batch.strides) {
+    const auto stride = [&](std::size_t operand) {
+      return static_cast<long long>(strides->bytes[operand] / sizeof(T));
+    };
+    lib.gemm_strided(calls.blas(), transa, transb, m, n, k, alpha, a, lda, stride(0), b, ldb,
+                     stride(1), beta, c, ldc, stride(2), calls.count());
   } else {
-    calls.blas(calls.lib.gemm_batched, {calls.listed_arguments(), count});
+    lib.gemm_batched(calls.blas(), transa, transb, m, n, k, alpha, calls.list<T>(0), lda,
+                     calls.list<T>(1), ldb, beta, calls.list<T>(2), ldc, calls.count());
   }
 }
 
-// With its result in host memory, cuBLAS would wait for it.
-void reduce(VendorCalls& calls, const Entry& routine) {
-  const auto set_mode = [&](int on_device) { calls.blas(calls.lib.set_pointer_mode, on_device); };
-  set_mode(1);
+// In the host's pointer mode, cuBLAS would wait for the result.
+template <class T>
+void reduce(const VendorCalls& calls, const Libraries<T>& lib, const auto& routine,
+            const auto& problem) {
+  T* const result = reinterpret_cast<T*>(calls.scalar_result());
+  lib.set_pointer_mode(calls.blas(), CUBLAS_POINTER_MODE_DEVICE);
   try {
-    calls.blas(routine, {calls.arguments(), calls.scalar_place()});
+    spread(routine, calls.blas(), problem, result);
   } catch (const Error&) {
-    set_mode(0);
+    lib.set_pointer_mode(calls.blas(), CUBLAS_POINTER_MODE_HOST);
     throw;
   }
-  set_mode(0);
+  lib.set_pointer_mode(calls.blas(), CUBLAS_POINTER_MODE_HOST);
 }
 
-void trsm(const VendorCalls& calls) {
-  const auto [side, uplo, trans, diag, m, n, alpha, a_index, lda, b_index, ldb] =
-      calls.form.integers<11>();
-  if (calls.form.is_zero_scalar(6)) {  // Unlike BLAS, cuBLAS would let NaN through.
-    calls.clear({calls.batch.first.operands[1], ldb}, m, n);
-  } else {
-    calls.blas(calls.lib.trsm, calls.arguments());
-  }
+template <class T>
+void trsm(const VendorCalls& calls, const Libraries<T>& lib) {
+  const auto [side, uplo, trans, diag, m, n, alpha, a, lda, b, ldb] =
+      calls.arguments<Side, Uplo, Op, cublasDiagType_t, int, int, const T*, T*, int, T*, int>();
+  // With an alpha of zero, cuBLAS would let NaN through, unlike BLAS.
+  if (calls.form.is_zero_scalar(6)) return clear(calls, lib, m, n, b, ldb);
+  lib.trsm(calls.blas(), side, uplo, trans, diag, m, n, alpha, a, lda, b, ldb);
 }
 
-void potrf(VendorCalls& calls) {
-  const auto [uplo, n] = calls.form.integers<2>();
-  const std::size_t count = calls.batch.size();
-  if (count == 1) {
-    calls.solve(calls.lib.potrf, calls.arguments());
+template <class T>
+void potrf(VendorCalls& calls, const Libraries<T>& lib) {
+  const auto [uplo, n, a, lda] = calls.arguments<Uplo, int, T*, int>();
+  if (calls.count() == 1) {
+    calls.solve<T>(lib.potrf, lib.potrf_size, std::tuple{uplo, n, a, lda});
   } else {
-    const Words words{calls.listed_arguments(), calls.infos(), count};
-    const auto factor = [&] { calls.solver(calls.lib.potrf_batched, words); };
-    uplo == 'L' ? factor() : keeping_other_triangle(calls, calls.matrices(2, n), uplo, factor);
+    const std::tuple all{uplo, n, calls.list<T>(0), lda, calls.infos(), calls.count()};
+    const auto factor = [&] { spread(lib.potrf_batched, calls.solver(), all); };
+    uplo == CUBLAS_FILL_MODE_LOWER ? factor() : keeping_other_triangle(calls, uplo, n, lda, factor);
   }
   // Most of cuSOLVER's forms go on past a NaN.
-  calls.launch(SearchDiagonal{.matrices = calls.matrices(2, n),
+  calls.launch(SearchDiagonal{.matrices = calls.matrices(n, lda),
                               .sought = SearchDiagonal::For::not_a_number,
                               .infos = calls.infos()});
 }
 
-void getrf(VendorCalls& calls) {
-  const Words words = calls.arguments();
-  const auto matrix = words.all().first(4);
-  const auto length =
-      static_cast<std::size_t>(calls.workspace_length(calls.lib.getrf.size, matrix));
-  const auto [m, n, a_index, lda] = calls.form.integers<4>();
+template <class T>
+void getrf(VendorCalls& calls, const Libraries<T>& lib) {
+  const auto [m, n, a, lda, pivots] = calls.arguments<int, int, T*, int, int*>();
+  const int length = calls.workspace_length(lib.getrf_size, std::tuple{m, n, a, lda});
   // cuSOLVER can lose a NaN, and return finite factors.
-  CarryNan carry{.matrix = calls.batch.first.operands[0],
+  CarryNan carry{.matrix = reinterpret_cast<std::byte*>(a),
                  .rows = static_cast<std::size_t>(m),
                  .columns = static_cast<std::size_t>(n),
                  .leading = static_cast<std::size_t>(lda),
                  .is_single = calls.form.is_single(),
-                 .first_column = reinterpret_cast<unsigned*>(calls.take_bytes(sizeof(unsigned)))};
-  std::byte* const workspace = calls.take_elements(length);
+                 .first_column = calls.take<unsigned>(1)};
+  T* const work = calls.take<T>(length);
   calls.queue().submit(backend::Fill{carry.first_column, std::byte{0xff}, sizeof(unsigned)});
   calls.launch(carry);
-  calls.solver(calls.lib.getrf.run, {matrix, workspace, words.all().back(), calls.infos()});
+  lib.getrf(calls.solver(), m, n, a, lda, work, pivots, calls.infos());
   carry.restores = true;
   calls.launch(carry);
 }
 
-void gels(VendorCalls& calls) {
-  if (calls.batch.size() == 1) {
-    solve_least_squares(calls);
-    return;
-  }
+template <class T>
+void gels(VendorCalls& calls, const Libraries<T>& lib) {
+  const auto [trans, m, n, nrhs, a, lda, b, ldb] =
+      calls.arguments<Op, int, int, int, T*, int, T*, int>();
+  if (calls.count() == 1) return solve_least_squares(calls, lib, trans, m, n, nrhs, a, lda, b, ldb);
+  T** const a_list = calls.list<T>(0);
   int bad_argument = 0;
-  calls.blas(calls.lib.gels_batched,
-             {calls.listed_arguments(), &bad_argument, calls.infos(), calls.batch.size()});
+  lib.gels_batched(calls.blas(), trans, m, n, nrhs, a_list, lda, calls.list<T>(1), ldb,
+                   &bad_argument, calls.infos(), calls.count());
 }
 
-/// cuSOLVER's batched syev, for the first problems of a batch.
-class BatchedSyev {
- public:
-  BatchedSyev(VendorCalls& calls, const Libraries::Sized& routine, std::size_t count)
-      : calls_(calls),
-        routine_(routine),
-        count_(count),
-        settings_(calls.make(calls.lib.general_settings)) {
-    const auto [jobz, uplo, n, a_index, lda] = calls.form.integers<5>();
-    const int type = calls.form.is_single() ? 0 : 1;  // CUDA_R_32F or CUDA_R_64F
-    const auto& operands = calls.batch.first.operands;
-    problems_ = {settings_.get(), code_of(jobz), code_of(uplo), n,           type,
-                 operands[0],     lda,           type,          operands[1], type};
-    calls.solver(routine.size, {problems_, &device_bytes_, &host_bytes_, count});
-  }
+enum class SyevGoal { size_only, solution };
 
-  [[nodiscard]] std::size_t device_bytes() const { return device_bytes_; }
+/// cuSOLVER's batched syev, for the first problems of a batch. Returns its bytes of workspace.
+template <class T>
+std::size_t batched_syev(VendorCalls& calls, const Libraries<T>& lib, const SyevBatched& routine,
+                         int count, SyevGoal goal) {
+  const auto [jobz, uplo, n, a, lda, w] = calls.arguments<EigMode, Uplo, int, T*, int, T*>();
+  constexpr cudaDataType kType = Libraries<T>::kDataType;
+  const auto params = make_settings(lib.create_params, lib.destroy_params);
+  std::size_t bytes = 0;
+  std::size_t host_bytes = 0;
+  routine.size(calls.solver(), params.get(), jobz, uplo, n, kType, a, lda, kType, w, kType, &bytes,
+               &host_bytes, count);
+  if (goal == SyevGoal::size_only) return bytes;
+  std::byte* const work = calls.take<std::byte>(bytes);
+  std::byte* const host_work = calls.take_pinned(host_bytes);
+  routine.solve(calls.solver(), params.get(), jobz, uplo, n, kType, a, lda, kType, w, kType, work,
+                bytes, host_work, host_bytes, calls.infos(), count);
+  return bytes;
+}
 
-  void solve() const {
-    calls_.solver(routine_.run,
-                  {problems_, calls_.take_bytes(device_bytes_), device_bytes_,
-                   calls_.take_pinned(host_bytes_), host_bytes_, calls_.infos(), count_});
-  }
-
- private:
-  VendorCalls& calls_;
-  const Libraries::Sized& routine_;
-  const std::size_t count_;
-  const VendorCalls::Settings settings_;
-  Words problems_;
-  std::size_t device_bytes_ = 0;
-  std::size_t host_bytes_ = 0;
-};
-
-void syev(VendorCalls& calls) {
-  const auto [jobz, uplo, n] = calls.form.integers<3>();
+template <class T>
+void syev(VendorCalls& calls, const Libraries<T>& lib) {
+  const auto problem = calls.arguments<EigMode, Uplo, int, T*, int, T*>();
   const auto solve = [&] {
-    if (calls.batch.size() > 1 && calls.lib.syev_batched) {
-      BatchedSyev(calls, *calls.lib.syev_batched, calls.batch.size()).solve();
+    if (calls.count() > 1 && lib.syev_batched) {
+      batched_syev(calls, lib, *lib.syev_batched, calls.count(), SyevGoal::solution);
     } else if (calls.form.routine == Routine::syevd) {
-      calls.solve(calls.lib.syevd, calls.arguments());
+      calls.solve<T>(lib.syevd, lib.syevd_size, problem);
     } else {
-      calls.solve(calls.lib.syevj, calls.arguments(), SIZE_MAX,
-                  calls.make(calls.lib.syevj_settings));
+      const auto settings = make_settings(lib.create_syevj_info, lib.destroy_syevj_info);
+      calls.solve<T>(lib.syevj, lib.syevj_size, problem, settings.get());
     }
   };
-  jobz == 'V' ? solve() : keeping_other_triangle(calls, calls.matrices(3, n), uplo, solve);
+  const auto [jobz, uplo, n, a, lda, w] = problem;
+  jobz == CUSOLVER_EIG_MODE_VECTOR ? solve() : keeping_other_triangle(calls, uplo, n, lda, solve);
 }
 
-void gesvdj(VendorCalls& calls) {
-  const auto [jobz, m, n] = calls.form.integers<3>();
-  const Words words = calls.arguments();
-  Words all{code_of(jobz), jobz == 'A' ? 0 : 1};
-  if (jobz == 'N') {  // cuSOLVER wants room for the vectors all the same.
-    all.add(words.all().subspan(1, 5));
-    for (const int rows : {m, n}) {
-      all.add({calls.take_elements(static_cast<std::size_t>(std::int64_t{rows} * std::min(m, n))),
-               rows});
-    }
-  } else {
-    all.add(words.all().subspan(1));
+template <class T>
+void gesvdj(VendorCalls& calls, const Libraries<T>& lib) {
+  auto [jobz, m, n, a, lda, s, u, ldu, v, ldv] =
+      calls.arguments<EigMode, int, int, T*, int, T*, T*, int, T*, int>();
+  const int economy = calls.form.all_arguments[0].letter() == 'A' ? 0 : 1;
+  if (jobz == CUSOLVER_EIG_MODE_NOVECTOR) {  // cuSOLVER wants room for the vectors all the same.
+    const std::int64_t rank = std::min(m, n);
+    u = calls.take<T>(m * rank);
+    v = calls.take<T>(n * rank);
+    ldu = m;
+    ldv = n;
   }
-  calls.solve(calls.lib.gesvdj, all, SIZE_MAX, calls.make(calls.lib.gesvdj_settings));
+  const auto settings = make_settings(lib.create_gesvdj_info, lib.destroy_gesvdj_info);
+  calls.solve<T>(lib.gesvdj, lib.gesvdj_size,
+                 std::tuple{jobz, economy, m, n, a, lda, s, u, ldu, v, ldv}, settings.get());
 }
 
-void call_routine(VendorCalls& calls) {
-  const Libraries& lib = calls.lib;
+template <class T>
+void call_routine(VendorCalls& calls, const Libraries<T>& lib) {
   switch (calls.form.routine) {
     case Routine::gemm:
-      return gemm(calls);
+      return gemm(calls, lib);
     case Routine::gemv:
-      return calls.blas(lib.gemv, calls.arguments());
+      return spread(lib.gemv, calls.blas(),
+                    calls.arguments<Op, int, int, const T*, T*, int, T*, int, const T*, T*, int>());
     case Routine::axpy:
-      return calls.blas(lib.axpy, calls.arguments());
+      return spread(lib.axpy, calls.blas(), calls.arguments<int, const T*, T*, int, T*, int>());
     case Routine::dot:
-      return reduce(calls, lib.dot);
+      return reduce(calls, lib, lib.dot, calls.arguments<int, T*, int, T*, int>());
     case Routine::nrm2:
-      return reduce(calls, lib.nrm2);
+      return reduce(calls, lib, lib.nrm2, calls.arguments<int, T*, int>());
     case Routine::trsm:
-      return trsm(calls);
+      return trsm(calls, lib);
     case Routine::syrk:
-      return calls.blas(lib.syrk, calls.arguments());
+      return spread(lib.syrk, calls.blas(),
+                    calls.arguments<Uplo, Op, int, int, const T*, T*, int, const T*, T*, int>());
     case Routine::potrf:
-      return potrf(calls);
+      return potrf(calls, lib);
     case Routine::potrs:
-      return calls.solver(lib.potrs, {calls.arguments(), calls.infos()});
+      return spread(lib.potrs, calls.solver(), calls.arguments<Uplo, int, int, T*, int, T*, int>(),
+                    calls.infos());
     case Routine::getrf:
-      return getrf(calls);
+      return getrf(calls, lib);
     case Routine::getrs:
-      return calls.solver(lib.getrs, {calls.arguments(), calls.infos()});
+      return spread(lib.getrs, calls.solver(),
+                    calls.arguments<Op, int, int, T*, int, int*, T*, int>(), calls.infos());
     case Routine::geqrf:
-      return calls.solve(lib.geqrf, calls.arguments(), 4);
+      return factor_qr(calls, lib, calls.arguments<int, int, T*, int, T*>());
     case Routine::ormqr:
-      return calls.solve(lib.ormqr, calls.arguments());
+      return calls.solve<T>(lib.ormqr, lib.ormqr_size,
+                            calls.arguments<Side, Op, int, int, int, T*, int, T*, T*, int>());
     case Routine::gels:
-      return gels(calls);
+      return gels(calls, lib);
     case Routine::syevd:
     case Routine::syevj:
-      return syev(calls);
+      return syev(calls, lib);
     case Routine::gesvdj:
-      return gesvdj(calls);
+      return gesvdj(calls, lib);
   }
 }
 
@@ -231,7 +244,7 @@ class CudaProvider final : public Provider {
     if (batch.form.is_empty) return SIZE_MAX;
     if (batch.form.routine == Routine::gels) return suits_batched_gels(batch) ? SIZE_MAX : 1;
     if (batch.form.routine == Routine::syevd)
-      return libraries_.syev_batched ? most_in_batched_syev(batch) : 1;
+      return doubles_.syev_batched ? most_in_batched_syev(batch) : 1;
     return SIZE_MAX;
   }
 
@@ -248,11 +261,14 @@ class CudaProvider final : public Provider {
     if (form.routine == Routine::potrf) {
       const auto [uplo, n] = form.integers<2>();
       if (uplo != 'L') add_other_triangles(static_cast<std::size_t>(n));
-    } else if (form.routine == Routine::syevd && libraries_.syev_batched) {
+    } else if (form.routine == Routine::syevd && doubles_.syev_batched) {
       const auto [jobz, uplo, n] = form.integers<3>();
       if (jobz != 'V') add_other_triangles(static_cast<std::size_t>(n));
-      VendorCalls calls(libraries_, kernels_, job);
-      bytes += aligned(BatchedSyev(calls, *libraries_.syev_batched, count).device_bytes());
+      VendorCalls calls(kernels_, job);
+      const auto size = [&, &routine = *doubles_.syev_batched](const auto& lib) {
+        return batched_syev(calls, lib, routine, static_cast<int>(count), SyevGoal::size_only);
+      };
+      bytes += aligned(form.is_single() ? size(floats_) : size(doubles_));
     }
     return bytes;
   }
@@ -267,18 +283,18 @@ class CudaProvider final : public Provider {
   }
 
   void issue(const Job& job) const override {
-    VendorCalls calls(libraries_, kernels_, job);
+    VendorCalls calls(kernels_, job);
     const Form& form = job.batch.form;
     if (!form.is_empty) {
-      call_routine(calls);
+      form.is_single() ? call_routine(calls, floats_) : call_routine(calls, doubles_);
     } else if (form.result == Result::scalar) {
-      calls.queue().submit(backend::Fill{calls.scalar_place(), std::byte{0}, form.element_bytes});
+      calls.queue().submit(backend::Fill{calls.scalar_result(), std::byte{0}, form.element_bytes});
     }
     if (form.result == Result::info) calls.report_infos();
   }
 
  private:
-  // It gives each problem one team, so large ones are quicker one by one unless they are many.
+  // The batched gels gives each problem one team, so a few large ones are quicker one by one.
   static bool suits_batched_gels(const Batch& batch) {
     constexpr std::size_t kElementsPerProblemSaved = 4096;
     const auto [trans, m, n] = batch.form.integers<3>();
@@ -286,8 +302,8 @@ class CudaProvider final : public Provider {
            static_cast<std::size_t>(std::int64_t{m} * n) <= kElementsPerProblemSaved * batch.size();
   }
 
-  // It takes no strides. CUDA 13.0's fails from 65536 problems on, and others are said to from half
-  // of that.
+  // The batched syev takes no strides. It fails from 65536 problems on in CUDA 13.0, and is said to
+  // from half of that in other releases.
   static std::size_t most_in_batched_syev(const Batch& batch) {
     constexpr std::size_t kMostProblems = 16384;
     const std::size_t values = batch.form.all_arguments[2].word;
@@ -298,7 +314,8 @@ class CudaProvider final : public Provider {
     return is_packed ? std::clamp<std::size_t>(INT32_MAX / elements, 1, kMostProblems) : 1;
   }
 
-  const Libraries libraries_{};
+  const Libraries<float> floats_{};
+  const Libraries<double> doubles_{};
   const Kernels kernels_;
 };
 
@@ -306,7 +323,7 @@ class CudaProvider final : public Provider {
 }  // namespace cuda
 
 std::unique_ptr<Provider> load_cuda_provider(Device& device) {
-  // It brings the cuBLAS of its own release, which is then preferred.
+  // cuSOLVER brings the cuBLAS of its own release, which is then preferred.
   backend::cuda::load_library(backend::Library::solver);
   std::unique_ptr<Provider> provider;
   device.backend().while_current([&] { provider = std::make_unique<cuda::CudaProvider>(); });

@@ -1,119 +1,136 @@
 #pragma once
 
-#include <span>
-#include <type_traits>
-#include <vector>
+#include <concepts>
+#include <tuple>
+#include <utility>
 
 #include "linalg/cuda/kernels.h"
 #include "linalg/cuda/libraries.h"
 #include "linalg/provider.h"
-#include "support/address.h"
 
 namespace sluice::linalg::cuda {
 
-/// Arguments as the libraries take them.
-class Words {
- public:
-  template <class... Parts>
-  Words(const Parts&... parts) {  // NOLINT(google-explicit-constructor)
-    (add(parts), ...);
-  }
+/// Calls `function` with `handle`, each member of the tuple `problem`, and then `rest`.
+auto spread(const auto& function, auto handle, const auto& problem, auto... rest) {
+  return std::apply([&](auto... each) { return function(handle, each..., rest...); }, problem);
+}
 
-  void add(const void* pointer) { words_.push_back(const_cast<void*>(pointer)); }
-  template <class Integer, class = std::enable_if_t<std::is_integral_v<Integer>>>
-  void add(Integer value) {
-    words_.push_back(pointer_to(static_cast<Address>(value)));
-  }
-  void add(std::span<void* const> more) { words_.insert(words_.end(), more.begin(), more.end()); }
-  void add(const Words& more) { add(more.all()); }
-
-  [[nodiscard]] std::span<void* const> all() const { return words_; }
-
- private:
-  std::vector<void*> words_;
-};
-
-/// Every enumeration of theirs has 0 for the choice that LAPACK writes 'N' or 'L', and 1 for the
-/// other.
-constexpr int code_of(int letter) { return letter == 'N' || letter == 'L' ? 0 : 1; }
-
-struct View {
-  std::byte* data;
-  int leading;
-};
-
-/// What the routines for one Job are made of. Every function throws if a library refuses.
+/// The means that the routines have for one Job. Every function throws if a library refuses.
 class VendorCalls {
  public:
-  /// An object of settings, for as long as this lives.
-  using Settings = std::shared_ptr<void>;
+  VendorCalls(const Kernels& kernels, const Job& job)
+      : batch(job.batch), form(job.batch.form), kernels_(kernels), job_(job) {}
 
-  VendorCalls(const Libraries& libraries, const Kernels& kernels, const Job& job)
-      : lib(libraries), batch(job.batch), form(job.batch.form), kernels_(kernels), job_(job) {}
+  /// The first problem's arguments, in LAPACK's order. A letter comes as an enumeration of the
+  /// libraries, a scalar as a pointer to const, and an operand as a pointer to non-const.
+  template <class... Types>
+  [[nodiscard]] std::tuple<Types...> arguments() const {
+    return [this]<std::size_t... Index>(std::index_sequence<Index...>) {
+      return std::tuple<Types...>{value_of<Types>(form.all_arguments[Index])...};
+    }(std::index_sequence_for<Types...>{});
+  }
+  [[nodiscard]] int count() const { return static_cast<int>(batch.size()); }
+  /// An operand's address in each problem, as a list in device memory.
+  template <class T>
+  T** list(std::size_t operand) {
+    return reinterpret_cast<T**>(lists() + (operand * batch.size()));
+  }
 
-  /// Those of the first problem.
-  [[nodiscard]] Words arguments() const { return arguments(batch.first.operands, {}); }
-  /// With each operand's stride behind its leading dimension.
-  [[nodiscard]] Words strided_arguments() const;
-  /// With a list of addresses, in device memory, for each operand.
-  Words listed_arguments();
+  [[nodiscard]] cublasHandle_t blas() const {
+    return static_cast<cublasHandle_t>(job_.stream.handle(backend::Library::blas));
+  }
+  [[nodiscard]] cusolverDnHandle_t solver() const {
+    return static_cast<cusolverDnHandle_t>(job_.stream.handle(backend::Library::solver));
+  }
 
-  // These put the library's handle first.
-  void blas(const Entry& entry, const Words& words) const;
-  void solver(const Entry& entry, const Words& words) const;
-  /// Adds a workspace, its length and the info to `words`, and then any `settings`. The size is
-  /// asked for with the first `sizing_words`, or with all.
-  void solve(const Libraries::Sized& routine, const Words& words,
-             std::size_t sizing_words = SIZE_MAX, const Settings& settings = {});
-  int workspace_length(const Entry& entry, const Words& words, const Settings& settings = {}) const;
-  [[nodiscard]] Settings make(const Libraries::Settings& type) const;
+  /// Calls `size` with the handle, `problem`, the address for the answer and any `settings`.
+  int workspace_length(const auto& size, const auto& problem, auto... settings) const {
+    int length = 0;
+    const cusolverStatus_t status = spread(size.unchecked, solver(), problem, &length, settings...);
+    refuse_overflow(size.name, status, length);
+    size.check(status);
+    return length;
+  }
+  /// Calls `routine` with the handle, `problem`, a workspace, its length, the info and `settings`.
+  template <class T>
+  void solve(const auto& routine, const auto& size, const auto& problem, auto... settings) {
+    const int length = workspace_length(size, problem, settings...);
+    T* const work = take<T>(length);
+    spread(routine, solver(), problem, work, length, infos(), settings...);
+  }
 
-  std::byte* take_elements(std::size_t count) { return take_bytes(count * form.element_bytes); }
-  std::byte* take_bytes(std::size_t bytes) { return job_.workspace.take(bytes); }
+  /// Device memory for so many elements.
+  template <class T>
+  T* take(std::integral auto elements) {
+    const std::size_t bytes = static_cast<std::size_t>(elements) * sizeof(T);
+    return reinterpret_cast<T*>(job_.workspace.take(bytes));
+  }
   std::byte* take_pinned(std::size_t bytes) { return job_.pinned.take(bytes); }
-  /// One for each problem, in device memory.
+  /// One info for each problem, in device memory.
   int* infos();
 
-  /// A scalar in host memory, in the call's precision.
-  [[nodiscard]] const void* one() const;
-
-  // The sizes are those of the matrix that is written.
-  void transpose(View to, View from, int rows, int columns) const;
-  void clear(View matrix, int rows, int columns) const;
-
-  /// The matrices of the first operand, which is at that place among the arguments.
-  Matrices matrices(std::size_t argument, int columns);
-  template <class KernelJob>
-  void launch(const KernelJob& kernel_job) const {
-    kernels_.launch(queue(), kernel_job);
-  }
+  /// The matrices of the first operand.
+  Matrices matrices(int columns, int leading);
+  void launch(const auto& kernel_job) const { kernels_.launch(queue(), kernel_job); }
   [[nodiscard]] backend::Executor& queue() const { return job_.stream.native(); }
 
   /// Where a scalar result is to go.
-  [[nodiscard]] std::byte* scalar_place() const {
+  [[nodiscard]] std::byte* scalar_result() const {
     return job_.record != nullptr ? job_.record : batch.first.result;
   }
   /// Ends a routine that has an info.
   void report_infos();
 
-  const Libraries& lib;
   const Batch& batch;
   const Form& form;
 
  private:
-  [[nodiscard]] Words arguments(const std::array<std::byte*, kMostOperands>& operands,
-                                std::span<const std::size_t> strides) const;
+  template <class Type>
+  [[nodiscard]] Type value_of(const Argument& given) const {
+    if constexpr (std::is_same_v<Type, int>) {
+      return given.integer();
+    } else if constexpr (std::is_same_v<Type, cublasOperation_t>) {
+      return given.letter() == 'N' ? CUBLAS_OP_N : CUBLAS_OP_T;
+    } else if constexpr (std::is_same_v<Type, cublasFillMode_t>) {
+      return given.letter() == 'L' ? CUBLAS_FILL_MODE_LOWER : CUBLAS_FILL_MODE_UPPER;
+    } else if constexpr (std::is_same_v<Type, cublasSideMode_t>) {
+      return given.letter() == 'L' ? CUBLAS_SIDE_LEFT : CUBLAS_SIDE_RIGHT;
+    } else if constexpr (std::is_same_v<Type, cublasDiagType_t>) {
+      return given.letter() == 'N' ? CUBLAS_DIAG_NON_UNIT : CUBLAS_DIAG_UNIT;
+    } else if constexpr (std::is_same_v<Type, cusolverEigMode_t>) {
+      return given.letter() == 'N' ? CUSOLVER_EIG_MODE_NOVECTOR : CUSOLVER_EIG_MODE_VECTOR;
+    } else if constexpr (std::is_const_v<std::remove_pointer_t<Type>>) {
+      return reinterpret_cast<Type>(&given.word);
+    } else {
+      return reinterpret_cast<std::remove_pointer_t<Type>*>(batch.first.operands[given.word]);
+    }
+  }
   template <class Select>
   Addresses addresses(const Select& select, std::size_t stride);
   Addresses operand_addresses(std::size_t operand);
-  void call(const Entry& entry, const Words& words) const { check(entry, status_of(entry, words)); }
-  [[nodiscard]] int status_of(const Entry& entry, const Words& words) const;
-  void check(const Entry& entry, int status) const;
+  std::byte** lists();
+  void refuse_overflow(const char* name, cusolverStatus_t status, int length) const;
 
   const Kernels& kernels_;
   const Job& job_;
   int* infos_ = nullptr;
   std::byte** lists_ = nullptr;
 };
+
+// geam reads neither source where its factor is zero, and may then write over that source.
+template <class T>
+void clear(const VendorCalls& calls, const Libraries<T>& lib, int m, int n, T* a, int lda) {
+  if (m == 0) return;
+  const T zero = 0;
+  lib.geam(calls.blas(), CUBLAS_OP_N, CUBLAS_OP_N, m, n, &zero, a, lda, &zero, a, lda, a, lda);
+}
+
+template <class T>
+void factor_qr(VendorCalls& calls, const Libraries<T>& lib, const auto& problem) {
+  const auto [m, n, a, lda, tau] = problem;
+  const int length = calls.workspace_length(lib.geqrf_size, std::tuple{m, n, a, lda});
+  T* const work = calls.take<T>(length);
+  lib.geqrf(calls.solver(), m, n, a, lda, tau, work, length, calls.infos());
+}
 
 }  // namespace sluice::linalg::cuda

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "linalg/call.h"
-#include "linalg/entry.h"
+#include "linalg/host/entry.h"
 
 namespace sluice::linalg::host {
 
