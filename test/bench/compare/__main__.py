@@ -1,7 +1,7 @@
 """Measures Sluice beside LLVM's runtime and hand-written CUDA.
 
 Writes results.json, table.md and chart.svg, and prints the table. The status is 1 if a benchmark
-fails on Sluice or by hand; a missed goal is only marked.
+fails on Sluice or by hand; a missed goal is only noted on stderr.
 """
 
 import argparse
@@ -14,7 +14,7 @@ import chart
 import table
 from cases import SUITES, select
 from measure import Comparison, describe_machine
-from results import FORMAT, Results
+from results import FORMAT, Results, ratio
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -46,6 +46,14 @@ def read_results(file: Path) -> Results:
     return results
 
 
+def note_missed_goals(results: Results) -> None:
+    for row in results["rows"]:
+        measured, goal = ratio(row), row["at_most"]
+        if measured is not None and goal is not None and measured > goal:
+            case = f"{row['suite']}/{row['case']}"
+            print(f"compare: {case} has a ratio of {measured:.3g}, over {goal:g}", file=sys.stderr)
+
+
 def compare(arguments: argparse.Namespace) -> int:
     arguments.output.mkdir(parents=True, exist_ok=True)
     if arguments.render:
@@ -60,6 +68,7 @@ def compare(arguments: argparse.Namespace) -> int:
     print(text, end="")
     (arguments.output / "table.md").write_text(text, encoding="utf-8")
     (arguments.output / "chart.svg").write_text(chart.render(results), encoding="utf-8")
+    note_missed_goals(results)
     return int(any(runtime != "llvm" for row in results["rows"] for runtime in row["failures"]))
 
 

@@ -15,25 +15,20 @@ def cell(row: Row, runtime: Runtime) -> str:
     return "failed" if runtime in row["failures"] else ""
 
 
-def verdict(row: Row) -> list[str]:
-    measured, goal = ratio(row), row["at_most"]
-    if measured is None or goal is None:
-        return ["", ""]
-    return [
-        f"{measured:.{2 if measured >= 0.1 else 4}f}" + (" **missed**" if measured > goal else ""),
-        f"{goal:g}",
-    ]
+def ratio_cell(row: Row) -> str:
+    measured = ratio(row)
+    return "" if measured is None else f"{measured:.{2 if measured >= 0.1 else 4}f}"
 
 
 def suite_table(rows: list[Row]) -> list[str]:
     runtimes = [runtime for runtime in RUNTIMES if any(cell(row, runtime) for row in rows)]
     against = next((row["against"] for row in rows if ratio(row) is not None), None)
     head = ["Case", "Unit", *(RUNTIMES[runtime] for runtime in runtimes)]
-    head += [f"Sluice / {RUNTIMES[against]}", "Goal"] if against else []
+    head += [f"Sluice / {RUNTIMES[against]}"] if against else []
     lines = [line(head), "|---" * len(head) + "|"]
     for row in rows:
         cells = [f"`{row['case']}`", unit_of(row), *(cell(row, runtime) for runtime in runtimes)]
-        lines.append(line(cells + (verdict(row) if against else [])))
+        lines.append(line(cells + ([ratio_cell(row)] if against else [])))
     return lines
 
 
