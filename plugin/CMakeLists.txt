@@ -49,7 +49,8 @@ if(CUDAToolkit_FOUND)
   target_sources(sluice_core PRIVATE ${cuda_sources} linalg_kernels.c old/linalg_kernels.c)
   target_include_directories(sluice_core SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
 else()
-  target_sources(sluice_core PRIVATE backend/cuda/absent.cpp linalg/cuda/absent.cpp backend/cuda/backlog.cpp)
+  target_sources(sluice_core PRIVATE backend/cuda/absent.cpp linalg/cuda/absent.cpp
+                                     backend/cuda/backlog.cpp)  # The unit tests need no toolkit.
 endif()
 target_include_directories(sluice_core PUBLIC . ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(sluice_core PUBLIC SLUICE_VERSION_TEXT="${PROJECT_VERSION}")

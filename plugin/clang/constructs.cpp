@@ -1,7 +1,5 @@
 #include "clang/constructs.h"
 
-#include <optional>
-
 #include "libomp/host_kernel.h"
 #include "libomp/module_check.h"
 #include "libomp/target_task.h"

@@ -31,7 +31,7 @@ Device::Device(std::unique_ptr<backend::Backend> backend, int number, void (*wai
 
 // Work in flight keeps streams, which have to go back before their pool does.
 Device::~Device() {
-  or_fatal([this] { drain(); });
+  or_fatal([this] { queues_.drain(); });
 }
 
 bool Device::refuses_host_memory() const {

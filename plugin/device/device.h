@@ -3,7 +3,6 @@
 #include <array>
 #include <atomic>
 #include <memory>
-#include <optional>
 #include <vector>
 
 #include "backend/backend.h"
@@ -44,6 +43,7 @@ class Device : Immovable {
   void warn_if_unreachable(const backend::KnownMemory& memory, const Site& region);
 
   MemoryManager& memory() { return memory_; }
+  QueueManager& queues() { return queues_; }
   StreamManager& streams() { return streams_; }
   ReplayResources& replays() { return replays_; }
   HandlePool& handles(backend::Library library) {
@@ -53,20 +53,8 @@ class Device : Immovable {
   /// Fills the pools so that this many streams can be in use without anything being created.
   void reserve_streams(std::size_t count);
 
-  /// Blocks like `drain`, and then gives back the memory, graphs and library handles that are idle.
-  void release_idle_resources() { memory_.release_idle(); }
-
-  /// Blocks until the regions and copies enqueued so far have finished.
-  void drain() { queues_.drain(); }
-  /// Gives back what the finished work of interop objects and libraries has kept.
-  void poll_exclusive_queues() { queues_.poll_exclusive(); }
   /// See LibraryStream::abandon.
   std::atomic<std::size_t>& abandoned_streams() { return abandoned_streams_; }
-  void send_buffered_launches() { queues_.stop_buffering(); }
-  /// Ends the threads of the idle queues.
-  void stop_threads() { queues_.stop_threads(); }
-
-  [[nodiscard]] std::vector<Site> regions_in_flight() { return queues_.regions_in_flight(); }
 
  private:
   struct Peer {

@@ -20,7 +20,7 @@ bool LibraryStream::abandon() {
   is_abandoned_ = true;
   std::atomic<std::size_t>& count = device_.abandoned_streams();
   if (count.fetch_add(1, std::memory_order_relaxed) < kMostAbandoned) return false;
-  device_.poll_exclusive_queues();
+  device_.queues().poll_exclusive();
   return count.load(std::memory_order_relaxed) > kMostAbandoned;
 }
 

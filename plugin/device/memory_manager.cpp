@@ -97,9 +97,7 @@ void MemoryManager::retry(const std::function<void()>& work) {
   const std::lock_guard lock(retry_mutex_);
   if (has_memory_for(work)) return;  // It may have failed only because another thread was here.
   retrying_thread_.store(std::this_thread::get_id(), std::memory_order_relaxed);
-  const auto end_retry = [](auto* id) { id->store({}, std::memory_order_relaxed); };
-  const std::unique_ptr<std::atomic<std::thread::id>, decltype(end_retry)> ending(
-      &retrying_thread_);
+  const ScopeExit end_retry([this] { retrying_thread_.store({}, std::memory_order_relaxed); });
 
   queues_.drain();
   for (MemoryPool& each : pools_) each.wait_for_all();

@@ -38,7 +38,6 @@ class Submission : Immovable {
 
   /// Takes a new stream if `stream` is null.
   Submission(Device& device, const Policy& policy, std::shared_ptr<Stream> stream = nullptr);
-  ~Submission() = default;
 
   [[nodiscard]] Device& device() const { return device_; }
   [[nodiscard]] const std::shared_ptr<Stream>& stream() const { return stream_; }

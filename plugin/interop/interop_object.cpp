@@ -79,7 +79,7 @@ Mark InteropObject::order_after(const MarkSet& predecessors, const Node& constru
 
 std::optional<Mark> InteropObject::try_close_gate(const std::shared_ptr<Task>& opener,
                                                   backend::GateNeed need) {
-  device().send_buffered_launches();  // What opens the gate may need them.
+  device().queues().stop_buffering();  // What opens the gate may need them.
   const std::lock_guard lock(mutex_);
   if (!stream_.try_close_gate(need)) return std::nullopt;
   gate_opener_ = opener;

@@ -1,8 +1,5 @@
 #include "libomp/scheduling.h"
 
-#include <algorithm>
-#include <vector>
-
 #include "libomp/fast_path.h"
 #include "libomp/libomp_task.h"
 #include "libomp/module_check.h"

@@ -4,10 +4,8 @@
 
 #include "libomp/libomp.h"
 #include "libomp/libomp_task.h"
-#include "resources/resource_pool.h"
 #include "runtime/process.h"
 #include "support/thread.h"
-#include "support/thread_key.h"
 
 namespace sluice {
 namespace {

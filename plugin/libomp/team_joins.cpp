@@ -3,7 +3,7 @@
 #include <atomic>
 #include <utility>
 
-#include "support/thread_key.h"
+#include "support/thread.h"
 
 namespace sluice {
 

@@ -3,9 +3,7 @@
 #include <optional>
 
 #include "libomp/libomp.h"
-#include "runtime/loaded_modules.h"
 #include "support/options.h"
-#include "support/shared_library.h"
 
 namespace sluice::thread_settings {
 namespace {
@@ -30,9 +28,7 @@ int default_device() {
 // This avoids the environment, which other threads may be reading and child processes inherit.
 void set_initial_default_device(int device) {
   const Libomp& real = libomp();
-  const std::string file = file_containing(reinterpret_cast<const void*>(real.set_default_device));
-  void (*set_defaults)(const char*) = nullptr;
-  SharedLibrary({file.c_str()}).bind(set_defaults, "kmp_set_defaults");
+  void (*const set_defaults)(const char*) = real.library["kmp_set_defaults"];
   set_defaults(concat("OMP_DEFAULT_DEVICE=", device).c_str());
   real.set_default_device(device);
   initial_default_device = device;

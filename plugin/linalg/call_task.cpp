@@ -3,7 +3,6 @@
 #include <chrono>
 
 #include "support/backoff.h"
-#include "support/eager_lock.h"
 #include "trace/scopes.h"
 
 namespace sluice::linalg {

@@ -49,45 +49,37 @@ QueueManager::Use QueueManager::acquire_exclusive() {
 }
 
 void QueueManager::drain() {
-  const std::size_t count = shared_count_.load(std::memory_order_acquire);
-  for (std::size_t i = 0; i < count; ++i) shared_[i]->drain();
+  for (const auto& queue : shared_queues()) queue->drain();
   poll_exclusive();
 }
 
 bool QueueManager::is_idle() {
-  const auto has_finished = [](const auto& queue) { return queue->is_idle(); };
-  const std::span shared(shared_.data(), shared_count_.load(std::memory_order_acquire));
-  return std::ranges::all_of(shared, has_finished) &&
-         std::ranges::all_of(exclusive_queues(), has_finished);
+  return std::ranges::all_of(shared_queues(), &TrackedQueue::is_idle) &&
+         std::ranges::all_of(exclusive_queues(), &TrackedQueue::is_idle);
 }
 
 MarkSet QueueManager::tails() {
   MarkSet marks;
-  const std::size_t count = shared_count_.load(std::memory_order_acquire);
-  for (std::size_t i = 0; i < count; ++i) marks.add(shared_[i]->tail());
+  for (const auto& queue : shared_queues()) marks.add(queue->tail());
   for (TrackedQueue* queue : exclusive_queues()) marks.add(queue->tail());
   return marks;
 }
 
 void QueueManager::stop_buffering() {
-  const std::size_t count = shared_count_.load(std::memory_order_acquire);
-  for (std::size_t i = 0; i < count; ++i) {
-    if (const void* const owner = shared_[i]->buffer_owner()) shared_[i]->stop_buffering(owner);
+  for (const auto& queue : shared_queues()) {
+    if (const void* const owner = queue->buffer_owner()) queue->stop_buffering(owner);
   }
 }
 
 void QueueManager::stop_threads() {
-  const std::size_t count = shared_count_.load(std::memory_order_acquire);
-  for (std::size_t i = 0; i < count; ++i) shared_[i]->native().stop_threads();
+  for (const auto& queue : shared_queues()) queue->native().stop_threads();
   for (const TrackedQueue* queue : exclusive_queues()) queue->native().stop_threads();
 }
 
 std::vector<Site> QueueManager::regions_in_flight() {
   std::vector<Site> regions;
-  const std::size_t count = shared_count_.load(std::memory_order_acquire);
-  for (std::size_t i = 0; i < count; ++i) {
-    std::ranges::copy(shared_[i]->regions_in_flight(), std::back_inserter(regions));
-  }
+  for (const auto& queue : shared_queues())
+    std::ranges::copy(queue->regions_in_flight(), std::back_inserter(regions));
   return regions;
 }
 

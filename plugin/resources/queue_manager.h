@@ -95,6 +95,9 @@ class QueueManager : Immovable {
   [[nodiscard]] std::uint32_t most_users_to_join(Search search, std::size_t count) const;
   std::size_t claim_busy(Search search);
   std::unique_ptr<TrackedQueue> create_exclusive();
+  [[nodiscard]] std::span<const std::unique_ptr<TrackedQueue>> shared_queues() const {
+    return {shared_.data(), shared_count_.load(std::memory_order_acquire)};
+  }
   std::vector<TrackedQueue*> exclusive_queues();
 
   backend::Backend& backend_;

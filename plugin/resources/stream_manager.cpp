@@ -1,7 +1,5 @@
 #include "resources/stream_manager.h"
 
-#include <cassert>
-
 namespace sluice {
 
 bool Stream::try_close_gate(backend::GateNeed need) {
@@ -26,18 +24,6 @@ void Stream::keep(std::shared_ptr<const void> resource) const {
   queue().keep(tail_.count, std::move(resource));
 }
 
-struct StreamManager::LeasedStream : Immovable {
-  explicit LeasedStream(ResourcePool<Stream>::Lease lease) : stream(std::move(lease)) {}
-  ~LeasedStream() {
-    stream->use_ = {};
-    stream->waiter_group_ = &*stream;
-    stream->tail_ = {};
-    stream->awaited_.clear();
-  }
-
-  ResourcePool<Stream>::Lease stream;
-};
-
 StreamManager::StreamManager(QueueManager& queues)
     : queues_(queues), pool_([] {
         stats::add(stats::Counter::streams_made);
@@ -45,11 +31,16 @@ StreamManager::StreamManager(QueueManager& queues)
       }) {}
 
 std::shared_ptr<Stream> StreamManager::lease_on(QueueManager::Use use) {
-  auto leased = std::make_shared<LeasedStream>(pool_.acquire());
-  Stream* const stream = &*leased->stream;
-  assert(stream->tail_ == Mark{} && stream->awaited_.empty());
+  ResourcePool<Stream>::Lease lease = pool_.acquire();
+  Stream* const stream = &*lease;
   stream->use_ = std::move(use);
-  return {std::move(leased), stream};
+  return {stream, [lease = std::move(lease)](Stream* ended) mutable {
+            ended->use_ = {};
+            ended->waiter_group_ = ended;
+            ended->tail_ = {};
+            ended->awaited_.clear();
+            lease = {};
+          }};
 }
 
 }  // namespace sluice

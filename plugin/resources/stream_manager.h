@@ -73,7 +73,6 @@ class StreamManager : Immovable {
   }
 
  private:
-  struct LeasedStream;
   std::shared_ptr<Stream> lease_on(QueueManager::Use use);
 
   QueueManager& queues_;

@@ -56,7 +56,6 @@ class TrackedQueue : Immovable {
  public:
   TrackedQueue(std::unique_ptr<backend::Queue> native, EventPool& events, bool is_exclusive = false)
       : native_(std::move(native)), events_(events), is_exclusive_(is_exclusive) {}
-  ~TrackedQueue() = default;
 
   // Each of these four adds one operation, and returns the mark behind it. Work of different
   // `waiter_group`s can be waited for apart, since an event is recorded between them.

@@ -3,7 +3,6 @@
 #include <memory>
 #include <optional>
 #include <span>
-#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -25,7 +24,6 @@ class LoadedProgram : Immovable {
 
   /// Blocks while the image's constructors run. Throws if the device cannot use the program.
   LoadedProgram(const Program& program, Device& device, int device_count);
-  ~LoadedProgram() = default;
 
   /// Blocks while the image's destructors run.
   void run_destructors() { run_structors("fini"); }

@@ -164,7 +164,7 @@ void Runtime::pause(std::optional<int> number) {
   if (only == nullptr) stop_threads();
   DeviceTask::wait_for_held_tasks();
   for_each_target([&](Target& target) {
-    if (only == nullptr || only == &target) target.device().release_idle_resources();
+    if (only == nullptr || only == &target) target.device().memory().release_idle();
   });
 }
 
@@ -203,7 +203,7 @@ void Runtime::trim_memory() {
 void Runtime::drain() {
   front_end_.wait_for_main_thread();
   DeviceTask::wait_for_held_tasks();
-  for_each_target([](Target& target) { target.device().drain(); });
+  for_each_target([](Target& target) { target.device().queues().drain(); });
   trace::measure();
 }
 
@@ -211,7 +211,7 @@ void Runtime::stop_threads() {
   drain();
   const std::lock_guard lock(stopping_mutex_);
   DeviceTask::stop_threads();
-  for_each_target([](Target& target) { target.device().stop_threads(); });
+  for_each_target([](Target& target) { target.device().queues().stop_threads(); });
 }
 
 std::string Runtime::describe_devices() const {
@@ -277,7 +277,8 @@ std::string Runtime::describe_regions_in_flight() {
   for (const Slot& each : slots_) {
     Device& device = each.target->device();
     std::set<std::string> regions;
-    for (const Site& region : device.regions_in_flight()) regions.insert(region.describe());
+    for (const Site& region : device.queues().regions_in_flight())
+      regions.insert(region.describe());
     for (const std::string& region : regions) {
       text += concat("\n  in flight on device ", device.number(), ": ", region);
     }

@@ -1,7 +1,6 @@
 #include "runtime/selection.h"
 
 #include <algorithm>
-#include <optional>
 
 #include "support/error.h"
 #include "support/options.h"

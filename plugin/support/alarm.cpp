@@ -3,7 +3,6 @@
 #include <mutex>
 #include <thread>
 
-#include "support/error.h"
 #include "support/thread_pool.h"
 
 namespace sluice {

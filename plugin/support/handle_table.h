@@ -5,7 +5,7 @@
 #include <unordered_map>
 
 #include "support/address.h"
-#include "support/eager_lock.h"
+#include "support/backoff.h"
 #include "support/error.h"
 #include "support/lifetime.h"
 

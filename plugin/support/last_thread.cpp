@@ -13,7 +13,6 @@
 #include <utility>
 
 #include "support/thread.h"
-#include "support/thread_key.h"
 #include "support/thread_list.h"
 
 namespace sluice::last_thread {

@@ -21,4 +21,12 @@ class Immovable {
   ~Immovable() = default;
 };
 
+/// Calls the function as its scope ends, by a return or by an exception.
+template <class Function>
+struct ScopeExit : Immovable {
+  explicit ScopeExit(Function at_exit) : function(at_exit) {}
+  ~ScopeExit() { function(); }
+  const Function function;
+};
+
 }  // namespace sluice

@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <filesystem>
 #include <optional>
-#include <string>
 
 /// What an MPI launcher has told this process, which needs no MPI library.
 namespace sluice::rank {

@@ -18,15 +18,21 @@ class SharedLibrary {
   /// Loads nothing: empty unless the process has it already.
   static std::optional<SharedLibrary> if_loaded(const char* name);
 
-  template <class Function>
-  bool try_bind(Function*& function, const char* symbol) const {
-    function = reinterpret_cast<Function*>(dlsym(handle_, symbol));
-    return function != nullptr;
-  }
+  /// Converts to a pointer to a function of any type.
+  struct Symbol {
+    template <class Function>
+    operator Function*() const {  // NOLINT(google-explicit-constructor)
+      return reinterpret_cast<Function*>(address);
+    }
+    void* address;
+  };
 
-  template <class Function>
-  void bind(Function*& function, const char* symbol) const {
-    if (!try_bind(function, symbol)) throw Error(name_, " is too old: it lacks ", symbol);
+  /// Null if the library lacks it.
+  [[nodiscard]] Symbol find(const char* symbol) const { return {dlsym(handle_, symbol)}; }
+  /// Throws if the library lacks it.
+  Symbol operator[](const char* symbol) const {
+    if (const Symbol found = find(symbol); found.address != nullptr) return found;
+    throw Error(name_, " is too old: it lacks ", symbol);
   }
 
  private:

@@ -2,7 +2,6 @@
 
 #include <array>
 #include <atomic>
-#include <string_view>
 
 #include "support/options.h"
 #include "support/rank.h"
@@ -11,39 +10,9 @@
 namespace sluice::stats {
 namespace {
 
-constexpr auto kNames = std::to_array<std::string_view>({
-    "regions",
-    "data constructs",
-    "interop constructs",
-    "deferred tasks",
-    "held tasks",
-    "tasks behind host tasks",
-    "tasks left to libomp",
-    "launches left to submit threads",
-    "regions replayed",
-    "replays",
-    "graphs made",
-    "calls on queues",
-    "calls merged",
-    "batches of merged calls",
-    "streams made",
-    "queues made",
-    "interop queues made",
-    "library handles made",
-    "pool growths",
-    "peak in flight",
-    "device waits",
-    "host waits",
-    "waits for room",
-    "waits for memory",
-    "transfers to device",
-    "transfers from device",
-    "bytes to device",
-    "bytes from device",
-    "bytes by peer access",
-    "bytes staged",
-});
-static_assert(kNames.size() == static_cast<std::size_t>(Counter::bytes_staged) + 1);
+#define SLUICE_TEXT(name, text) text,
+constexpr std::array kNames{SLUICE_COUNTERS(SLUICE_TEXT)};
+#undef SLUICE_TEXT
 
 // Relaxed throughout: nothing is ordered by a counter.
 std::array<std::atomic<std::uint64_t>, kNames.size()> counters;

@@ -10,6 +10,7 @@
 #include <stop_token>
 #include <vector>
 
+#include "support/error.h"
 #include "support/lifetime.h"
 #include "support/stack.h"
 
@@ -67,5 +68,19 @@ std::size_t cpus_at_start();
 
 /// Whether the caller was started by a ThreadGroup.
 bool on_runtime_thread();
+
+/// Has `end(value)` called when this thread ends, unless that is by `exit`. Unlike the destructor
+/// of a thread_local object, it follows all of those, also comes when the main thread calls
+/// `pthread_exit`, and is set up without the loader's lock. A later call replaces the value, which
+/// must not be null.
+template <void (*end)(void*)>
+void at_thread_end(void* value) {
+  static const pthread_key_t kKey = [] {
+    pthread_key_t made{};
+    if (pthread_key_create(&made, end) != 0) throw Error("the process is out of thread keys");
+    return made;
+  }();
+  pthread_setspecific(kKey, value);
+}
 
 }  // namespace sluice

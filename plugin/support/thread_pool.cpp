@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "support/backoff.h"
-#include "support/eager_lock.h"
 
 namespace sluice {
 

@@ -51,20 +51,16 @@ void Activity::time(backend::Queue& queue, const std::function<void()>& work) {
     return;
   }
   const trace::Time enqueued = traced ? trace::Log::get().now() : 0;
-  // A meter would wait for ever for a span that does not end.
-  const auto end = [&] {
-    or_fatal([&] { queue.record(**span->end); });
-    span->is_recorded.store(true, std::memory_order_release);
-    if (traced) timeline_->add(queue, {std::move(traced), span->begin, span->end, enqueued});
-  };
   or_fatal([&] { queue.record(**span->begin); });
-  try {
-    work();
-  } catch (const std::exception&) {
-    end();
-    throw;
-  }
-  end();
+  // A meter would wait for ever for a span that does not end.
+  const ScopeExit end([&] {
+    or_fatal([&] {
+      queue.record(**span->end);
+      span->is_recorded.store(true, std::memory_order_release);
+      if (traced) timeline_->add(queue, {std::move(traced), span->begin, span->end, enqueued});
+    });
+  });
+  work();
 }
 
 }  // namespace sluice

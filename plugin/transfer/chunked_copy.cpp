@@ -38,7 +38,6 @@ class ChunkSeries : Immovable {
       begin = chunks_.emplace_back(chunk_at(*transfer_, begin)).end;
     }
   }
-  ~ChunkSeries() = default;
 
   [[nodiscard]] std::size_t end() const { return chunks_.back().end; }
 

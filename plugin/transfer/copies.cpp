@@ -1,7 +1,5 @@
 #include "transfer/copies.h"
 
-#include <cstring>
-
 #include "transfer/chunked_copy.h"
 #include "transfer/observed_copy.h"
 #include "transfer/shared_copy.h"

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "support/backoff.h"
-#include "support/eager_lock.h"
 #include "support/error.h"
 
 namespace sluice::backend::cuda {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-
 #include "backend/backend.h"
 #include "backend/cuda/backlog.h"
 #include "backend/cuda/context.h"

@@ -19,10 +19,10 @@ std::variant<Driver, Error> load_driver() {
     remedy = "update NVIDIA's driver to one for CUDA 12 or later";
     Driver loaded;
 #define SLUICE_QUOTE(name) #name
-#define SLUICE_BIND(name) library.bind(loaded.name, SLUICE_QUOTE(name));
+#define SLUICE_BIND(name) loaded.name = library[SLUICE_QUOTE(name)];
     SLUICE_CUDA_FUNCTIONS(SLUICE_BIND)
-    library.bind(loaded.create_context, "cuCtxCreate_v2");
-    library.bind(loaded.elapsed_time, "cuEventElapsedTime");
+    loaded.create_context = library["cuCtxCreate_v2"];
+    loaded.elapsed_time = library["cuEventElapsedTime"];
     return loaded;
   } catch (const Error& error) {
     return Error("the CUDA driver cannot be loaded: ", error.what(), "; ", remedy);

@@ -71,12 +71,10 @@ std::vector<HandleMode> bind_modes(const SharedLibrary& library, const char* pre
                                    std::initializer_list<const char*> names) {
   std::vector<HandleMode> modes;
   for (const char* name : names) {
-    HandleMode mode;
+    const HandleMode mode{library.find(concat(prefix, "Get", name).c_str()),
+                          library.find(concat(prefix, "Set", name).c_str())};
     // A release that lacks a mode gives the program no way to change it either.
-    if (library.try_bind(mode.get, concat(prefix, "Get", name).c_str()) &&
-        library.try_bind(mode.set, concat(prefix, "Set", name).c_str())) {
-      modes.push_back(mode);
-    }
+    if (mode.get != nullptr && mode.set != nullptr) modes.push_back(mode);
   }
   return modes;
 }
@@ -88,9 +86,9 @@ struct CublasApi {
   static constexpr int kAllocationFailed = CUBLAS_STATUS_ALLOC_FAILED;
 
   explicit CublasApi(const SharedLibrary& library) {
-    library.bind(create, "cublasCreate_v2");
-    library.bind(destroy, "cublasDestroy_v2");
-    library.bind(set_stream, "cublasSetStream_v2");
+    create = library["cublasCreate_v2"];
+    destroy = library["cublasDestroy_v2"];
+    set_stream = library["cublasSetStream_v2"];
     modes = bind_modes(
         library, "cublas",
         {"PointerMode_v2", "MathMode", "AtomicsMode", "SmCountTarget", "EmulationStrategy",
@@ -111,9 +109,9 @@ struct CusolverApi {
   static constexpr int kAllocationFailed = CUSOLVER_STATUS_ALLOC_FAILED;
 
   explicit CusolverApi(const SharedLibrary& library) {
-    library.bind(create, "cusolverDnCreate");
-    library.bind(destroy, "cusolverDnDestroy");
-    library.bind(set_stream, "cusolverDnSetStream");
+    create = library["cusolverDnCreate"];
+    destroy = library["cusolverDnDestroy"];
+    set_stream = library["cusolverDnSetStream"];
     modes =
         bind_modes(library, "cusolverDn", {"DeterministicMode", "MathMode", "EmulationStrategy"});
   }

@@ -15,7 +15,7 @@
 #include "backend/host/executing_device.h"
 #include "support/error.h"
 #include "support/stack.h"
-#include "support/thread_key.h"
+#include "support/thread.h"
 
 namespace sluice::backend::host {
 namespace {

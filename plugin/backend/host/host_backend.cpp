@@ -11,7 +11,6 @@
 #include "backend/platform.h"
 #include "sluice/sluice.h"
 #include "support/address.h"
-#include "support/error.h"
 #include "support/stack.h"
 
 namespace sluice::backend {

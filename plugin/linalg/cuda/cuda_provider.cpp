@@ -273,7 +273,7 @@ class CudaProvider final : public Provider {
     return bytes;
   }
 
-  // docs/linalg.md has the measurements.
+  // test/bench/vendor_blocking.cu measures which calls block.
   [[nodiscard]] bool returns_at_once(const Batch& batch) const override {
     const Routine routine = batch.form.routine;
     constexpr std::array kFewLaunches{Routine::gemm, Routine::gemv, Routine::axpy,

@@ -18,8 +18,8 @@ template <class Status, class... Parameters>
 struct Bound<Status (*)(Parameters...)> {
   explicit Bound(const char* symbol) : name(symbol) {
     using enum backend::Library;
-    backend::cuda::load_library(std::is_same_v<Status, cublasStatus_t> ? blas : solver)
-        .bind(unchecked, symbol);
+    unchecked =
+        backend::cuda::load_library(std::is_same_v<Status, cublasStatus_t> ? blas : solver)[symbol];
   }
 
   void operator()(Parameters... arguments) const { check(unchecked(arguments...)); }

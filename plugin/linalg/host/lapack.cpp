@@ -8,26 +8,10 @@
 namespace sluice::linalg::host {
 namespace {
 
-// By Routine. LAPACK has no Jacobi method for either of the last two problems in general.
-constexpr auto kSymbols = std::to_array<const char*>({
-    "?gemm_",
-    "?gemv_",
-    "?axpy_",
-    "?dot_",
-    "?nrm2_",
-    "?trsm_",
-    "?syrk_",
-    "?potrf_",
-    "?potrs_",
-    "?getrf_",
-    "?getrs_",
-    "?geqrf_",
-    "?ormqr_",
-    "?gels_",
-    "?syevd_",
-    "?syev_",
-    "?gesvd_",
-});
+// By Routine. LAPACK has no Jacobi method for eigenproblems or the SVD in general.
+constexpr std::array kSymbols{"gemm",  "gemv",  "axpy",  "dot",   "nrm2",  "trsm",
+                              "syrk",  "potrf", "potrs", "getrf", "getrs", "geqrf",
+                              "ormqr", "gels",  "syevd", "syev",  "gesvd"};
 static_assert(kSymbols.size() == static_cast<std::size_t>(Routine::gesvdj) + 1);
 
 constexpr std::int64_t kBlock = 32;  // Of the factorisations, as LAPACK's ilaenv has it.
@@ -111,7 +95,8 @@ class Lapack::Solver {
   Solver(const Lapack& lapack, const Form& form, const Problem& problem, std::byte* workspace)
       : form_(form),
         workspace_(workspace),
-        function_(lapack.entries_[static_cast<std::size_t>(form.routine)].function(form)) {
+        function_(
+            lapack.functions_[static_cast<std::size_t>(form.routine)][form.is_single() ? 0 : 1]) {
     for (const Argument& argument : form.arguments()) {
       const bool is_operand = argument.type == Argument::Type::operand;
       words_.push_back(is_operand ? static_cast<void*>(problem.operands[argument.word])
@@ -284,7 +269,9 @@ class Lapack::Solver {
 };
 
 Lapack::Lapack() : library_(load()) {
-  for (const char* symbol : kSymbols) entries_.emplace_back(library_, symbol, "sd");
+  for (const char* symbol : kSymbols)
+    functions_.push_back(
+        {library_[concat('s', symbol, '_').c_str()], library_[concat('d', symbol, '_').c_str()]});
 }
 
 std::size_t Lapack::workspace_bytes(const Form& form) const {

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "linalg/call.h"
-#include "linalg/host/entry.h"
+#include "support/shared_library.h"
+#include "support/word_call.h"
 
 namespace sluice::linalg::host {
 
@@ -21,7 +22,7 @@ class Lapack {
   class Solver;
 
   const SharedLibrary library_;
-  std::vector<Entry> entries_;  // By Routine.
+  std::vector<std::array<AnyFunction, 2>> functions_;  // By Routine: single, then double.
 };
 
 }  // namespace sluice::linalg::host
