@@ -88,7 +88,7 @@ Type get(const void* handle, int id, int* return_code) noexcept {
 
 }  // namespace
 
-// Library handles come from sluice_cublas and its like, not from properties of Sluice's own.
+// Library handles come from functions of sluice/sluice.h, not from further properties.
 SLUICE_EXPORT int omp_get_num_interop_properties(const void* /*handle*/) noexcept { return 0; }
 
 SLUICE_EXPORT std::intptr_t omp_get_interop_int(const void* handle, int id, int* code) noexcept {
