@@ -48,7 +48,7 @@ RANDOM_ON_CUDA = Check("simulated", RANDOM, most_runs=40)
 # Random programs seldom or never release a mapping that an unordered kernel still uses.
 UNORDERED_RELEASE = Check("host", "order/present_data_while_table_changes.c")
 STREAM_ORDER = Check("host", "memory/stream_order.c", [], {"SLUICE_REPLAY_HOLD_US": "600000000"})
-# Nor do they copy out in a region that has been held back for a graph.
+# Nor do they copy out in a region that has been buffered for a graph.
 LATE_DEVIATIONS = Check("host", "replay/late_deviations.c")
 
 HOST_WAITS = [
@@ -116,7 +116,7 @@ HOST_WAITS = [
         "loan.kernels.add(kernel);",
         check=UNORDERED_RELEASE,
     ),
-    Wait("work on the caller", "device/submission.h", " && stream_->tail().reached()", ""),
+    Wait("work on the caller", "device/submission.cpp", " && stream_->tail().reached()", ""),
     Wait(
         "reuse of device memory",
         "mapping/copy_plan.cpp",
@@ -148,7 +148,7 @@ HOST_WAITS = [
     Wait("replay: start of a branch", "backend/host/host_queue.cpp", "queue.wait(start);"),
     Wait("replay: end of a branch", "backend/host/host_queue.cpp", "wait(ends[tail]);"),
     Wait(
-        "replay: work behind held launches",
+        "replay: work behind buffered launches",
         "resources/tracked_queue.cpp",
         "end_buffering();\n  if (tail_protected_",
         "if (tail_protected_",
@@ -170,33 +170,20 @@ CUDA_WAITS = [
         "false;) {}",
         check=RANDOM_ON_CUDA,
     ),
-    Wait(
-        "cuda: copy behind a backlog",
-        "backend/cuda/cuda_queue.cpp",
-        "flush_backlog();\n    if (!unless_gated([&] { stream_.copy(",
-        "if (!unless_gated([&] { stream_.copy(",
-        check=contract("AfterAFlood.ACopy*"),
-    ),
-    Wait(
-        "cuda: fill behind a backlog",
-        "backend/cuda/cuda_queue.cpp",
-        "flush_backlog();\n    if (!unless_gated([&] { stream_.fill(",
-        "if (!unless_gated([&] { stream_.fill(",
-        check=contract("AfterAFlood.AFill*"),
-    ),
-    Wait(
-        "cuda: pageable copy behind a backlog",
-        "backend/cuda/cuda_queue.cpp",
-        "flush_backlog();\n    return unless_gated(",
-        "return unless_gated(",
-        check=contract("AfterAFlood.APageable*"),
-    ),
-    Wait(
-        "cuda: host function behind a backlog",
-        "backend/cuda/cuda_queue.cpp",
-        "flush_backlog();\n    if (unless_gated(",
-        "if (unless_gated(",
-        check=contract("AfterAFlood.AHostFunction*"),
+    *(
+        Wait(
+            f"cuda: {operation} behind a backlog",
+            "backend/cuda/cuda_queue.cpp",
+            "flush_backlog();\n      if (unless_gated(",
+            "if (unless_gated(",
+            check=contract(f"AfterAFlood.{test}*"),
+        )
+        for operation, test in (
+            ("copy", "ACopy"),
+            ("fill", "AFill"),
+            ("pageable copy", "APageable"),
+            ("host function", "AHostFunction"),
+        )
     ),
     Wait(
         "cuda: launch behind a backlog",
@@ -255,15 +242,15 @@ CUDA_WAITS = [
     Wait(
         "cuda: copy beside a gate",
         "backend/cuda/cuda_queue.cpp",
-        "!unless_gated([&] { stream_.copy(to, from, shape); })",
-        "stream_.copy(to, from, shape), false",
+        "unless_gated([&] { stream_.submit(std::move(operation)); })",
+        "stream_.submit(std::move(operation)), true",
         check=contract("Gates.HoweverMany*"),
     ),
     Wait(
         "cuda: host function beside a gate",
-        "backend/cuda/cuda_queue.cpp",
-        "stream_.synchronize();\n    function();",
-        "function();",
+        "backend/cuda/gate_keeper.cpp",
+        "own.synchronize();\n    call->function();",
+        "call->function();",
         check=contract("Gates.AHostFunction*"),
     ),
     Wait(
@@ -288,7 +275,8 @@ CUDA_WAITS = [
     Wait(
         "cuda: start of the detour",
         "backend/cuda/gate_keeper.cpp",
-        "own.synchronize();",
+        "own.synchronize();\n  for (",
+        "for (",
         check=contract("Gates.ALaunchStill*"),
     ),
     Wait(
