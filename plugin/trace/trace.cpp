@@ -57,27 +57,29 @@ class Collector : Immovable {
     log_.close(after_error);
   }
 
-  /// Blocks until the trace has ended. It measures more often than it writes, since what it has not
-  /// measured makes the program's next wait longer.
-  void keep_collecting() {
-    using Clock = std::chrono::steady_clock;
-    constexpr std::chrono::microseconds kMeasuringPeriod{250};
+  /// The body of one thread. What it has not got to makes the program's next wait longer.
+  void keep_measuring() {
+    constexpr std::chrono::microseconds kPeriod{250};
+    for (;;) {
+      std::this_thread::sleep_for(kPeriod);
+      const std::lock_guard lock(asking_mutex_);
+      if (!polls_ || !is_on()) return;
+      measure_locked();
+    }
+  }
+
+  /// The body of the other.
+  void keep_writing() {
     while (is_on()) {
-      const Clock::time_point due = Clock::now() + ForeignWorkTracer::kSamplingPeriod;
-      while (Clock::now() + kMeasuringPeriod < due) {
-        std::this_thread::sleep_for(kMeasuringPeriod);
-        const std::lock_guard lock(asking_mutex_);
-        if (polls_ && is_on()) measure_locked();
-      }
-      std::this_thread::sleep_until(due);
+      std::this_thread::sleep_for(ForeignWorkTracer::kSamplingPeriod);
       const bool is_last = is_dying_.load(std::memory_order_relaxed);
       poll();
       is_last ? close(true) : log_.flush();
     }
     has_ended_.store(true, std::memory_order_relaxed);
   }
-  /// Leaves the work to the trace's thread, since this one may be in a signal handler or hold any
-  /// lock.
+
+  /// Leaves the work to that thread, since this one may be in a signal handler or hold any lock.
   void save_before_death() {
     constexpr int kMostNaps = 2000;
     constexpr timespec kNap{.tv_sec = 0, .tv_nsec = 1'000'000};
@@ -144,7 +146,8 @@ void start() {
   Collector& own = collector();
   detail::on.store(true, std::memory_order_release);
   pthread_atfork(nullptr, nullptr, [] { detail::on.store(false, std::memory_order_relaxed); });
-  (new ThreadPool("sluice-trace"))->post([&own] { own.keep_collecting(); });
+  (new ThreadPool("sluice-trace"))->post([&own] { own.keep_writing(); });
+  (new ThreadPool("sluice-measure"))->post([&own] { own.keep_measuring(); });
   before_death_call([] {
     if (is_on()) collector().save_before_death();
   });

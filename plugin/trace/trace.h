@@ -30,15 +30,14 @@ void watch(const std::shared_ptr<ForeignWorkTracer>& work);
 /// Only the first reason is written.
 void note_slow_path(std::string_view reason);
 
-/// Takes the times of the device work that has finished. The trace's thread does so all the
+/// Takes the times of the device work that has finished. A thread of the trace's does so all the
 /// time, but each wait of the program also does: the program may go on to reset the device.
 void measure();
-/// Does the work of the trace's thread if that is not keeping up. That bounds its memory, and
+/// Does the work of the trace's threads if they are not keeping up. That bounds its memory, and
 /// what is left for a wait.
 void collect_if_behind();
 
-/// For the beginning of `exit`: the trace's thread leaves the devices alone, as the driver may shut
-/// down.
+/// For the beginning of `exit`: those threads leave the devices alone, as the driver may shut down.
 void stop_polling();
 /// Ends the file, without calling any device.
 void finish();
