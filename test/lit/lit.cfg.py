@@ -76,7 +76,8 @@ if config.sanitizers:
         f"allocator_may_return_null=1 external_symbolizer_path={config.llvm}/bin/llvm-symbolizer"
     )
     config.environment["TSAN_OPTIONS"] = (
-        f"{shared} halt_on_error=1 ignore_noninstrumented_modules=1"
+        f"{shared} halt_on_error=1 ignore_noninstrumented_modules=1 "
+        f"suppressions={config.test_source_root}/archer.supp"
     )
     config.environment["ASAN_OPTIONS"] = f"{shared} verify_asan_link_order=0 malloc_context_size=2"
     config.environment["LSAN_OPTIONS"] = (
