@@ -11,6 +11,11 @@ static atomic_int started, passed;
 static int token, released_in_time;
 
 int main(void) {
+  // Starting a GPU and reserving its streams can take longer than the predecessor waits.
+#pragma omp target nowait
+  {
+  }
+#pragma omp taskwait
 #pragma omp parallel num_threads(2)
 #pragma omp single
   {

@@ -21,7 +21,7 @@
 
 #include "test.h"
 
-enum { kSmall = 64, kMiB = 1 << 20, kLarge = 16 * kMiB, kRounds = 8 };
+enum { kSmall = 64, kMiB = 1 << 20, kLarge = 16 * kMiB, kRounds = 24 };
 
 static int a[kSmall], b[kSmall];
 static int* flag;
