@@ -78,7 +78,9 @@ HOST_WAITS = [
     Wait("taskgroup", "libomp/task_hooks.cpp", "groups.back()->join.wait();"),
     Wait("barrier", "libomp/team_hooks.cpp", "      join.wait();\n", ""),
     Wait(
-        "end of a parallel region", "libomp/team_hooks.cpp", "wait_for_team(location, *region.joins);"
+        "end of a parallel region",
+        "libomp/team_hooks.cpp",
+        "wait_for_team(location, *region.joins);",
     ),
     Wait("end of a thread", "libomp/task_context.cpp", "join.wait();"),
     Wait(

@@ -71,8 +71,8 @@ enum class GateNeed {
   urgent,    // Even if they cannot, since the alternative may be a wait that never ends.
 };
 
-/// No function waits for the device, unless another queue has a closed gate and the device cannot
-/// otherwise keep this one clear of it.
+/// Apart from a pageable copy, nothing here waits for the device, unless another queue has a closed
+/// gate and the device cannot otherwise keep this one clear of it.
 class Queue : public Executor {
  public:
   virtual void record(Event& event) = 0;

@@ -57,8 +57,9 @@ void MapArguments::append_strided(std::size_t index, MapItems& list) const {
               ~static_cast<std::uint64_t>(MapFlag::non_contiguous);
   item.name = names == nullptr ? nullptr : names[index];
   // The array of types is a constant in the module that contains the construct.
-  const Program* const program = the_runtime().program_containing(types);
-  if (item.has(MapFlag::member) && program != nullptr && program->compiler_release < 22) {
+  const Program* const program =
+      item.has(MapFlag::member) ? the_runtime().program_containing(types) : nullptr;
+  if (program != nullptr && program->compiler_release < 22) {
     throw Error(
         "clang 19 does not describe a strided section of a struct's member; go through a "
         "pointer to the member");

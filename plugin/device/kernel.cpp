@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cassert>
 #include <cstring>
 
 #include "support/error.h"
@@ -42,6 +43,7 @@ Mode mode_of(const Kernel& kernel, const LaunchRequest& request) {
 
 std::uint64_t choose_threads(const Kernel& kernel, const LaunchRequest& request,
                              const backend::GridLimits& device, const UserLimits& user) {
+  assert(device.usual_threads > 0 && device.usual_teams > 0);
   const KernelTraits& traits = kernel.traits;
   const Mode mode = mode_of(kernel, request);
   std::uint64_t most = std::min(device.max_threads, kernel.function.max_threads);

@@ -21,9 +21,7 @@ struct LaunchEnvironment {
 
 constexpr std::size_t kReductionBufferOffset = 256;
 
-struct Turn {
-  std::mutex mutex;  // Held while an operation runs under SLUICE_SYNC.
-};
+std::mutex sync_turn;  // Held while an operation runs under SLUICE_SYNC.
 
 std::string describe(const backend::Dimensions& extents) {
   if (extents[1] == 1 && extents[2] == 1) return concat(extents[0]);
@@ -96,7 +94,7 @@ void Submission::route(OperationGroup group, bool may_run_on_caller) {
   if (device_.activity().is_metered()) group.timer = &device_.activity();
   if (options().sync) [[unlikely]] {
     stream_->tail().wait();
-    const std::lock_guard lock(immortal<Turn>().mutex);
+    const std::lock_guard lock(sync_turn);
     stream_->submit(group);
     stream_->tail().wait();
     return;

@@ -76,7 +76,8 @@ class Submission : Immovable {
   std::byte* scratch(std::size_t bytes, backend::MemoryKind kind);
 
   /// Pinned memory for `copy_in_chunks`, which always asks for the same size. A deferred construct
-  /// shares it with all of its queue, so nothing lasts in it from one operation to the next.
+  /// shares it with all of its queue, so nothing lasts in it from one group of operations to the
+  /// next.
   std::shared_ptr<const Buffer> chunk_buffer(std::size_t bytes);
 
   /// Runs `step` on the host after the work submitted so far. It must not call the device.

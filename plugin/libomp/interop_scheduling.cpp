@@ -39,7 +39,7 @@ Placement choose_placement(Owner owner, bool only_calls_follow, const Task& task
              : Placement::after_host_tasks;
 }
 
-/// Without a gate to spare, an object that the program does not have can keep work off its stream.
+/// Puts the object's later work behind the blocked task: by a gate, or else off the stream.
 bool try_gate_object(InteropTask& task, const InteropObject& object) {
   if (task.try_close_gate(backend::GateNeed::optional)) return true;
   if (object.is_handed_out())

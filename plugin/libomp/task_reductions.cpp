@@ -6,16 +6,14 @@
 namespace sluice::task_reductions {
 namespace {
 
-struct Turn {
-  std::mutex mutex;  // Held while a region that takes part in any reduction runs.
-};
+std::mutex reduction_mutex;  // Held while a region that takes part in any reduction runs.
 
 }  // namespace
 
 // A blocking region is the body of an undeferred task. Other host tasks do use their own copy.
 void note_participant() {
   if (TargetTask* const task = TargetTask::running()) {
-    if (!task->reduction_turn()) task->reduction_turn() = std::unique_lock(immortal<Turn>().mutex);
+    if (!task->reduction_turn()) task->reduction_turn() = std::unique_lock(reduction_mutex);
   } else if (TaskContext* const context = TaskContext::innermost()) {
     context->reduces_in_place = context->is_undeferred;
   }
@@ -24,7 +22,7 @@ void note_participant() {
 std::unique_lock<std::mutex> take_turn() {
   const TaskContext* const context = TaskContext::innermost();
   if (context == nullptr || !context->reduces_in_place) return {};
-  return std::unique_lock(immortal<Turn>().mutex);
+  return std::unique_lock(reduction_mutex);
 }
 
 }  // namespace sluice::task_reductions

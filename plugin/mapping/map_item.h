@@ -78,7 +78,7 @@ struct MapItem {
 
   /// The host address that the kernel's pointer corresponds to.
   [[nodiscard]] Address host_base() const;
-  /// The device address that corresponds to `host_base`; that itself if the item is not present.
+  /// The device address that corresponds to `host_base`, if the item is present; else `host_base`.
   [[nodiscard]] Address device_base() const;
 
   // For messages.

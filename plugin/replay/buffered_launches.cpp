@@ -2,30 +2,20 @@
 
 #include <cassert>
 
-#include "support/options.h"
 #include "support/stats.h"
 
 namespace sluice {
-namespace {
-
-Alarm::Clock::time_point next_deadline() {
-  return Alarm::Clock::now() + std::chrono::microseconds(options().replay_hold_us);
-}
-
-}  // namespace
 
 BufferedLaunches::BufferedLaunches(std::shared_ptr<backend::Graph> graph, std::size_t period)
-    : graph_(std::move(graph)),
-      kept_back_(graph_->is_chain() ? period : 0),
-      deadline_(next_deadline()) {}
+    : graph_(std::move(graph)), kept_back_(graph_->is_chain() ? period : 0) {}
 
-void BufferedLaunches::add(const backend::Launch& launch, backend::Queue& queue) {
+bool BufferedLaunches::add(const backend::Launch& launch, backend::Queue& queue) {
   assert(launch.function == graph_->nodes()[count_ % graph_->nodes().size()].function);
   arguments_.insert(arguments_.end(), launch.arguments.begin(), launch.arguments.end());
   const std::size_t nodes = graph_->nodes().size();
-  if (++count_ < nodes + kept_back_) return;
+  if (++count_ < nodes + kept_back_) return false;
   send_graph(nodes, queue);
-  deadline_ = next_deadline();
+  return true;
 }
 
 void BufferedLaunches::flush(backend::Queue& queue, const std::function<void()>& record) {

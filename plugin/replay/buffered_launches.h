@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "resources/tracked_queue.h"
+#include "support/options.h"
 
 namespace sluice {
 
@@ -19,8 +20,10 @@ class BufferedLaunches final : public LaunchBuffer {
 
   [[nodiscard]] std::size_t count() const override { return count_; }
   [[nodiscard]] bool has_branches() const override { return !graph_->is_chain(); }
-  [[nodiscard]] Alarm::Clock::time_point deadline() const override { return deadline_; }
-  void add(const backend::Launch& launch, backend::Queue& queue) override;
+  [[nodiscard]] std::chrono::microseconds patience() const override {
+    return std::chrono::microseconds(options().replay_hold_us);
+  }
+  bool add(const backend::Launch& launch, backend::Queue& queue) override;
   void flush(backend::Queue& queue, const std::function<void()>& record) override;
 
  private:
@@ -30,7 +33,6 @@ class BufferedLaunches final : public LaunchBuffer {
   std::size_t kept_back_;  // Zero if the graph has branches, which need it to run side by side.
   std::size_t count_ = 0;
   std::vector<std::byte> arguments_;
-  Alarm::Clock::time_point deadline_;  // For the next graph to fill.
 };
 
 }  // namespace sluice

@@ -34,7 +34,7 @@ class Replay : Immovable {
   }
 
   /// For a launch that is the construct's first operation. Returns whether it continues a replay,
-  /// and so fits the stream's buffer.
+  /// and so fits the stream's buffer, if that is still there.
   [[nodiscard]] bool offer(const std::shared_ptr<Stream>& stream, const backend::Launch& launch);
 
   /// `only_launched`: it did nothing but the launch that it offered.

@@ -117,11 +117,11 @@ QueueManager::Claim QueueManager::claim_idle() {
 bool QueueManager::poll_shared(Search search) {
   const Clock::time_point start = Clock::now();
   if (search == Search::quick && start < next_sweep_.load(std::memory_order_relaxed)) return false;
-  const std::size_t count = shared_count_.load(std::memory_order_acquire);
-  for (std::size_t i = 0; i < count; ++i) shared_[i]->poll();
+  const auto queues = shared_queues();
+  for (const auto& queue : queues) queue->poll();
   // Capped, as a sweep in which this thread was descheduled says nothing about its cost.
   const Clock::duration cost =
-      std::min<Clock::duration>(Clock::now() - start, kDearestPoll * static_cast<long>(count));
+      std::min<Clock::duration>(Clock::now() - start, kDearestPoll * std::ssize(queues));
   next_sweep_.store(start + kSweepPause * cost, std::memory_order_relaxed);
   return true;
 }

@@ -31,16 +31,20 @@ StreamManager::StreamManager(QueueManager& queues)
       }) {}
 
 std::shared_ptr<Stream> StreamManager::lease_on(QueueManager::Use use) {
-  ResourcePool<Stream>::Lease lease = pool_.acquire();
-  Stream* const stream = &*lease;
+  struct Leased : Immovable {
+    explicit Leased(ResourcePool<Stream>& pool) : stream(pool.acquire()) {}
+    ~Leased() {
+      stream->use_ = {};
+      stream->waiter_group_ = &*stream;
+      stream->tail_ = {};
+      stream->awaited_.clear();
+    }
+    const ResourcePool<Stream>::Lease stream;
+  };
+  auto leased = std::make_shared<Leased>(pool_);
+  Stream* const stream = &*leased->stream;
   stream->use_ = std::move(use);
-  return {stream, [lease = std::move(lease)](Stream* ended) mutable {
-            ended->use_ = {};
-            ended->waiter_group_ = ended;
-            ended->tail_ = {};
-            ended->awaited_.clear();
-            lease = {};
-          }};
+  return {std::move(leased), stream};
 }
 
 }  // namespace sluice

@@ -18,7 +18,9 @@ Mark TrackedQueue::submit(const void* waiter_group, const OperationGroup& group)
     for (backend::Operation& operation : group.operations) native_->submit(std::move(operation));
   };
   if (is_buffered) {
-    or_fatal([&] { buffer_->add(std::get<backend::Launch>(group.operations[0]), *native_); });
+    const auto& launch = std::get<backend::Launch>(group.operations[0]);
+    if (or_fatal([&] { return buffer_->add(launch, *native_); }))
+      flush_at_ = Alarm::Clock::now() + buffer_->patience();
   } else {
     group.timer != nullptr ? group.timer->time(*native_, send) : send();
   }
@@ -56,7 +58,8 @@ void TrackedQueue::start_buffering(const void* owner, std::shared_ptr<LaunchBuff
   tail_protected_ = true;
   prepare_for(owner);
   assert(!buffer_ && buffer->count() == 0);
-  if (!alarm_is_set_) alarm_.set(buffer->deadline());
+  flush_at_ = Alarm::Clock::now() + buffer->patience();
+  if (!alarm_is_set_) alarm_.set(flush_at_);
   alarm_is_set_ = true;
   buffer_has_branches_.store(buffer->has_branches(), std::memory_order_relaxed);
   buffer_ = std::move(buffer);
@@ -82,7 +85,7 @@ std::optional<Alarm::Clock::time_point> TrackedQueue::end_buffering_if_due() {
   // Whoever has the lock may be waiting for the driver, and other queues need the alarm too.
   const Lock lock(mutex_, std::try_to_lock);
   if (!lock) return Alarm::Clock::now() + std::chrono::microseconds(50);
-  if (buffer_ && Alarm::Clock::now() < buffer_->deadline()) return buffer_->deadline();
+  if (buffer_ && Alarm::Clock::now() < flush_at_) return flush_at_;
   end_buffering();
   alarm_is_set_ = false;
   return std::nullopt;

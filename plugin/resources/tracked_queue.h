@@ -41,10 +41,10 @@ class LaunchBuffer : Immovable {
   [[nodiscard]] virtual std::size_t count() const = 0;
   /// Whether its launches may run side by side.
   [[nodiscard]] virtual bool has_branches() const = 0;
-  /// When it is to be flushed, if nothing else has asked for that.
-  [[nodiscard]] virtual Alarm::Clock::time_point deadline() const = 0;
-  /// May send some launches to the queue.
-  virtual void add(const backend::Launch& launch, backend::Queue& queue) = 0;
+  /// How long it may go without sending anything, before it is flushed.
+  [[nodiscard]] virtual std::chrono::microseconds patience() const = 0;
+  /// Returns whether that has sent some launches to the queue.
+  virtual bool add(const backend::Launch& launch, backend::Queue& queue) = 0;
   /// Sends all that it has. Calls `record` at each position that may be waited for.
   virtual void flush(backend::Queue& queue, const std::function<void()>& record) = 0;
 };
@@ -67,8 +67,8 @@ class TrackedQueue : Immovable {
   std::optional<Mark> try_close_gate(const void* waiter_group, backend::GateNeed need);
 
   /// Lets the waiter group `owner` put launches in the buffer. That ends, and the buffer is
-  /// flushed, as soon as the queue gets anything else, or someone asks about those launches, or the
-  /// deadline passes.
+  /// flushed, as soon as the queue gets anything else, or someone asks about those launches, or its
+  /// patience ends.
   void start_buffering(const void* owner, std::shared_ptr<LaunchBuffer> buffer);
   void stop_buffering(const void* owner);
   /// A hint; null if there is no buffer.
@@ -163,6 +163,7 @@ class TrackedQueue : Immovable {
   std::deque<Kept> kept_;
   std::weak_ptr<const Buffer> shared_buffer_;
   std::shared_ptr<LaunchBuffer> buffer_;  // Has the last of the submitted operations.
+  Alarm::Clock::time_point flush_at_;
   bool alarm_is_set_ = false;
   Alarm alarm_{[this] { return end_buffering_if_due(); }};  // Last, so that it ends first.
 };

@@ -32,7 +32,7 @@ void Runtime::add_program(Program program) {
   used_.store(true, std::memory_order_relaxed);
   last_thread::watch();
   start_drivers_for(program);
-  // The program may ask for it before the devices are chosen, so this goes by the first image.
+  // The default device may be asked for before the devices are chosen, so go by the first image.
   if (generation() == 0 && options().device_by_rank && !options().default_device) {
     const std::size_t count = select_devices(std::array{&program}).devices.size();
     front_end_.set_initial_default_device(static_cast<int>(device_of_rank(count)));

@@ -16,15 +16,21 @@ class BoundOnce {
   /// `bind` returns a T. If it throws, the next call tries again.
   template <class Bind>
   const T& get(const Bind& bind) {
-    const T* known = value_.load(std::memory_order_acquire);
-    if (known != nullptr) return *known;
+    const T* const known = value_.load(std::memory_order_acquire);
+    return known != nullptr ? *known : bind_and_publish(bind);
+  }
+
+ private:
+  // Out of line, so that `get` is small enough to be inlined.
+  template <class Bind>
+  [[gnu::noinline]] const T& bind_and_publish(const Bind& bind) {
+    const T* known = nullptr;
     auto mine = std::make_unique<const T>(bind());
     return value_.compare_exchange_strong(known, mine.get(), std::memory_order_acq_rel)
                ? *mine.release()
                : *known;
   }
 
- private:
   std::atomic<const T*> value_{nullptr};  // Release and acquire publish the value.
 };
 

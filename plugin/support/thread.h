@@ -27,7 +27,7 @@ class SignalsBlocked : Immovable {
   sigset_t outer_{};
 };
 
-/// The one way in which Sluice starts threads. They have signals blocked, and the CPU affinity that
+/// Starts the runtime's threads. They have signals blocked, and the CPU affinity that
 /// the process started with, not that of their creator, whom libomp may have bound to one core.
 /// They can be stopped, because libomp crashes if it shuts down while a thread that it knows is
 /// alive. Guarded by its owner's mutex.

@@ -10,7 +10,7 @@ namespace sluice {
 /// Threads that take jobs oldest first. They start with the first job, so the pool must not be
 /// destroyed once it has been used, unless it was stopped. Thread safe.
 ///
-/// A pool for the runtime's own jobs, which are short, starts all its threads at once, and they
+/// A pool for the runtime's own jobs starts all its threads at once, and they
 /// spin a little before they sleep. One that runs the program's code adds a thread when all are
 /// busy.
 class ThreadPool : Immovable {

@@ -57,7 +57,7 @@ class Collector : Immovable {
     log_.close(after_error);
   }
 
-  /// The body of one thread. What it has not got to makes the program's next wait longer.
+  /// Has a thread to itself, since measuring between writes slows a traced flood by a tenth.
   void keep_measuring() {
     constexpr std::chrono::microseconds kPeriod{250};
     for (;;) {
@@ -68,7 +68,7 @@ class Collector : Immovable {
     }
   }
 
-  /// The body of the other.
+  /// Blocks until the trace has ended.
   void keep_writing() {
     while (is_on()) {
       std::this_thread::sleep_for(ForeignWorkTracer::kSamplingPeriod);
@@ -79,7 +79,8 @@ class Collector : Immovable {
     has_ended_.store(true, std::memory_order_relaxed);
   }
 
-  /// Leaves the work to that thread, since this one may be in a signal handler or hold any lock.
+  /// Leaves the work to the writing thread, since this one may be in a signal handler or hold any
+  /// lock.
   void save_before_death() {
     constexpr int kMostNaps = 2000;
     constexpr timespec kNap{.tv_sec = 0, .tv_nsec = 1'000'000};

@@ -4,6 +4,7 @@
 #include <array>
 #include <optional>
 
+#include "support/small_vector.h"
 #include "transfer/shared_copy.h"
 
 namespace sluice {
@@ -109,9 +110,9 @@ void run_here(Submission& submission, ChunkSeries& series) {
       [&](std::size_t index) { submission.enqueue(series.device_step(index)); });
 }
 
-// As one operation, so that all the streams of a queue can take turns with one buffer.
+// As one group, so that all the streams of a queue can take turns with one buffer.
 void run_in_queue(Submission& submission, const std::shared_ptr<ChunkSeries>& series) {
-  std::vector<backend::Operation> steps;
+  SmallVector<backend::Operation, 4> steps;
   series->for_each_step(
       [&](std::size_t index) {
         steps.emplace_back(backend::HostCall{[series, index] { series->host_step(index); }});

@@ -14,7 +14,7 @@ namespace sluice::backend::cuda {
 ///
 /// Streams share hardware channels, where a call that overtakes an older one and then waits delays
 /// that one too. So a thread that needs one of its calls made goes through them all in order. The
-/// backlogs must outlive this.
+/// backlogs outlive this: a stream that has had a launch is never destroyed.
 class Flood {
  public:
   static constexpr std::size_t kMostDeferred = 256;

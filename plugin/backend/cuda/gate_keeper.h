@@ -43,7 +43,8 @@ class GateKeeper : Immovable {
     return true;
   }
 
-  // For when `unless_gated` has refused. They follow the work on `own`, and block until done.
+  // For when `unless_gated` has refused. They follow the work on `own`, and block until done. A
+  // pageable copy is refused.
   void run_alone(CudaStream& own, const std::function<void(CudaStream& detour)>& enqueue);
   void submit_alone(CudaStream& own, Operation&& operation);
 
