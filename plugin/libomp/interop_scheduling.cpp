@@ -107,7 +107,7 @@ std::vector<Dependence> dependences_for_libomp(const Encounter& encounter, const
 std::shared_ptr<Task> schedule_interop(const Encounter& encounter,
                                        const std::shared_ptr<InteropObject>& object) {
   const Site site = encounter.site("interop");
-  const auto task = std::make_shared<InteropTask>(object);
+  auto task = std::make_shared<InteropTask>(object);
   const trace::TaskScope traced(trace::TaskScope::Phase::creation, site, task->node());
   if (object->traced() != nullptr && task->node()) object->traced()->arrive(site, task->node());
   const Owner owner = adopt(encounter, task);
