@@ -27,7 +27,7 @@ class Check(NamedTuple):
     test: str
     arguments: Sequence[str] = ()
     environment: Mapping[str, str] = {}
-    most_runs: int = 5
+    most_runs: int = 20
 
 
 class Wait(NamedTuple):

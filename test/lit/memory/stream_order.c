@@ -45,11 +45,34 @@ static void share_with_other_stream(void) {
   }
 }
 
+// A region's own mapping is present only while it is enqueued. The large private copy makes that
+// long enough for another thread to find it.
+static void share_with_other_thread(void) {
+  static char large[16 << 20];
+  for (int round = 0; round < 4; ++round) {
+    int is_enqueued = 0;
+#pragma omp parallel num_threads(2)
+    if (omp_get_thread_num() == 0) {
+      use_scratch(first, 1, &keys[1], &keys[0], 100000);
+#pragma omp target nowait depend(inout : keys[0]) map(alloc : second) firstprivate(large)
+      large[0] = (char)(size_t)&second[1];
+      __atomic_store_n(&is_enqueued, 1, __ATOMIC_RELAXED);
+    } else {
+      while (!omp_target_is_present(second, omp_get_default_device()) &&
+             !__atomic_load_n(&is_enqueued, __ATOMIC_RELAXED)) {
+      }
+#pragma omp target map(alloc : second)
+      second[0] = 2;
+    }
+  }
+}
+
 int main(void) {
 #pragma omp target data map(tofrom : wrong)
   {
     fork_and_join();
     share_with_other_stream();
+    share_with_other_thread();
   }
   EXPECT(wrong == 0);
 }
