@@ -33,7 +33,7 @@ class Lines {
     return {};
   }
 
-  /// Likewise, and not a comment.
+  /// The words of the next line that is neither empty nor a comment.
   Words next_data() {
     Words words = next();
     while (!words.empty() && words[0].starts_with('%')) words = next();

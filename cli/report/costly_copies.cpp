@@ -110,7 +110,7 @@ class CopyAccount {
   std::unordered_map<const Finding*, Index> line_of_finding_;
 };
 
-/// Those of known tasks and addresses, in order of time.
+/// The copies of known tasks and addresses, in order of time.
 std::vector<Copy> list_copies(const Run& run) {
   std::vector<Copy> copies;
   for (Index at = 0; at < run.trace.slices.size(); ++at) {

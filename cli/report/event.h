@@ -52,7 +52,7 @@ class Fields {
   std::span<const Value> values_;
 };
 
-// The same checks, for the elements of the array `name`.
+// These check the type of an element of the array `name`, and return it.
 std::uint64_t as_whole(const Value& value, std::string_view name);
 Fields as_object(const Value& value, std::string_view name);
 Fields as_array(const Value& value, std::string_view name);

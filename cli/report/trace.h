@@ -19,7 +19,7 @@ using Index = std::uint32_t;
 inline constexpr Index kNone = ~Index{0};
 inline constexpr Index kUnknownPlace = 0;
 
-/// Those from `kernel` on lie on a queue.
+/// The kinds from `kernel` on lie on a queue.
 enum class Kind : std::uint8_t {
   create,
   construct,

@@ -22,7 +22,7 @@ sluice_status sluice_event_destroy(sluice_event event);
 /* Puts the event behind the earlier calls. Waits for an earlier recording are not affected. */
 sluice_status sluice_event_record(sluice_event event, sluice_queue queue);
 
-/* Likewise behind the object's constructs, the work on its stream and the calls on its queue. */
+/* Puts the event behind the object's constructs, its stream's work and its queue's calls. */
 sluice_status sluice_event_record_on_interop(sluice_event event, void* interop);
 
 /* These refuse an event that has never been recorded. */

@@ -57,8 +57,8 @@ typedef void (*sluice_blocking_function)(void* interop, void* data);
 
 sluice_status sluice_call(sluice_blocking_function function, void* data, sluice_queue queue);
 
-/* The same on the queue of an interop object, and behind the work now on its stream. It needs none
- * of the libraries. */
+/* As sluice_call, but on the queue of an interop object, and behind the work now on its stream. It
+ * needs none of the libraries. */
 sluice_status sluice_enqueue_blocking_function(void* interop, sluice_blocking_function function,
                                                void* data);
 
@@ -166,7 +166,7 @@ sluice_status sluice_ssyevd(char jobz, char uplo, int n, float* a, int lda, floa
 sluice_status sluice_dsyevd(char jobz, char uplo, int n, double* a, int lda, double* w, int* info,
                             sluice_queue queue);
 
-/* The same, on a GPU by Jacobi's method. */
+/* As syevd, but on a GPU by Jacobi's method. */
 sluice_status sluice_ssyevj(char jobz, char uplo, int n, float* a, int lda, float* w, int* info,
                             sluice_queue queue);
 sluice_status sluice_dsyevj(char jobz, char uplo, int n, double* a, int lda, double* w, int* info,

@@ -160,7 +160,7 @@ class Painter {
     this.paintText(hasRoomForPlace ? `${name}  ·  ${place}` : name, left + 5, y, width - 10);
   }
 
-  /** Those whose head is in view, unless they are too many to be told apart. */
+  /** The arrows whose head is in view, unless they are too many to be told apart. */
   paintArrows(opacity) {
     const { context, model, view } = this;
     const { from, to } = model.arrows;
