@@ -99,7 +99,7 @@ static void region(void) {
 
 static void map(void) {
   char* const large = llvm_omp_target_alloc_host(kLarge, 0);
-  for (int round = 0; round < kRounds; ++round) {
+  for (int round = 0; round < 8; ++round) {
     // MAP: 128 MiB 8 to device causes.c:[[#@LINE+2]] large[0:kLarge]
     // MAP: 1. Data mapped again on every iteration at causes.c:[[#@LINE+1]]{{$}}
 #pragma omp target map(to : large[0 : kLarge])
