@@ -1,5 +1,5 @@
 # The readers are compiled again, with libFuzzer's coverage. lit's fuzz/image.test runs this.
-set(readers backend/elf_image.cpp device/kernel.cpp device/program.cpp)
+set(readers backend/elf_image.cpp device/kernel.cpp runtime/program.cpp)
 list(TRANSFORM readers PREPEND ${PROJECT_SOURCE_DIR}/plugin/)
 # As objects of their own in the core, they can be left out of this link.
 set_source_files_properties(${readers} TARGET_DIRECTORY sluice_core
