@@ -53,6 +53,15 @@ void llvm_omp_target_free_host(void* memory, int device);
 void llvm_omp_target_free_shared(void* memory, int device);
 void* llvm_omp_target_lock_mem(void* memory, size_t bytes, int device);
 void llvm_omp_target_unlock_mem(void* memory, int device);
+
+#if __has_feature(address_sanitizer)
+static pid_t first_process;
+__attribute__((constructor)) static void note_first_process(void) { first_process = getpid(); }
+
+// A forked child lacks its parent's other threads, so what they own would look leaked in it.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
+__attribute__((weak)) int __lsan_is_turned_off(void) { return getpid() != first_process; }
+#endif
 #ifdef __cplusplus
 }
 #endif

@@ -34,14 +34,18 @@ static void reduce_with_blocking_regions(int devices) {
 #pragma omp parallel num_threads(4)
 #pragma omp single
 #pragma omp taskgroup task_reduction(+ : x)
-  for (int k = 0; k < kRegions; ++k) {
+  {
+    for (int k = 0; k < kRegions; ++k) {
 #pragma omp task shared(x)
 #pragma omp target in_reduction(+ : x) device(k % devices)
-    {
-      const int before = *(volatile int*)&x;
-      pause_us(1000);
-      x = before + 1;
+      {
+        const int before = *(volatile int*)&x;
+        pause_us(1000);
+        x = before + 1;
+      }
     }
+    // These tasks read a variable of clang's whose life ends before the taskgroup's own wait.
+#pragma omp taskwait
   }
   EXPECT(x == kRegions);
 }

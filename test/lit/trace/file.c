@@ -61,16 +61,9 @@ static void await_kernel_in_file(void) {
   }
 }
 
-static int is_forked;
-
-// A forked child lacks the trace's threads, so what they had in hand would count as leaked.
-// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
-int __lsan_is_turned_off(void) { return is_forked; }
-
 static void start_children(char* program) {
   for (int executes = 0; executes < 2; ++executes) {
     const pid_t child = fork();
-    is_forked = child == 0;
     if (child == 0 && executes) execl(program, program, "plain", NULL);
     if (child == 0) exit(executes);
     int status = 0;
