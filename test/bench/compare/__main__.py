@@ -1,4 +1,4 @@
-"""Measures Sluice beside LLVM's runtime and hand-written CUDA.
+"""Measures Sluice beside LLVM's runtime and hand-written CUDA, or beside a previous build.
 
 Writes results.json, table.md and chart.svg, and prints the table. The status is 1 if a benchmark
 fails on Sluice or by hand; a missed goal is only noted on stderr.
@@ -27,6 +27,12 @@ def parse_arguments() -> argparse.Namespace:
     )
     parser.add_argument("--programs", type=Path, default="build/bin", help="the benchmarks' folder")
     parser.add_argument("--peer", type=Path, help="what `stock-runtime pack` has made")
+    parser.add_argument(
+        "--previous",
+        type=Path,
+        metavar="SLUICE",
+        help="the `sluice` command of another build; measures beside that build alone",
+    )
     parser.add_argument("--output", type=Path, default="comparison", help="a folder to write to")
     parser.add_argument("--rounds", type=int, default=3, help="processes for each figure")
     parser.add_argument("--render", type=Path, help="measure nothing, and read this results.json")
@@ -61,7 +67,7 @@ def compare(arguments: argparse.Namespace) -> int:
     else:
         machine = describe_machine(arguments.programs)
         cases = select(arguments.cases, has_gpu="GPU" in machine)
-        comparison = Comparison(arguments.programs, arguments.peer)
+        comparison = Comparison(arguments.programs, arguments.peer, arguments.previous)
         results = comparison.run(cases, arguments.rounds, machine)
         (arguments.output / "results.json").write_text(json.dumps(results, indent=1) + "\n")
     text = table.render(results)

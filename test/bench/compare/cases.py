@@ -2,8 +2,13 @@
 
 from typing import Literal, NamedTuple
 
-Runtime = Literal["sluice", "llvm", "hand"]
-RUNTIMES: dict[Runtime, str] = {"sluice": "Sluice", "llvm": "LLVM 22", "hand": "Hand-written CUDA"}
+Runtime = Literal["sluice", "llvm", "hand", "previous"]
+RUNTIMES: dict[Runtime, str] = {
+    "sluice": "Sluice",
+    "llvm": "LLVM 22",
+    "hand": "Hand-written CUDA",
+    "previous": "Previous build",
+}
 
 
 class Command(NamedTuple):

@@ -6,7 +6,12 @@ from xml.etree import ElementTree
 from cases import RUNTIMES, SUITES, Runtime
 from results import Results, Row, figure, rounded, unit_of
 
-COLOURS: dict[Runtime, str] = {"sluice": "#0b62c4", "llvm": "#e08a00", "hand": "#8a8f98"}
+COLOURS: dict[Runtime, str] = {
+    "sluice": "#0b62c4",
+    "llvm": "#e08a00",
+    "hand": "#8a8f98",
+    "previous": "#8fbbe8",
+}
 WIDTH, MARGIN, HEAD = 900, 20, 72
 COLUMN, LABEL, LONGEST_BAR, BAR = 440, 130, 240, 11
 PLOT_WIDTH, PLOT_HEIGHT, PLOT_PITCH = 230, 130, 290
@@ -35,10 +40,11 @@ class Picture:
 
 
 def draw_head(picture: Picture, results: Results) -> None:
-    for index, (runtime, name) in enumerate(RUNTIMES.items()):
+    measured = {runtime for row in results["rows"] for runtime in row["samples"]}
+    for index, runtime in enumerate(runtime for runtime in RUNTIMES if runtime in measured):
         x = MARGIN + index * 100
         picture.add("rect", x=x, y=MARGIN - 2, width=12, height=12, fill=COLOURS[runtime])
-        picture.text(x + 18, MARGIN + 9, name, font_size=14)
+        picture.text(x + 18, MARGIN + 9, RUNTIMES[runtime], font_size=14)
     picture.text(MARGIN + COLUMN, MARGIN + 9, "Shorter is better. Each case has its own scale.")
     picture.text(MARGIN, MARGIN + 30, "; ".join(results["machine"].values()), fill="#666")
 
@@ -70,8 +76,8 @@ def draw_efficiency(
     for length in (10**power for power in range(int(math.log10(longest)) + 1)):
         across, bottom = place(length, 0)
         picture.text(across, bottom + 14, f"{length} µs", text_anchor="middle", font_size=10)
-    for runtime in reversed(RUNTIMES):
-        points = " ".join("{:.1f},{:.1f}".format(*place(*at)) for at in curves.get(runtime, []))
+    for runtime in (runtime for runtime in reversed(RUNTIMES) if runtime in curves):
+        points = " ".join("{:.1f},{:.1f}".format(*place(*at)) for at in curves[runtime])
         picture.add("polyline", points=points, fill="none", stroke=COLOURS[runtime], stroke_width=2)
 
 

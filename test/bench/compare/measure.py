@@ -71,8 +71,10 @@ def describe_machine(programs: Path) -> dict[str, str]:
 
 
 class Comparison:
-    def __init__(self, programs: Path, peer: Path | None) -> None:
+    def __init__(self, programs: Path, peer: Path | None, previous: Path | None) -> None:
         self.programs = programs
+        # Resolved, so that a bare `sluice` is not looked up in PATH.
+        self.previous = previous.resolve(strict=True) if previous else None
         self.outcomes: defaultdict[Job, Outcome] = defaultdict(Outcome)
         self.peer_path = None
         if peer:  # Asked for once, so that no shell script is part of a start-up time.
@@ -105,6 +107,9 @@ class Comparison:
         # LLVM's CPU device gives a deferred kernel one thread; this makes the work the same.
         settings = (("SLUICE_BACKEND", "cuda") if case.needs_gpu else ("OMP_NUM_THREADS", "1"),)
         yield Job("sluice", case.openmp, settings)
+        if self.previous:
+            yield Job("previous", case.openmp, settings)
+            return
         if self.peer_path and case.runs_on_llvm:
             yield Job("llvm", case.openmp, settings)
             if not case.needs_gpu:  # Its helper threads often abort there, or only cost time.
@@ -119,6 +124,8 @@ class Comparison:
         environment = {**os.environ, "OMP_TARGET_OFFLOAD": "mandatory", **dict(job.settings)}
         if job.runtime == "sluice":
             command = [self.programs / "sluice", "run", *command]
+        elif job.runtime == "previous" and self.previous:
+            command = [self.previous, "run", *command]
         elif job.runtime == "llvm" and self.peer_path:
             environment["LD_LIBRARY_PATH"] = self.peer_path
         start = time.perf_counter()
@@ -140,8 +147,8 @@ class Comparison:
             unit="",
             samples={},
             failures={},
-            at_most=at_most,
-            against=against,
+            at_most=None if self.previous else at_most,
+            against="previous" if self.previous else against,
         )
         for job in self.jobs(case):
             outcome = self.outcomes[job]
