@@ -89,7 +89,8 @@ class Comparison:
                 raise ValueError(f"there is no {job.command.program} in {self.programs}")
         for number in range(1, rounds + 1):
             print(f"round {number} of {rounds}", file=sys.stderr, flush=True)
-            for job in jobs:
+            # Back and forth, so that no runtime always goes first.
+            for job in jobs if number % 2 else reversed(jobs):
                 for _ in range(STARTS_PER_ROUND if "startup" in job.command.program else 1):
                     self.run_process(job)
         results = Results(
