@@ -61,11 +61,12 @@ std::vector<Bypass> find_bypasses() {
 
   std::vector<Bypass> found;
   for (const LoadedModule& module : modules) {
-    if (!module.calls_libomp && !module.calls_libgomp) continue;
+    const bool has_gcc_code = Imports(module).mentions("GOMP_");
+    if (!module.calls_libomp && !has_gcc_code) continue;
     if (module.is_sluice() || backend::host::is_host_module_path(module.path)) continue;
     if (module.contains(module.lookup("GOMP_barrier"))) continue;  // It is an OpenMP runtime.
     if (module.calls_libomp) found.push_back(check_clang_code(module, program, sluice));
-    if (module.calls_libgomp && !runtimes.empty())
+    if (has_gcc_code && !runtimes.empty())
       found.push_back(check_gcc_code(module, program, runtimes.front()));
   }
   return found;

@@ -23,9 +23,7 @@ LoadedModule inspect(const dl_phdr_info& info) {
     module.begin = std::min(module.begin, info.dlpi_addr + segment.p_vaddr);
     module.end = std::max(module.end, info.dlpi_addr + segment.p_vaddr + segment.p_memsz);
   }
-  const Imports imports(module);
-  module.calls_libomp = imports.mentions("__kmpc_");
-  module.calls_libgomp = imports.mentions("GOMP_");
+  module.calls_libomp = Imports(module).mentions("__kmpc_");
   return module;
 }
 

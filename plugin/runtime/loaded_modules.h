@@ -16,7 +16,6 @@ struct LoadedModule {
   Address begin = 0;
   Address end = 0;
   bool calls_libomp = false;
-  bool calls_libgomp = false;  // Or libomp, by those names.
   // The segments are in the module's own memory.
   Address base = 0;
   std::span<const ElfW(Phdr)> segments = {};
