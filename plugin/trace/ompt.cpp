@@ -101,13 +101,16 @@ void unload(int device, const void* module) {
   try_raise<kDeviceUnload>(device, Id{address_of(module)});
 }
 
-void TargetScope::begin() {
-  id_ = new_id();
-  outer_ = std::exchange(innermost, this);
+TargetScope::TargetScope(Kind kind, bool nowait, int device, const void* caller)
+    : kind_(static_cast<int>(kind) + (nowait ? kNowait : 0)),
+      device_(device),
+      caller_(caller),
+      outer_(std::exchange(innermost, this)),
+      id_(new_id()) {
   raise(kBegin);
 }
 
-void TargetScope::end() {
+TargetScope::~TargetScope() {
   raise(kEnd);
   innermost = outer_;
 }

@@ -37,11 +37,8 @@ class TargetScope : Immovable {
  public:
   enum class Kind { region = 1, enter_data = 2, exit_data = 3, update = 4 };
 
-  TargetScope(Kind kind, bool nowait, int device, const void* caller)
-      : kind_(static_cast<int>(kind) + (nowait ? kNowait : 0)), device_(device), caller_(caller) {
-    begin();
-  }
-  ~TargetScope() { end(); }
+  TargetScope(Kind kind, bool nowait, int device, const void* caller);
+  ~TargetScope();
 
  private:
   friend class DataOperation;
@@ -49,15 +46,13 @@ class TargetScope : Immovable {
 
   static constexpr int kNowait = 8;
 
-  void begin();
-  void end();
   void raise(int endpoint);
 
   const int kind_;
   const int device_;
   const void* const caller_;
-  TargetScope* outer_ = nullptr;
-  std::uint64_t id_ = 0;
+  TargetScope* const outer_;
+  const std::uint64_t id_;
   ToolData task_data_ = 0;
   ToolData data_ = 0;
 };

@@ -63,8 +63,7 @@ void HostQueue::submit(Operation&& operation) {
   if (const auto* const launch = std::get_if<Launch>(&operation)) {
     call([this, function = launch->function, geometry = launch->geometry,
           bytes = std::vector(launch->arguments.begin(), launch->arguments.end())] {
-      device_.execute(Launch{function, geometry, bytes});
-      unbind_this_thread();
+      run_kernel({function, geometry, bytes});
     });
   } else if (auto* const host_call = std::get_if<HostCall>(&operation)) {
     call(std::move(host_call->function));
@@ -80,8 +79,7 @@ void HostQueue::launch_graph(Graph& graph, std::size_t launches, Arguments argum
   }
   call([this, &graph, launches, bytes = std::vector(arguments.begin(), arguments.end())] {
     graph.for_each_launch(launches, bytes, [this](std::size_t /*index*/, const Launch& launch) {
-      device_.execute(launch);
-      unbind_this_thread();
+      run_kernel(launch);
     });
   });
 }
@@ -113,6 +111,12 @@ HostQueue& HostQueue::branch(std::size_t number) {
   while (branches_.size() < number) branches_.push_back(std::make_unique<HostQueue>(device_));
   HostQueue& other = *branches_[number - 1];
   return other.try_start() ? other : *this;
+}
+
+// libomp may bind the worker to one core while it runs the kernel.
+void HostQueue::run_kernel(const Launch& launch) {
+  device_.execute(launch);
+  unbind_this_thread();
 }
 
 void HostQueue::call(std::function<void()> function) {

@@ -42,6 +42,7 @@ class HostQueue final : public Queue {
   /// For a queue that is not essential. False if it has no thread and cannot get one.
   bool try_start();
   ThreadGroup::Body body();
+  void run_kernel(const Launch& launch);
   void call(std::function<void()> function);
   void work(const std::stop_token& stop);
   void launch_on_branches(const Graph& graph, std::size_t launches, Arguments arguments);
