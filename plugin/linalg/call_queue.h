@@ -31,7 +31,7 @@ class CallQueue : Immovable {
 
   /// Behind the earlier calls and their results. `timed_event`, if any, is recorded there.
   [[nodiscard]] SyncPoint end(const TimedEvent& timed_event = nullptr);
-  /// For later calls.
+  /// Puts all later calls behind the point.
   void follow(const SyncPoint& point);
 
   /// Puts a task that has not started between the earlier calls and the later ones. Returns the
@@ -67,8 +67,8 @@ class CallQueue : Immovable {
   Locator locator_;
   std::uint64_t calls_ = 0;
   SyncPoint end_;
-  std::deque<std::shared_ptr<CallTask>>
-      unissued_;  // As far as is known. Only the last can be open.
+  // The tasks not yet seen to be issued. Only the last can still take calls.
+  std::deque<std::shared_ptr<CallTask>> unissued_;
   bool has_host_results_ = false;
   // Forms issued before, each with its batch size.
   std::deque<std::pair<Form, std::size_t>> familiar_;

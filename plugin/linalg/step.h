@@ -14,8 +14,7 @@ using Function = std::function<void(const std::shared_ptr<LibraryStream>&)>;
 
 /// What a queue does next.
 struct Step {
-  std::variant<std::monostate, TimedEvent, Batch, Copy, Function>
-      work;                  // The first two are not calls.
+  std::variant<std::monostate, TimedEvent, Batch, Copy, Function> work;
   std::uint64_t number = 0;  // Of its first call, among those of the queue. They count from 1.
   /// Whether it, or what follows it, may use host memory. Earlier results must be there by then.
   bool needs_results = false;

@@ -242,8 +242,8 @@ DataEnvironment::Entry DataEnvironment::try_borrow(std::span<MapItem> items) {
   if (!Loans::could_serve(items) || shares_host_memory() || info::wanted(Topic::found_mappings)) {
     return entry;
   }
-  entry.pass =
-      device_.memory().arbiter().try_pass();  // After a recall, it may have the last reference.
+  // After a recall of its loan, the region may have the last reference to a mapping's memory.
+  entry.pass = device_.memory().arbiter().try_pass();
   if (!entry.pass) return entry;
   entry.borrower = loans_.try_borrow(items);
   if (entry.borrower == nullptr) {

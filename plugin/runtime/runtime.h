@@ -150,8 +150,8 @@ class Runtime : Immovable {
   ProgramMemory memory_;
   std::atomic<bool> used_{false};  // Relaxed: read at exit.
 
-  std::mutex
-      stopping_mutex_;  // Held while threads end, so that a second caller waits for them too.
+  // Held while threads end, so that a second caller waits for them too.
+  std::mutex stopping_mutex_;
 
   std::mutex choice_mutex_;  // While it is held, no program is removed and nothing is loaded.
   // Its release store publishes slots_, complaint_ and follows_, for good.

@@ -42,7 +42,7 @@ void Activity::time(backend::Queue& queue, const std::function<void()>& work) {
   std::shared_ptr<trace::Work> traced = construct != nullptr ? construct->work() : nullptr;
   const auto span = std::make_shared<BusyMeter::Span>(new_timed_event(), new_timed_event());
   std::unique_lock lock(mutex_);
-  // If not, nothing would keep its timed events alive.
+  // Only a meter or the trace keeps recorded events alive, so none is recorded without one.
   const bool is_wanted = !meters_.empty() || traced;
   for (const auto& meter : meters_) meter->add(span);
   lock.unlock();
