@@ -16,7 +16,7 @@ list(APPEND programs linalg_bench)
 
 if(cuda IN_LIST SLUICE_OFFLOAD_DEVICES)
   set_target_properties(offload_bench_cuda startup_bench_cuda PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-  foreach(name cholesky_bench interop_bench large_bench sweep_bench)
+  foreach(name cholesky_bench interop_bench large_bench models_bench sweep_bench)
     sluice_add_offload_program(${name} DEVICES cuda SOURCES ${name}.cpp)
     list(APPEND programs ${name})
   endforeach()
@@ -27,10 +27,10 @@ if(cuda IN_LIST SLUICE_OFFLOAD_DEVICES)
   foreach(name cholesky_limit solver_limit vendor_blocking)
     set(${name}_libraries -lcublas -lcusolver)
   endforeach()
-  foreach(name cholesky_limit cuda_limit large_limit solver_limit vendor_blocking)
+  foreach(name cholesky_limit cuda_limit large_limit models_limit solver_limit vendor_blocking)
     set(program ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${name})
     add_custom_command(OUTPUT ${program} DEPENDS ${name}.cu ${headers}
-                       COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} -O2 -arch=${SLUICE_GPU_ARCH}
+                       COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} -O2 -arch=${SLUICE_GPU_ARCH} --extended-lambda
                                -L${CUDAToolkit_LIBRARY_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/${name}.cu
                                ${${name}_libraries} -o ${program})
     list(APPEND by_hand ${program})

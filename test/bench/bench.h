@@ -10,6 +10,13 @@
 #include <string>
 #include <vector>
 
+/// For what a kernel does at one point, in OpenMP and in CUDA.
+#ifdef __CUDACC__
+#define POINT_FUNCTION __host__ __device__ inline
+#else
+#define POINT_FUNCTION inline
+#endif
+
 namespace bench {
 
 inline void require(bool holds, const char* what) {

@@ -6,36 +6,30 @@
 
 #include "bench.h"
 
-#ifdef __CUDACC__
-#define WAVES_FUNCTION __host__ __device__ inline
-#else
-#define WAVES_FUNCTION inline
-#endif
-
 namespace bench::waves {
 
 constexpr int kSide = 64, kCells = kSide * kSide, kSteps = 1000, kKernels = 6;
 constexpr double kDepth = 1, kTimeStep = 0.1;
 
-WAVES_FUNCTION int beside(int cell, int dx, int dy) {
+POINT_FUNCTION int beside(int cell, int dx, int dy) {
   return (((cell / kSide) + dy + kSide) % kSide * kSide) + ((cell + dx + kSide) % kSide);
 }
 
 // What each kernel does to one cell.
 
-WAVES_FUNCTION void accelerate(double* speed, const double* h, int i, int dx, int dy) {
+POINT_FUNCTION void accelerate(double* speed, const double* h, int i, int dx, int dy) {
   speed[i] -= kTimeStep * (h[beside(i, dx, dy)] - h[i]);
 }
 
-WAVES_FUNCTION void carry(double* flux, const double* speed, const double* h, int i) {
+POINT_FUNCTION void carry(double* flux, const double* speed, const double* h, int i) {
   flux[i] = (kDepth + h[i]) * speed[i];
 }
 
-WAVES_FUNCTION void raise(double* h, const double* fx, const double* fy, int i) {
+POINT_FUNCTION void raise(double* h, const double* fx, const double* fy, int i) {
   h[i] -= kTimeStep * (fx[i] - fx[beside(i, -1, 0)] + fy[i] - fy[beside(i, 0, -1)]);
 }
 
-WAVES_FUNCTION void stir(double* h, double source, int i) {
+POINT_FUNCTION void stir(double* h, double source, int i) {
   if (i % kSide < 4 && i / kSide < 2) h[i] += source;
 }
 

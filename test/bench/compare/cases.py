@@ -41,6 +41,7 @@ class Case(NamedTuple):
 
 
 SUITES = {
+    "models": "Small programs",
     "regions": "Regions",
     "interop": "Interop",
     "linalg": "Linear algebra",
@@ -87,10 +88,23 @@ def against_llvm(suite: str, name: str, command: Command, by_hand: Command | Non
 CHAIN = Command("cuda_limit", "chain")
 
 CASES = [
-    region("blocking", 1.15),
+    *(
+        Case(
+            "models",
+            name,
+            Command("models_bench", name),
+            Command("models_limit", name),
+            Goal(1, "hand"),
+        )
+        for name in ("hydro", "gradients", "wavefront")
+    ),
+    region("blocking", 0.8, by_hand="chain"),
+    region("blocking_timed", 1.15),
+    region("blocking_sum", 1.25),
     region("blocking_mapped", 1.6),
     region("independent", 1.25),
     region("chain", 1),
+    region("short_chains", None, by_hand="chain"),
     region("timestep", 0.55, by_hand="chain"),
     region("solver", 1),
     region("threads", 1.25),
