@@ -22,31 +22,10 @@ if(CUDAToolkit_FOUND)
     list(FILTER cuda_sources EXCLUDE REGEX "(linalg/cuda/[^/]*|library_handles.cpp)$")
     list(APPEND cuda_sources backend/cuda/library_handles_absent.cpp linalg/cuda/absent.cpp)
   endif()
-  # For every generation of GPU that the toolkit knows, and as PTX for later ones.
-  add_custom_command(OUTPUT linalg_kernels.c BYPRODUCTS linalg_kernels.fatbin
-                     DEPENDS linalg/cuda/kernels.cu linalg/cuda/kernel_arguments.h
-                     COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} -std=c++17 -fatbin -arch=all-major
-                             -Wno-deprecated-gpu-targets -o linalg_kernels.fatbin
-                             ${CMAKE_CURRENT_SOURCE_DIR}/linalg/cuda/kernels.cu
-                     COMMAND ${CUDAToolkit_BIN_DIR}/bin2c --const --type longlong
-                             --name sluice_linalg_kernels linalg_kernels.fatbin > linalg_kernels.c)
-  # For older GPUs and drivers, as PTX under an old version. ptxas checks that it needs no more.
-  file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/old)
-  add_custom_command(OUTPUT old/linalg_kernels.c
-                     BYPRODUCTS old/original.ptx old/kernels.ptx old/kernels.cubin
-                     DEPENDS linalg/cuda/kernels.cu linalg/cuda/kernel_arguments.h
-                     COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} -std=c++17 -ptx
-                             -Wno-deprecated-gpu-targets -o old/original.ptx
-                             ${CMAKE_CURRENT_SOURCE_DIR}/linalg/cuda/kernels.cu
-                     COMMAND sed -e "s/^[.]version .*/.version 6.0/"
-                             -e "s/^[.]target .*/.target sm_50/"
-                             old/original.ptx > old/kernels.ptx
-                     COMMAND ${CUDAToolkit_BIN_DIR}/ptxas -arch=sm_80 old/kernels.ptx
-                             -o old/kernels.cubin
-                     COMMAND ${CUDAToolkit_BIN_DIR}/bin2c --const --padd 0
-                             --name sluice_linalg_old_kernels old/kernels.ptx > old/linalg_kernels.c
-                     VERBATIM)
-  target_sources(sluice_core PRIVATE ${cuda_sources} linalg_kernels.c old/linalg_kernels.c)
+  include(${PROJECT_SOURCE_DIR}/cmake/OwnKernels.cmake)
+  sluice_add_own_kernels(sluice_core backend backend/store_words.h)
+  sluice_add_own_kernels(sluice_core linalg linalg/cuda/kernel_arguments.h)
+  target_sources(sluice_core PRIVATE ${cuda_sources})
   target_include_directories(sluice_core SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
 else()
   target_sources(sluice_core PRIVATE backend/cuda/absent.cpp linalg/cuda/absent.cpp

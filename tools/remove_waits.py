@@ -133,13 +133,6 @@ HOST_WAITS = [
         check=STREAM_ORDER,
     ),
     Wait(
-        "replay: memory of a branch",
-        "device/memory_manager.cpp",
-        " && stream->keeps_order()",
-        "",
-        check=STREAM_ORDER,
-    ),
-    Wait(
         "barrier compiled by gcc",
         "libomp/gcc_barriers.cpp",
         "join.wait();",
@@ -148,13 +141,117 @@ HOST_WAITS = [
     Wait("replay: edge into a loop", "replay/replay.h", "buffered_ > 0 &&", "!period_.empty() &&"),
     Wait("replay: edge in a graph", "backend/host/host_queue.cpp", "queue.wait(ends[parent]);"),
     Wait("replay: start of a branch", "backend/host/host_queue.cpp", "queue.wait(start);"),
-    Wait("replay: end of a branch", "backend/host/host_queue.cpp", "wait(ends[tail]);"),
+    Wait("replay: end of a branch", "backend/host/host_queue.cpp", "wait(*end);"),
     Wait(
         "replay: work behind buffered launches",
         "resources/tracked_queue.cpp",
         "end_buffering();\n  if (tail_protected_",
         "if (tail_protected_",
         check=LATE_DEVIATIONS,
+    ),
+    Wait(
+        "replay: edge in a last step",
+        "replay/buffered_launches.cpp",
+        "queues_[own]->wait(**ends_[launch - node + parent]);",
+    ),
+    Wait(
+        "replay: start of a last step",
+        "replay/buffered_launches.cpp",
+        "queues_[own]->wait(**step_before[other]);",
+    ),
+    Wait(
+        "replay: earlier work of a branch's queue",
+        "replay/buffered_launches.cpp",
+        "queues_[0]->wait(**event);",
+        check=STREAM_ORDER,
+    ),
+    Wait(
+        "replay: edge of a launch that is not buffered after all",
+        "device/submission.cpp",
+        "skipped_waits_) stream_->wait_for(mark);",
+        "skipped_waits_) {}",
+    ),
+]
+
+ALWAYS = {"SLUICE_RUN_AHEAD": "always"}
+BLOCKING = Check("host", RANDOM, ["blocking"], ALWAYS, most_runs=40)
+
+
+def ahead(test: str, *arguments: str) -> Check:
+    return Check("host", f"run_ahead/{test}", arguments, ALWAYS, most_runs=3)
+
+
+def wait_for_pending(name: str, file: str, check: Check) -> Wait:
+    return Wait(f"run-ahead: {name}", file, "run_ahead::wait();", check=check)
+
+
+RUN_AHEAD_WAITS = [
+    Wait(
+        "run-ahead: construct that waits",
+        "device/run_ahead.cpp",
+        "wait();\n    return nullptr;",
+        "return nullptr;",
+        check=BLOCKING,
+    ),
+    Wait(
+        "run-ahead: other device",
+        "device/run_ahead.cpp",
+        "wait();\n    turn.stream.reset();",
+        "turn.stream.reset();",
+        check=BLOCKING,
+    ),
+    Wait(
+        "run-ahead: write to host memory",
+        "device/submission.cpp",
+        " && !writes_host_ && !device_",
+        " && !device_",
+        check=ahead("successors.cpp", "host_pointer"),
+    ),
+    Wait(
+        "run-ahead: large copy in",
+        "transfer/copies.cpp",
+        "submission.rule_out_running_ahead();",
+        check=ahead("successors.cpp", "large_copy_in"),
+    ),
+    Wait(
+        "run-ahead: clock",
+        "runtime/waiting_calls.cpp",
+        "or_fatal(run_ahead::wait_to_observe);",
+        check=BLOCKING,
+    ),
+    Wait(
+        "run-ahead: device pointer",
+        "mapping/data_environment.cpp",
+        "submission.rule_out_running_ahead();",
+        check=ahead("successors.cpp", "device_pointer"),
+    ),
+    Wait(
+        "run-ahead: stored pointer",
+        "runtime/program_memory.cpp",
+        "added->second.obstacle.emplace(run_ahead::Reason::host_memory);",
+        check=ahead("host_memory.c", "pinned"),
+    ),
+    Wait(
+        "run-ahead: foreign code",
+        "runtime/waiting_calls.cpp",
+        "return found == nullptr;",
+        "return true;",
+        check=Check("simulated", "run_ahead/foreign_code.c", most_runs=3),
+    ),
+    wait_for_pending("deferred task", "tasks/device_task.cpp", BLOCKING),
+    wait_for_pending("memory routine", "transfer/memory_operation.cpp", BLOCKING),
+    wait_for_pending(
+        "free", "runtime/program_memory.cpp", ahead("successors.cpp", "reuse_after_free")
+    ),
+    wait_for_pending(
+        "mapped pointer", "api/presence_routines.cpp", ahead("successors.cpp", "mapped_pointer")
+    ),
+    wait_for_pending("interop object", "device/library_stream.h", ahead("successors.cpp", "interop")),
+    Wait(
+        "run-ahead: Sluice's own function",
+        "api/public_call.h",
+        "or_fatal(run_ahead::wait);",
+        check=ahead("successors.cpp", "own_function"),
     ),
 ]
 
@@ -393,7 +490,7 @@ def failure_without(wait: Wait) -> str | None:
 
 def main() -> int:
     parts = sys.argv[1:] or [""]
-    entries = HOST_WAITS + CUDA_WAITS + CUDA_FIXES
+    entries = HOST_WAITS + RUN_AHEAD_WAITS + CUDA_WAITS + CUDA_FIXES
     waits = [wait for wait in entries if any(part in wait.name for part in parts)]
     if not waits:
         sys.exit("no entry has such a name")

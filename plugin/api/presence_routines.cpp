@@ -1,4 +1,5 @@
 // OpenMP's routines that ask about, or add to, what a device can use of the host's memory.
+#include "device/run_ahead.h"
 #include "libomp/the_runtime.h"
 #include "runtime/exported.h"
 #include "runtime/routine.h"
@@ -18,6 +19,7 @@ SLUICE_EXPORT void* omp_get_mapped_ptr(const void* host, int device) noexcept {
   return or_fatal([&]() -> void* {
     Runtime& runtime = the_runtime();
     if (runtime.is_host(device)) return const_cast<void*>(host);
+    run_ahead::wait();
     return runtime.is_device(device) ? runtime.target(device).data().hand_out(host) : nullptr;
   });
 }

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "device/run_ahead.h"
 #include "interop/interop_object.h"
 #include "runtime/routine.h"
 
@@ -22,6 +23,7 @@ const char* last_error();
 /// Runs the body of one of Sluice's own functions.
 template <class Work>
 sluice_status public_call(const char* function, const Work& work) noexcept {
+  or_fatal(run_ahead::wait);
   try {
     work();
     return SLUICE_SUCCESS;

@@ -18,8 +18,17 @@ std::span<const Platform> platforms() {
   return kPlatforms;
 }
 
-void Queue::launch_graph(Graph& graph, std::size_t launches, Arguments arguments) {
-  graph.for_each_launch(launches, arguments,
+bool is_driver_file(std::string_view file) {
+  return file.starts_with("libcuda.so") || file.starts_with("libcudadebugger.so") ||
+         file.starts_with("libnvidia-");
+}
+
+bool is_driver_function(std::string_view name) {
+  return name.size() > 2 && name.starts_with("cu") && name[2] >= 'A' && name[2] <= 'Z';
+}
+
+void Queue::launch_graph(Graph& graph, Arguments packed) {
+  graph.for_each_launch(graph.nodes().size(), packed,
                         [this](std::size_t /*index*/, Launch each) { submit(each); });
 }
 

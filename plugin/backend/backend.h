@@ -86,9 +86,9 @@ class Queue : public Executor {
 
   /// If the queue is idle, ends any thread of its own until there is more to do.
   virtual void stop_threads() {}
-  /// Launches the first nodes of the graph as one operation. Their arguments lie end to end. The
-  /// graph must live until they have finished. By default they go one by one.
-  virtual void launch_graph(Graph& graph, std::size_t launches, Arguments arguments);
+  /// Launches the graph as one operation, with what Graph::pack has made of a launch of each node.
+  /// The graph must live until they have finished. By default they go one by one.
+  virtual void launch_graph(Graph& graph, Arguments packed);
   /// Stops all later operations until the matching `open_gate`. Gates open in the order that they
   /// were closed. False if the device cannot have another gated queue, or has no gates.
   [[nodiscard]] virtual bool try_close_gate(GateNeed /*need*/) { return false; }
@@ -191,6 +191,9 @@ class Backend : Immovable {
   /// Null if the device has no graphs; loops are then not replayed. Destroying a graph may wait for
   /// the whole device, and so may making one beyond Graph::kBudget.
   virtual std::unique_ptr<Graph> create_graph(const Graph::Nodes& /*nodes*/) { return nullptr; }
+  /// A launch that carries out the Stores that are given as its arguments. Unlike a copy, it needs
+  /// no staging memory and can be a node of a graph. Null if there is none, or none yet.
+  virtual const Launch* store_kernel() { return nullptr; }
   /// Called only if the description has `has_libraries`.
   virtual std::unique_ptr<LibraryHandle> create_handle(Library /*library*/) { return nullptr; }
   /// Runs `work`, which may wait for the whole device, unless a closed gate would stop it for good.

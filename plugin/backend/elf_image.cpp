@@ -1,5 +1,8 @@
 #include "backend/elf_image.h"
 
+#include <algorithm>
+#include <array>
+
 #include "backend/image_bytes.h"
 #include "support/error.h"
 
@@ -142,6 +145,23 @@ ElfImage::ParameterBytes ElfImage::parameter_bytes() const {
 }
 
 bool ElfImage::refers_to(std::string_view symbol) const {
+  return refers_to_any([&](std::string_view name) { return name == symbol; });
+}
+
+// A GPU has only vprintf. Code for the host has all of C's, C++'s and Fortran's libraries.
+bool ElfImage::may_print() const {
+  if (machine() == EM_CUDA && header_.e_type != ET_DYN) return refers_to("vprintf");
+  return refers_to_any([](std::string_view name) {
+    if (name.starts_with("__omp_offloading_")) return false;
+    constexpr std::array kParts{"printf",    "puts",      "putc",       "write",
+                                "perror",    "stdout",    "stderr",     "_ZSt4cout",
+                                "_ZSt4cerr", "_ZSt4clog", "_FortranAio"};
+    return std::ranges::any_of(
+        kParts, [&](const char* part) { return name.find(part) != std::string_view::npos; });
+  });
+}
+
+bool ElfImage::refers_to_any(const std::function<bool(std::string_view)>& is_sought) const {
   for (std::size_t index = 0; index < header_.e_shnum; ++index) {
     const Elf64_Shdr table = section(index);
     if (table.sh_type != SHT_REL && table.sh_type != SHT_RELA) continue;
@@ -154,7 +174,7 @@ bool ElfImage::refers_to(std::string_view symbol) const {
     for (std::size_t at = 0; at + step <= records.size(); at += step) {
       const std::size_t number = ELF64_R_SYM(read<Elf64_Rel>(records, at).r_info);
       const auto target = read<Elf64_Sym>(contents(symbols), number * sizeof(Elf64_Sym));
-      if (string_at(names, target.st_name) == symbol) return true;
+      if (is_sought(string_at(names, target.st_name))) return true;
     }
   }
   return false;

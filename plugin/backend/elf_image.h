@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <span>
@@ -38,10 +39,13 @@ class ElfImage {
   [[nodiscard]] ParameterBytes parameter_bytes() const;
   /// Whether code or data in the image contains that symbol's address.
   [[nodiscard]] bool refers_to(std::string_view symbol) const;
+  /// Whether it calls a function that writes output.
+  [[nodiscard]] bool may_print() const;
   /// Empty if the file has no bytes under that name.
   [[nodiscard]] Bytes section_named(std::string_view name) const;
 
  private:
+  [[nodiscard]] bool refers_to_any(const std::function<bool(std::string_view)>& is_sought) const;
   [[nodiscard]] Elf64_Shdr section(std::size_t index) const;
   [[nodiscard]] std::string_view name_of(const Elf64_Shdr& section) const;
   [[nodiscard]] Bytes contents(const Elf64_Shdr& section) const;

@@ -74,8 +74,8 @@ class FaultyQueue final : public Queue {
     Queue& queue = unless(kByAlternative[operation.index()]);
     queue.submit(std::move(operation));
   }
-  void launch_graph(Graph& graph, std::size_t launches, Arguments arguments) override {
-    unless(Call::launch_graph).launch_graph(graph, launches, arguments);
+  void launch_graph(Graph& graph, Arguments packed) override {
+    unless(Call::launch_graph).launch_graph(graph, packed);
   }
   void record(Event& event) override { unless(Call::record).record(FaultyEvent::real(event)); }
   void wait(Event& event) override { unless(Call::wait).wait(FaultyEvent::real(event)); }

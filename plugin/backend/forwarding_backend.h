@@ -21,6 +21,7 @@ class ForwardingBackend : public Backend {
   std::unique_ptr<Graph> create_graph(const Graph::Nodes& nodes) override {
     return real_->create_graph(nodes);
   }
+  const Launch* store_kernel() override { return real_->store_kernel(); }
   std::unique_ptr<LibraryHandle> create_handle(Library library) override {
     return real_->create_handle(library);
   }

@@ -25,7 +25,27 @@ std::size_t side_nodes(const Graph::Nodes& nodes) {
 
 }  // namespace
 
-Graph::Graph(Nodes nodes) : nodes_(std::move(nodes)), is_chain_(side_nodes(nodes_) == 0) {}
+Graph::Graph(Nodes nodes) : nodes_(std::move(nodes)), is_chain_(side_nodes(nodes_) == 0) {
+  std::vector<std::size_t> tails;  // The last node of each branch.
+  for (std::size_t index = 0; index < nodes_.size(); ++index) {
+    // The latest tail that it follows, so that the launches of one construct stay together.
+    std::size_t branch = tails.size();
+    for (std::size_t each = 0; each < tails.size(); ++each) {
+      if (!has_bit(nodes_[index].ancestors, tails[each])) continue;
+      if (branch == tails.size() || tails[each] > tails[branch]) branch = each;
+    }
+    tails.resize(std::max(tails.size(), branch + 1));
+    tails[branch] = index;
+    branches_.push_back(branch);
+  }
+}
+
+void Graph::pack(const Launch& launch, std::vector<std::byte>& packed) {
+  std::array<std::byte, kGeometryBytes> geometry{};
+  std::memcpy(geometry.data(), &launch.geometry, sizeof(Geometry));
+  packed.insert(packed.end(), geometry.begin(), geometry.end());
+  packed.insert(packed.end(), launch.arguments.begin(), launch.arguments.end());
+}
 
 std::vector<std::size_t> Graph::parents_of(std::size_t index) const {
   std::vector<std::size_t> parents;

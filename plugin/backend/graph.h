@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <span>
 #include <vector>
 
@@ -10,7 +11,8 @@
 
 namespace sluice::backend {
 
-/// Launches that a queue takes in one call, again and again, with new arguments each time.
+/// Launches that a queue takes in one call, again and again, with new arguments and geometry
+/// each time.
 class Graph : Immovable {
  public:
   static constexpr std::size_t kMostNodes = 64;
@@ -20,11 +22,14 @@ class Graph : Immovable {
 
   struct Node {
     Function function;
-    Geometry geometry;
+    Geometry geometry;  // One that the function can be launched with.
     std::size_t argument_bytes = 0;
     std::uint64_t ancestors = 0;  // Bit i: it follows node i, directly or not. All are before it.
 
-    bool operator==(const Node&) const = default;
+    bool operator==(const Node& other) const {
+      return function == other.function && argument_bytes == other.argument_bytes &&
+             ancestors == other.ancestors;
+    }
   };
   using Nodes = std::vector<Node>;
 
@@ -36,23 +41,36 @@ class Graph : Immovable {
   /// The ancestors of a node that its other ancestors do not imply.
   [[nodiscard]] std::vector<std::size_t> parents_of(std::size_t index) const;
 
-  /// Calls `visit(index, launch)` for the launches whose arguments lie end to end in
-  /// `arguments`, and returns the bytes that they take. After the last node comes the first.
+  /// For each node, the number of its branch: a sequence of nodes of which each follows the one
+  /// before. Branches are numbered in the order that they begin.
+  [[nodiscard]] const std::vector<std::size_t>& branches() const { return branches_; }
+
+  /// Appends what can change between two launches of a node.
+  static void pack(const Launch& launch, std::vector<std::byte>& packed);
+
+  /// Calls `visit(index, launch)` for the first of the packed launches, and returns the bytes that
+  /// they take. After the last node comes the first.
   template <class Visit>
-  std::size_t for_each_launch(std::size_t launches, Arguments arguments, const Visit& visit) const {
+  std::size_t for_each_launch(std::size_t launches, Arguments packed, const Visit& visit) const {
     std::size_t offset = 0;
     for (std::size_t index = 0; index < launches; ++index) {
       const Node& node = nodes_[index % nodes_.size()];
-      visit(index,
-            Launch{node.function, node.geometry, arguments.subspan(offset, node.argument_bytes)});
-      offset += node.argument_bytes;
+      Launch launch{
+          node.function, {}, packed.subspan(offset + kGeometryBytes, node.argument_bytes)};
+      std::memcpy(&launch.geometry, &packed[offset], sizeof(Geometry));
+      visit(index, launch);
+      offset += kGeometryBytes + node.argument_bytes;
     }
     return offset;
   }
 
  private:
+  static constexpr std::size_t kGeometryBytes = 32;  // It keeps the arguments aligned.
+  static_assert(sizeof(Geometry) <= kGeometryBytes);
+
   const Nodes nodes_;
   const bool is_chain_;
+  std::vector<std::size_t> branches_;
 };
 
 /// What such a graph takes of the budget.

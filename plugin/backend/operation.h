@@ -29,6 +29,7 @@ struct Function {
   const char* label = "";  // For a back end that reports faults itself.
   std::uint32_t max_threads = 0;
   std::uint32_t most_argument_bytes = UINT32_MAX;  // Up to the end of its last parameter, if known.
+  std::uint32_t resident_threads = 0;  // How many of its threads the whole device runs at once.
 
   bool operator==(const Function&) const = default;
 };

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "backend/backend.h"
@@ -25,6 +26,11 @@ struct Platform {
 
 /// In order of preference. The last is the host, which always has four devices.
 std::span<const Platform> platforms();
+
+// These two tell a device's driver, and its direct users, from the rest of the process.
+/// Takes the name of a shared library without its folder.
+bool is_driver_file(std::string_view file);
+bool is_driver_function(std::string_view name);
 
 Backends host_devices();
 Backends cuda_devices();

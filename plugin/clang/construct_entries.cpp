@@ -7,6 +7,7 @@
 #include "libomp/the_runtime.h"
 #include "runtime/exported.h"
 #include "runtime/process.h"
+#include "runtime/waiting_calls.h"
 
 using namespace sluice;  // NOLINT(google-build-using-namespace)
 
@@ -14,6 +15,8 @@ SLUICE_EXPORT void __tgt_register_lib(const Descriptor* descriptor) noexcept {
   or_fatal([&] {
     fast_path::check_modules();
     the_runtime().add_program(read_program(*descriptor));
+    // Not at the first construct: by then a loop may have a clock's address in a register.
+    waiting_calls::redirect();
   });
 }
 

@@ -1,6 +1,8 @@
 #include "clang/constructs.h"
 
+#include "device/run_ahead.h"
 #include "libomp/host_kernel.h"
+#include "libomp/libomp.h"
 #include "libomp/module_check.h"
 #include "libomp/target_task.h"
 #include "libomp/task_reductions.h"
@@ -8,7 +10,10 @@
 #include "libomp/thread_settings.h"
 #include "libomp/unhooked_task.h"
 #include "mapping/region.h"
+#include "runtime/process.h"
+#include "runtime/waiting_calls.h"
 #include "support/info.h"
+#include "support/thread.h"
 #include "trace/observer.h"
 
 namespace sluice {
@@ -55,16 +60,39 @@ class Construct : Immovable {
       if (task_->reduction_turn()) submission.synchronize();
       return;
     }
+    const bool is_allowed_ahead = may_run_ahead();  // It may take the loader's lock.
     const std::unique_lock turn = task_reductions::take_turn();
-    const bool is_polled = call_.nowait && unhooked_task::can_be_polled();
-    Submission submission(target_->device(),
-                          is_polled ? Submission::kDeferred : Submission::kBlocking);
-    work(submission);
-    const Mark end = submission.finish();
-    if (is_polled) unhooked_task::complete_at(end);
+    if (call_.nowait && unhooked_task::can_be_polled()) {
+      run_ahead::wait();
+      Submission submission(target_->device(), Submission::kDeferred);
+      work(submission);
+      unhooked_task::complete_at(submission.finish());
+      return;
+    }
+    run_ahead::BlockingSubmission submission(target_->device(), is_allowed_ahead);
+    work(submission.get());
+    submission.finish();
   }
 
  private:
+  [[nodiscard]] bool may_run_ahead() const {
+    // These belong to a target task, which counts as complete when they return.
+    if (call_.nowait || on_runtime_thread()) return false;
+    if (!run_ahead::is_possible_on(target_->device())) return false;
+    if (process::is_exiting() || !thread_settings::are_available()) {
+      run_ahead::note(run_ahead::Reason::exiting);
+    } else if (fast_path::may_miss_target_tasks()) {
+      // One that has yet to start would have to follow this region, which may be waiting for it.
+      run_ahead::note(run_ahead::Reason::slow_path);
+    } else if (libomp().in_parallel() != 0) {
+      // The threads' regions could not overlap, since each might have been told of the others'.
+      run_ahead::note(run_ahead::Reason::team);
+    } else {
+      return waiting_calls::cover_all_modules();
+    }
+    return false;
+  }
+
   void choose_target() {
     if (call_.nowait && task_ == nullptr) fast_path::note_task_from_libomp();
     Runtime& runtime = the_runtime();
@@ -157,6 +185,10 @@ int run_region(const ConstructCall& call, const void* region, LaunchRequest requ
     call.list.append_to(words);
     construct.submit(ConstructKind::region, items, [&](Submission& submission) {
       if (the_runtime().memory().any_shared()) submission.note_host_write();
+      if (kernel->may_print && submission.policy().may_run_ahead) {
+        run_ahead::note(run_ahead::Reason::printing);
+        submission.rule_out_running_ahead();
+      }
       enqueue_region(*kernel, request, items, words, construct.site(), target.data(), submission);
     });
     return true;

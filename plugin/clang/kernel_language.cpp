@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "device/run_ahead.h"
 #include "libomp/the_runtime.h"
 #include "runtime/exported.h"
 #include "trace/observer.h"
@@ -71,6 +72,7 @@ SLUICE_EXPORT unsigned llvmLaunchKernel(const void* stub, Dim3 grid, Dim3 block,
         std::min<std::size_t>(arguments->bytes, kernel->function.most_argument_bytes);
     const Site site{.construct = "kernel", .kernel = kernel->name};
     const ObservedConstruct observed(site);
+    run_ahead::wait();
     Submission submission(target.device(), Submission::kBlocking);
     submission.launch_packed(*kernel,
                              {.teams = {grid.x, grid.y, grid.z},

@@ -78,7 +78,7 @@ class Device : Immovable {
   MemoryManager memory_;  // It outlives the queues, which may keep its buffers.
   QueueManager queues_;
   StreamManager streams_;
-  ReplayResources replays_{queues_, GraphCache(*backend_),
+  ReplayResources replays_{queues_, streams_, GraphCache(*backend_),
                            ActiveLoops(backend_->description().channels)};
 };
 

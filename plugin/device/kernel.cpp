@@ -56,20 +56,40 @@ std::uint64_t choose_threads(const Kernel& kernel, const LaunchRequest& request,
   most = std::min(most, user.threads.value_or(most));
   std::uint64_t threads = std::max<std::uint64_t>(device.usual_threads, traits.min_threads);
   if (mode == Mode::spmd && request.teams[0] == 0 && request.trip_count > 0) {
-    // Smaller teams spread a short loop over more multiprocessors.
-    const std::uint64_t enough = std::bit_ceil(divide_up(request.trip_count, device.usual_teams));
+    // LLVM spreads a short loop over many small teams, which take longer to start than they save.
+    const std::uint64_t enough =
+        user.rule == GeometryRule::llvm
+            ? std::bit_ceil(divide_up(request.trip_count, device.usual_teams))
+            : divide_up(std::min(request.trip_count, threads), device.warp_size) * device.warp_size;
     threads = std::min(threads, std::max<std::uint64_t>(enough, device.warp_size));
   }
   return std::min(threads, most);
 }
 
-std::uint64_t choose_teams(Mode mode, const LaunchRequest& request, std::uint64_t threads,
-                           const backend::GridLimits& device, const UserLimits& user) {
+/// Teams take turns at a loop's chunks, which have one iteration for each thread.
+std::uint64_t teams_by_occupancy(const Kernel& kernel, std::uint64_t chunks,
+                                 std::uint64_t threads) {
+  // Further teams would start only when these have ended, and leave the device partly idle.
+  const std::uint64_t resident =
+      std::max<std::uint64_t>(kernel.function.resident_threads / threads, 1);
+  if (kernel.traits.reduction_bytes == 0) return std::min(chunks, resident);
+  // Each team adds a step to a reduction, so it gets the fewest that need no further turn.
+  return divide_up(chunks, divide_up(chunks, resident));
+}
+
+std::uint64_t choose_teams(const Kernel& kernel, const LaunchRequest& request,
+                           std::uint64_t threads, const backend::GridLimits& device,
+                           const UserLimits& user) {
   if (request.teams[0] > 0) return request.teams[0];
+  const Mode mode = mode_of(kernel, request);
   const std::uint64_t most = user.teams.value_or(device.usual_teams);
   if (request.trip_count == 0) return most;
   if (mode == Mode::spmd_no_loop) return divide_up(request.trip_count, threads);
-  return std::min(divide_up(request.trip_count, mode == Mode::spmd ? threads : 1), most);
+  if (mode != Mode::spmd) return std::min(request.trip_count, most);
+  const std::uint64_t chunks = divide_up(request.trip_count, threads);
+  if (user.rule == GeometryRule::llvm || user.teams || kernel.function.resident_threads == 0)
+    return std::min(chunks, most);
+  return teams_by_occupancy(kernel, chunks, threads);
 }
 
 }  // namespace
@@ -97,7 +117,7 @@ backend::Geometry choose_geometry(const Kernel& kernel, const LaunchRequest& req
   }
   const std::uint64_t threads = choose_threads(kernel, request, device, user);
   const std::uint64_t teams = std::min<std::uint64_t>(
-      choose_teams(mode_of(kernel, request), request, threads, device, user), device.max_teams);
+      choose_teams(kernel, request, threads, device, user), device.max_teams);
   return {.teams = {static_cast<std::uint32_t>(teams), 1, 1},
           .threads = {static_cast<std::uint32_t>(threads), 1, 1},
           .shared_bytes = request.shared_bytes};

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "backend/backend.h"
+#include "support/options.h"
 
 namespace sluice {
 
@@ -32,6 +33,7 @@ struct Kernel {
   backend::Function function;
   KernelTraits traits;
   const char* name = "";  // In the memory of its program.
+  bool may_print = false;
 };
 
 /// The clauses of one launch. Zero means that none was given.
@@ -44,10 +46,11 @@ struct LaunchRequest {
   bool may_run_on_caller = false;  // If the device can do that.
 };
 
-/// OMP_NUM_TEAMS and OMP_TEAMS_THREAD_LIMIT.
+/// OMP_NUM_TEAMS, OMP_TEAMS_THREAD_LIMIT and SLUICE_GEOMETRY.
 struct UserLimits {
   std::optional<std::size_t> teams;
   std::optional<std::size_t> threads;
+  GeometryRule rule = GeometryRule::automatic;
 };
 
 backend::Geometry choose_geometry(const Kernel& kernel, const LaunchRequest& request,

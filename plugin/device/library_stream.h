@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "device/device.h"
+#include "device/run_ahead.h"
 
 namespace sluice {
 
@@ -14,7 +15,9 @@ class LibraryStream : Immovable {
   explicit LibraryStream(Device& device)
       : device_(device),
         stream_(device.streams().acquire_exclusive()),
-        native_handle_(native().native_handle()) {}
+        native_handle_(native().native_handle()) {
+    run_ahead::wait();
+  }
   ~LibraryStream();
 
   [[nodiscard]] Device& device() const { return device_; }
@@ -37,6 +40,8 @@ class LibraryStream : Immovable {
   void restore_handles();
 
  private:
+  // Foreign work may come at any time, with no construct before it.
+  const run_ahead::Obstacle obstacle_{run_ahead::Reason::library_stream};
   Device& device_;
   const std::shared_ptr<Stream> stream_;
   void* const native_handle_;

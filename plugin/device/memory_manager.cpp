@@ -35,8 +35,7 @@ Buffer MemoryManager::take(std::size_t bytes, MemoryKind kind, Stream* stream,
                            std::size_t alignment) {
   const std::thread::id retrying = retrying_thread_.load(std::memory_order_relaxed);
   if (retrying == std::thread::id() || retrying == std::this_thread::get_id()) {
-    TrackedQueue* const queue =
-        stream != nullptr && stream->keeps_order() ? &stream->queue() : nullptr;
+    TrackedQueue* const queue = stream != nullptr ? &stream->queue() : nullptr;
     if (std::optional<Buffer> buffer = pool(kind).try_allocate(bytes, queue, alignment)) {
       if (queue != nullptr) stream->wait_for(buffer->earlier_use());
       return std::move(*buffer);

@@ -46,6 +46,15 @@ Submission::Submission(Device& device, const Policy& policy, std::shared_ptr<Str
     traced->runs_on(device.number(), stream_->shares_queue());
 }
 
+void Submission::wait_unless_buffered(Mark mark) {
+  mark.queue == &stream_->queue() ? stream_->wait_for(mark) : skipped_waits_.add(mark);
+}
+
+void Submission::wait_for_skipped() {
+  for (const Mark mark : skipped_waits_) stream_->wait_for(mark);
+  skipped_waits_.clear();
+}
+
 void Submission::wait_for_host_writer(Mark writer) {
   stream_->wait_for(writer);
   host_writers_.add(writer);
@@ -53,15 +62,48 @@ void Submission::wait_for_host_writer(Mark writer) {
 
 bool Submission::may_read_host_now() { return std::ranges::all_of(host_writers_, &Mark::reached); }
 
+// Stores would hide from a trace or a timer which copy took the time.
+void Submission::allow_stores() {
+  if (!device_.activity().is_metered()) store_kernel_ = device_.backend().store_kernel();
+}
+
+std::byte* Submission::store(void* device, std::size_t bytes) {
+  assert(can_store(backend::Stores::room_for(bytes)));
+  if (std::byte* const data = stores_ ? stores_->try_add(device, bytes) : nullptr) return data;
+  start_stores();
+  return stores_->try_add(device, bytes);
+}
+
+void Submission::store_indirect(void* to, const void* device, std::size_t bytes) {
+  assert(can_store(bytes));
+  while (!stores_ || !stores_->try_add_indirect(to, device, bytes)) start_stores();
+}
+
+void Submission::start_stores() {
+  send_stores();
+  stores_ = std::make_unique<backend::Stores>();
+}
+
+void Submission::send_stores() {
+  if (!stores_) return;
+  const std::unique_ptr<const backend::Stores> stores = std::move(stores_);
+  backend::Operation launch =
+      backend::Launch{store_kernel_->function, store_kernel_->geometry, stores->arguments()};
+  route({{&launch, 1}}, true);
+}
+
 void Submission::upload_value(void* device, const void* value, std::size_t bytes) {
+  if (can_store(backend::Stores::room_for(bytes))) {
+    std::memcpy(store(device, bytes), value, bytes);
+    return;
+  }
   std::byte* const staging = scratch(bytes, backend::MemoryKind::pinned);
   std::memcpy(staging, value, bytes);
   enqueue(backend::Copy{device, staging, {.bytes = bytes}});
 }
 
 void Submission::launch(const Kernel& kernel, const LaunchRequest& request,
-                        std::span<void*> arguments, std::byte* memory, const Site& site) {
-  arguments[0] = launch_environment(kernel.traits, memory);
+                        std::span<void*> arguments, const Site& site) {
   launch_packed(kernel, request,
                 std::as_bytes(arguments.subspan(request.takes_environment ? 0 : 1)), site);
 }
@@ -71,10 +113,11 @@ void Submission::launch_packed(const Kernel& kernel, LaunchRequest request,
   request.shared_bytes = std::max(request.shared_bytes, options().shared_memory_bytes);
   const auto& grid = device_.backend().description().grid;
   const backend::Geometry geometry =
-      grid
-          ? choose_geometry(kernel, request, *grid,
-                            {.teams = options().num_teams, .threads = options().teams_thread_limit})
-          : backend::Geometry{.threads = request.threads, .shared_bytes = request.shared_bytes};
+      grid ? choose_geometry(kernel, request, *grid,
+                             {.teams = options().num_teams,
+                              .threads = options().teams_thread_limit,
+                              .rule = options().geometry})
+           : backend::Geometry{.threads = request.threads, .shared_bytes = request.shared_bytes};
   info::report(info::Topic::launches, device_.number(),
                [&] { return concat("launching ", kernel.name, grid ? describe(geometry) : ""); });
   backend::Operation launch = backend::Launch{kernel.function, geometry, arguments};
@@ -86,24 +129,32 @@ void Submission::launch_packed(const Kernel& kernel, LaunchRequest request,
 
 // Every operation of every construct passes through here.
 void Submission::route(OperationGroup group, bool may_run_on_caller) {
+  send_stores();
   if (may_run_on_caller && immediate_ != nullptr && stream_->tail().reached()) {
     for (backend::Operation& operation : group.operations) immediate_->submit(std::move(operation));
     return;
   }
-  const bool is_first = operations_++ == 0;
+  const bool has_only_launched = only_launched();
+  ++operations_;
   if (device_.activity().is_metered()) group.timer = &device_.activity();
+  // A kernel that can write host memory may be talking to the host, so it must not be kept back.
+  const auto* const launch = std::get_if<backend::Launch>(group.operations.data());
+  if (replay_ != nullptr && launch != nullptr && has_only_launched && !writes_host_ &&
+      group.timer == nullptr && !options().sync) {
+    assert(group.operations.size() == 1);
+    ++offered_;
+    if (replay_->try_buffer(stream_, *launch, group.region)) {
+      skipped_waits_.clear();
+      return;
+    }
+  }
+  wait_for_skipped();
   if (options().sync) [[unlikely]] {
     stream_->tail().wait();
     const std::lock_guard lock(sync_turn);
     stream_->submit(group);
     stream_->tail().wait();
     return;
-  }
-  // A kernel that can write host memory may be talking to the host, so it must not be kept back.
-  if (replay_ != nullptr && group.region != nullptr && is_first && !writes_host_ &&
-      group.timer == nullptr) {
-    was_offered_ = true;
-    group.fits_buffer = replay_->offer(stream_, std::get<backend::Launch>(group.operations[0]));
   }
   stream_->submit(group);
 }
@@ -138,6 +189,7 @@ void Submission::then_on_host(std::function<void()> step) {
 }
 
 Mark Submission::checkpoint() {
+  send_stores();
   if (host_steps_.empty()) return stream_->tail();
   // One call for all the steps, as each call stalls a GPU's queue for tens of microseconds.
   auto run_steps = [steps = std::exchange(host_steps_, {})] {
@@ -156,8 +208,11 @@ void Submission::synchronize() { checkpoint().wait(); }
 
 Mark Submission::finish() {
   assert(policy_.may_block || !policy_.waits_at_end);
+  send_stores();
+  wait_for_skipped();
   const Mark end = checkpoint();
-  if (policy_.waits_at_end) {
+  const bool runs_ahead = may_run_ahead_ && !writes_host_ && !device_.memory().wants_trim();
+  if (policy_.waits_at_end && !runs_ahead) {
     end.wait_without_asking();
     scratch_.clear();
     device_.memory().trim_if_idle();

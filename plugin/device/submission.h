@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "backend/stores.h"
 #include "device/device.h"
 #include "device/kernel.h"
 #include "replay/replay.h"
@@ -16,7 +17,8 @@ class Submission : Immovable {
  public:
   /// What depends on how the construct was met. Each is a decision of its own.
   struct Policy {
-    bool waits_at_end;       // `finish` returns only when the work has finished.
+    bool waits_at_end;       // `finish` returns only when the work has finished...
+    bool may_run_ahead;      // ...unless the host cannot tell that it has not.
     bool may_block;          // The thread may wait for the stream, and so do host steps itself.
     bool may_run_on_caller;  // It need not use the stream, if the back end can do without.
     bool takes_memory_in_stream_order;
@@ -24,12 +26,21 @@ class Submission : Immovable {
     bool is_nowait;  // What an OMPT tool is told of its transfers.
   };
   static constexpr Policy kBlocking{.waits_at_end = true,
+                                    .may_run_ahead = false,
                                     .may_block = true,
                                     .may_run_on_caller = true,
                                     .takes_memory_in_stream_order = false,
                                     .queue_search = QueueManager::Search::thorough,
                                     .is_nowait = false};
+  static constexpr Policy kRunningAhead{.waits_at_end = true,
+                                        .may_run_ahead = true,
+                                        .may_block = true,
+                                        .may_run_on_caller = false,
+                                        .takes_memory_in_stream_order = true,
+                                        .queue_search = QueueManager::Search::thorough,
+                                        .is_nowait = false};
   static constexpr Policy kDeferred{.waits_at_end = false,
+                                    .may_run_ahead = false,
                                     .may_block = false,
                                     .may_run_on_caller = false,
                                     .takes_memory_in_stream_order = true,
@@ -43,10 +54,16 @@ class Submission : Immovable {
   [[nodiscard]] const std::shared_ptr<Stream>& stream() const { return stream_; }
   [[nodiscard]] const Policy& policy() const { return policy_; }
 
-  /// Lets `replay` buffer the launch. It is for the caller to begin and end the construct there.
-  void offer_launch_to(Replay& replay) { replay_ = &replay; }
-  /// Whether it has done nothing but one launch that it offered.
-  [[nodiscard]] bool only_launched() const { return was_offered_ && operations_ == 1; }
+  /// Lets `replay` buffer its launches. It is for the caller to begin and end the construct there.
+  void offer_launches_to(Replay& replay) {
+    replay_ = &replay;
+    if (replay.follows_launch()) allow_stores();
+  }
+  /// Whether it has done nothing but launches that it offered.
+  [[nodiscard]] bool only_launched() const { return offered_ == operations_; }
+  [[nodiscard]] bool has_operations() const { return operations_ > 0; }
+  /// For a predecessor that the replay's graph follows anyway.
+  void wait_unless_buffered(Mark mark);
 
   /// Follows work that may write host memory, which must therefore not be read before then.
   void wait_for_host_writer(Mark writer);
@@ -55,19 +72,34 @@ class Submission : Immovable {
 
   void note_host_write() { writes_host_ = true; }
   [[nodiscard]] bool writes_host() const { return writes_host_; }
+  /// Says that the host could tell, in some other way, whether the work has finished.
+  void rule_out_running_ahead() { may_run_ahead_ = false; }
 
   void enqueue(backend::Operation operation) { enqueue_together({&operation, 1}); }
   /// No other stream's operations come between them in the queue.
   void enqueue_together(std::span<backend::Operation> operations) { route({operations}, true); }
+  /// Lets a kernel make its small copies. That needs room on the device, which a kernel that
+  /// waits for such a copy might not leave, so it is only for work among other launches.
+  void allow_stores();
+  /// Whether copies that take that much room in a backend::Stores should be stores.
+  [[nodiscard]] bool can_store(std::size_t room) const {
+    return store_kernel_ != nullptr && room <= backend::Stores::kMostBytes;
+  }
+  /// Returns where to put the data. All stores up to the next other operation make one launch.
+  std::byte* store(void* device, std::size_t bytes);
+  /// For a copy out of the device's memory, to memory that it can reach.
+  void store_indirect(void* to, const void* device, std::size_t bytes);
   /// Copies a few bytes to the device. It takes the value at once.
   void upload_value(void* device, const void* value, std::size_t bytes);
 
   /// The device memory that one launch of such a kernel needs to itself.
   static std::size_t launch_bytes(const KernelTraits& traits);
 
-  /// `arguments[0]` is set here, to the kernel's launch environment, which is put in `memory`.
+  /// Sets up the kernel's launch environment in `memory`, and returns the argument for it.
+  void* launch_environment(const KernelTraits& traits, std::byte* memory);
+  /// The first of the arguments is that of the launch environment.
   void launch(const Kernel& kernel, const LaunchRequest& request, std::span<void*> arguments,
-              std::byte* memory, const Site& site);
+              const Site& site);
   /// Launches the kernel with the arguments exactly as they are.
   void launch_packed(const Kernel& kernel, LaunchRequest request, backend::Arguments arguments,
                      const Site& site);
@@ -90,20 +122,26 @@ class Submission : Immovable {
   /// Blocks until the work submitted so far has finished.
   void synchronize();
 
-  /// Ends the construct, blocking if it is a blocking one.
+  /// Ends the construct. Returns the default mark if it has waited for the work.
   Mark finish();
 
  private:
   void route(OperationGroup group, bool may_run_on_caller);
-  void* launch_environment(const KernelTraits& traits, std::byte* memory);
+  void start_stores();
+  void send_stores();
+  void wait_for_skipped();
 
   Device& device_;
   const Policy policy_;
   const std::shared_ptr<Stream> stream_;
   backend::Executor* const immediate_;
   Replay* replay_ = nullptr;
-  bool was_offered_ = false;
   std::size_t operations_ = 0;  // On the stream.
+  std::size_t offered_ = 0;
+  MarkSet skipped_waits_;
+  const backend::Launch* store_kernel_ = nullptr;
+  std::unique_ptr<backend::Stores> stores_;  // Those that are not yet sent.
+  bool may_run_ahead_ = policy_.may_run_ahead;
   MarkSet host_writers_;
   bool writes_host_ = false;
   std::vector<std::function<void()>> host_steps_;

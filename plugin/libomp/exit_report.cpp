@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <fstream>
 
+#include "device/run_ahead.h"
 #include "libomp/fast_path.h"
 #include "libomp/the_runtime.h"
 #include "support/fork.h"
@@ -27,8 +28,10 @@ void print_stats() {
     Runtime& runtime = the_runtime();
     if (!runtime.was_used() || !options().stats) return;
     const char* const prefix = rank::line_prefix();
-    const std::string text = concat(prefix, "path: ", fast_path::describe(), '\n', prefix,
-                                    "devices: ", runtime.describe_devices(), '\n', stats::report());
+    std::string text = concat(prefix, "path: ", fast_path::describe(), '\n', prefix,
+                              "devices: ", runtime.describe_devices(), '\n', stats::report());
+    if (const std::string reasons = run_ahead::describe_reasons(); !reasons.empty())
+      text += concat(prefix, "run-ahead was off because: ", reasons, '\n');
     if (!options().stats_file.empty() && try_write(rank::own_file(options().stats_file), text))
       return;
     std::fflush(stdout);

@@ -110,6 +110,7 @@ struct Libomp {
   int (*get_thread_limit)() = library["omp_get_thread_limit"];
   int (*get_thread_num)() = library["omp_get_thread_num"];
   int (*in_explicit_task)() = library["omp_in_explicit_task"];
+  int (*in_parallel)() = library["omp_in_parallel"];
   int (*pause_resource)(int kind, int device) = library["omp_pause_resource"];
   void (*set_default_allocator)(std::uintptr_t) = library["omp_set_default_allocator"];
   void (*set_default_device)(int) = library["omp_set_default_device"];

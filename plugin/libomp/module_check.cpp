@@ -21,6 +21,7 @@ constexpr const char* kHook = "__kmpc_omp_taskwait";
 
 // Release and acquire publish the path that those modules have led to.
 std::atomic<unsigned long long> checked_modules{0};
+std::atomic<bool> has_target_tasks{false};  // Relaxed: `checked_modules` publishes it.
 
 bool mentions_any(const Imports& imports, std::initializer_list<std::string_view> texts) {
   return std::ranges::any_of(texts, [&](std::string_view text) { return imports.mentions(text); });
@@ -65,6 +66,8 @@ std::vector<Bypass> find_bypasses() {
     if (!module.calls_libomp && !has_gcc_code) continue;
     if (module.is_sluice() || backend::host::is_host_module_path(module.path)) continue;
     if (module.contains(module.lookup("GOMP_barrier"))) continue;  // It is an OpenMP runtime.
+    if (Imports(module).mentions("__kmpc_omp_target_task_alloc"))
+      has_target_tasks.store(true, std::memory_order_relaxed);
     if (module.calls_libomp) found.push_back(check_clang_code(module, program, sluice));
     if (has_gcc_code && !runtimes.empty())
       found.push_back(check_gcc_code(module, program, runtimes.front()));
@@ -88,6 +91,10 @@ void check_modules() {
   under_loader_lock([&] { bypasses = find_bypasses(); });
   if (options().scheduler != SchedulerChoice::sluice) std::ranges::for_each(bypasses, leave);
   checked_modules.store(loaded, std::memory_order_release);
+}
+
+bool may_miss_target_tasks() {
+  return !in_use() && has_target_tasks.load(std::memory_order_relaxed);
 }
 
 void note_task_from_libomp() {

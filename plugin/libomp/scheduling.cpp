@@ -52,7 +52,10 @@ Owner adopt(const Encounter& encounter, const std::shared_ptr<DeviceTask>& task)
   }
   scope.dependences.add(task, encounter.dependences);
   const EnclosingJoins joins = parent->joins_for_child();
-  task->belong_to(scope.children, joins, scope.replay);
+  const bool may_repeat = !encounter.dependences.empty() && options().replay;
+  if (may_repeat && !scope.replay)
+    scope.replay = std::make_shared<Replay>(Replay::Waits::for_any_construct);
+  task->belong_to(scope.children, joins, may_repeat ? scope.replay : nullptr);
   if (parent->is_final) return Owner::caller;
   if (joins.barrier != nullptr && !joins.reduction && fast_path::in_use()) return Owner::sluice;
   fast_path::warn_if_slow();

@@ -75,6 +75,8 @@ void CopyPlan::release(const std::shared_ptr<Mapping>& mapping) {
   }
   assert(!mapping->present && mapping->unreferenced());
   released_.push_back(mapping);
+  // The program may want to allocate that memory, or count on a wait for its own work.
+  owes_wait_ |= mapping->is_exposed || mapping->bytes() > kSmallTransferBytes;
 }
 
 void CopyPlan::seal(HostHazards& hazards) {
@@ -105,6 +107,7 @@ void CopyPlan::seal(HostHazards& hazards) {
 
 void CopyPlan::run(Submission& submission) {
   if (!future_mark_ && after_.empty() && released_.empty()) return;
+  if (owes_wait_) submission.rule_out_running_ahead();
   Stream& stream = *submission.stream();
   for (const Mark kernel : after_kernels_) stream.wait_for(kernel);
   for (const auto& earlier : after_) stream.wait_for(earlier->get());
@@ -117,7 +120,9 @@ void CopyPlan::run(Submission& submission) {
   }
   if (future_mark_) {
     const Mark copied = submission.checkpoint();
-    copied.protect();  // Whoever waits for these copies should not wait for the next kernel too.
+    // Whoever waits for these copies should not wait for the next kernel too. A construct that may
+    // run ahead is alone.
+    if (!submission.policy().may_run_ahead) copied.protect();
     future_mark_->set(copied);
   }
   for (const auto& mapping : released_) mapping->memory->keep_until(stream.tail());

@@ -73,6 +73,7 @@ class CopyPlan {
   std::vector<Range> ranges_;
   std::vector<Slot> attached_;
   std::vector<std::shared_ptr<Mapping>> released_;
+  bool owes_wait_ = false;  // For what it releases.
   std::shared_ptr<FutureMark> future_mark_;
   FutureMarks after_;
   FutureMarks after_host_writers_;

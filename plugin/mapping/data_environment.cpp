@@ -86,7 +86,11 @@ DataEnvironment::Entry DataEnvironment::enter_region(std::span<MapItem> items, c
 
 void DataEnvironment::enter_data(std::span<MapItem> items, const Site& site,
                                  Submission& submission) {
-  enter(items, {.site = site}, submission);
+  const Entry entry = enter(items, {.site = site}, submission);
+  entry.copies_in->run(submission);
+  if (std::ranges::any_of(items,
+                          [](const MapItem& item) { return item.has(MapFlag::return_address); }))
+    submission.rule_out_running_ahead();
 }
 
 void DataEnvironment::exit_region(std::span<MapItem> items, const Entry& entry,
@@ -256,13 +260,12 @@ DataEnvironment::Entry DataEnvironment::try_borrow(std::span<MapItem> items) {
 DataEnvironment::Entry DataEnvironment::enter(std::span<MapItem> items, Entering entering,
                                               Submission& submission) {
   Entry entry;
-  std::optional<CopyPlan> plan;
   Mappings for_tool;
   entering.for_tool = &for_tool;
   if (submission.policy().takes_memory_in_stream_order) entering.stream = submission.stream().get();
-  entry.pass = device_.memory().claim([&] { plan.emplace(plan_entry(items, entering, entry)); });
+  entry.pass = device_.memory().claim(
+      [&] { entry.copies_in = std::make_unique<CopyPlan>(plan_entry(items, entering, entry)); });
   for (const auto& mapping : for_tool) tell_tool_of_allocation(*mapping, device_);
-  if (plan) plan->run(submission);
   return entry;
 }
 

@@ -23,13 +23,14 @@ class DataEnvironment : Immovable {
     std::size_t new_bytes = 0;
     MemoryArbiter::Pass pass;  // A region keeps it until its queue has all of its memory.
     std::shared_ptr<const Buffer> scratch;
-    Loans::Account* borrower = nullptr;  // If the items are on loan.
+    Loans::Account* borrower = nullptr;   // If the items are on loan.
+    std::unique_ptr<CopyPlan> copies_in;  // Other threads may be waiting until it is run.
   };
 
   // These two map the items and note in each where it is. They block if memory is short.
 
   /// The `scratch_bytes` come with them, so that a region never keeps one part while it waits for
-  /// the other.
+  /// the other. It leaves the copies to the caller, whose own small ones can go with them.
   Entry enter_region(std::span<MapItem> items, const Site& site, Submission& submission,
                      std::size_t scratch_bytes);
   void enter_data(std::span<MapItem> items, const Site& site, Submission& submission);

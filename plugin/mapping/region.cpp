@@ -9,30 +9,37 @@
 namespace sluice {
 namespace {
 
-/// Hands out the device memory that a region has to itself, and fills it with one transfer.
+/// Hands out the device memory that a region has to itself, and fills it by stores or else with one
+/// transfer.
 class Scratch {
  public:
   /// Only the first `filled_bytes` can be written.
-  Scratch(const Buffer* buffer, std::size_t filled_bytes, Submission& submission)
-      : begin_(buffer != nullptr ? address_of(buffer->data()) : 0),
+  Scratch(const Buffer* buffer, std::size_t filled_bytes, bool by_stores, Submission& submission)
+      : submission_(submission),
+        begin_(buffer != nullptr ? address_of(buffer->data()) : 0),
         next_(begin_),
         filled_bytes_(filled_bytes),
-        staging_(filled_bytes > 0 ? submission.scratch(filled_bytes, backend::MemoryKind::pinned)
-                                  : nullptr) {}
+        staging_(filled_bytes > 0 && !by_stores
+                     ? submission.scratch(filled_bytes, backend::MemoryKind::pinned)
+                     : nullptr) {}
 
   Address take(std::size_t bytes) { return std::exchange(next_, next_ + backend::aligned(bytes)); }
 
   void write(Address address, const void* value, std::size_t bytes) {
-    if (staging_ == nullptr) throw Error("a private copy has no staging memory");
-    std::memcpy(staging_ + (address - begin_), value, bytes);
+    if (staging_ != nullptr) {
+      std::memcpy(staging_ + (address - begin_), value, bytes);
+    } else if (bytes > 0) {
+      submission_.upload_value(pointer_to(address), value, bytes);
+    }
   }
 
-  void send(Submission& submission) const {
-    if (filled_bytes_ == 0) return;
-    submission.enqueue(backend::Copy{pointer_to(begin_), staging_, {.bytes = filled_bytes_}});
+  void send() const {
+    if (staging_ == nullptr) return;
+    submission_.enqueue(backend::Copy{pointer_to(begin_), staging_, {.bytes = filled_bytes_}});
   }
 
  private:
+  Submission& submission_;
   const Address begin_;
   Address next_;
   const std::size_t filled_bytes_;
@@ -74,7 +81,11 @@ bool exposes_host_memory(const MapItem& item, Device& device, const Site& site) 
   if (item.mapping) return false;
   if (item.has(MapFlag::is_private) && !item.has(MapFlag::attach)) return false;
   const Address pointer = item.has(MapFlag::literal) ? item.base : item.host_base();
-  if (pointer == 0) return false;
+  // Most literals are small integers or floating-point numbers, which are no addresses.
+  constexpr Address kLowest = 0x10000;
+  constexpr Address kHighest = Address{1} << 57U;
+  if (pointer == 0 || (item.has(MapFlag::literal) && (pointer < kLowest || pointer > kHighest)))
+    return false;
   if (const auto known = device.backend().classify(pointer_to(pointer))) {
     device.warn_if_unreachable(*known, site);
     return known->kind != backend::MemoryKind::device;
@@ -112,12 +123,19 @@ void enqueue_region(const Kernel& kernel, const LaunchRequest& request, std::spa
                     Submission& submission) {
   const std::size_t launch_bytes = Submission::launch_bytes(kernel.traits);
   std::size_t all_private_bytes = 0;
-  for (const MapItem& item : items) all_private_bytes += backend::aligned(private_bytes(item));
+  std::size_t room_as_stores = 0;
+  for (const MapItem& item : items) {
+    const std::size_t bytes = private_bytes(item);
+    all_private_bytes += backend::aligned(bytes);
+    if (bytes > 0) room_as_stores += backend::Stores::room_for(bytes);
+  }
+  submission.allow_stores();
   const DataEnvironment::Entry entry =
       data.enter_region(items, site, submission, all_private_bytes + launch_bytes);
   if (trace::ConstructScope* const traced = trace::ConstructScope::current())
     data.trace_touched(items, site, *traced);
-  Scratch scratch(entry.scratch.get(), all_private_bytes, submission);
+  Scratch scratch(entry.scratch.get(), all_private_bytes, submission.can_store(room_as_stores),
+                  submission);
   if (data.shares_host_memory()) {
     if (submission.device().refuses_host_memory()) require_reachable(items, submission.device());
     submission.note_host_write();
@@ -126,9 +144,11 @@ void enqueue_region(const Kernel& kernel, const LaunchRequest& request, std::spa
     if (item.argument == 0) continue;
     arguments[item.argument] = pointer_to(argument_for(item, items, scratch, site, submission));
   }
-  scratch.send(submission);
-  submission.launch(kernel, request, arguments,
-                    static_cast<std::byte*>(pointer_to(scratch.take(launch_bytes))), site);
+  scratch.send();
+  arguments[0] = submission.launch_environment(
+      kernel.traits, static_cast<std::byte*>(pointer_to(scratch.take(launch_bytes))));
+  if (entry.copies_in) entry.copies_in->run(submission);
+  submission.launch(kernel, request, arguments, site);
   if (entry.scratch) entry.scratch->keep_until(submission.stream()->tail());
   // While it waits, other threads' regions can share the mapping instead of queueing behind it.
   if (submission.policy().may_block && entry.new_bytes > kSmallTransferBytes)

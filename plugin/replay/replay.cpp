@@ -1,12 +1,19 @@
 #include "replay/replay.h"
 
 #include <algorithm>
-#include <atomic>
 #include <cassert>
 
-#include "replay/buffered_launches.h"
-
 namespace sluice {
+namespace {
+
+// As a bit of `unordered`, it also stands for all earlier launches, and rules out any cut nearby.
+constexpr std::uint64_t kOldestLaunch = std::uint64_t{1} << (SiblingOrder::kWindow - 1);
+
+// Fewer buffered launches than this do not make up for the start and the end of a replay.
+constexpr std::size_t kLeastUsefulLaunches = 64;
+constexpr std::size_t kLeastUsefulSteps = 4;
+
+}  // namespace
 
 std::shared_ptr<Stream> Replay::begin(ReplayResources& device, const SiblingOrder& order,
                                       const char* kernel) {
@@ -15,48 +22,84 @@ std::shared_ptr<Stream> Replay::begin(ReplayResources& device, const SiblingOrde
     device.graphs.trim();
   const std::uint64_t epoch = device.graphs.epoch();
   if (order.serial != serial_ + 1 || &device != device_ || epoch != epoch_) start_afresh();
+  since_wait_ = order.serial == serial_ + 1 ? since_wait_ + 1 : 0;
   device_ = &device;
   epoch_ = epoch;
   serial_ = order.serial;
-  current_.key = {.dependences = order.dependences, .unordered = order.unordered, .kernel = kernel};
+  launches_ = 0;
+  current_.key = {.dependences = order.dependences,
+                  .unordered = in_launches(order.unordered),
+                  .kernel = kernel};
   if (period_.empty()) return nullptr;
-  // The first region of a replay finds a stream and waits as any region does.
-  std::shared_ptr<Stream> stream = stream_.lock();
-  const bool goes_on =
-      buffered_ == 0 || (stream && stream->is_buffering() && !device.loops.is_crowded());
-  if (goes_on && current_.key == period_[buffered_ % period_.size()].key) return stream;
+  if (current_.key == expected().key) {
+    // The first construct of a replay finds a stream and waits as any other does.
+    if (buffered_ == 0) return nullptr;
+    if (std::shared_ptr<Stream> stream = stream_of_expected()) return stream;
+  }
+  // A successor of all that is on the first stream may go on there.
+  std::shared_ptr<Stream> first =
+      order.unordered == 0 && !streams_.empty() ? streams_[0].lock() : nullptr;
   stop();
-  return order.unordered == 0 ? stream : nullptr;  // As a successor of all that is on it.
+  return first;
 }
 
-bool Replay::offer(const std::shared_ptr<Stream>& stream, const backend::Launch& launch) {
+bool Replay::try_buffer(const std::shared_ptr<Stream>& stream, const backend::Launch& launch,
+                        const Site* region) {
   current_.function = launch.function;
   current_.geometry = launch.geometry;
   current_.argument_bytes = launch.arguments.size();
-  if (period_.empty()) return false;
-  if (current_ == period_[buffered_ % period_.size()] && (buffered_ > 0 || try_start(stream))) {
-    ++buffered_;
-    return true;
-  }
-  stop();
-  return false;
+  current_.is_region = region != nullptr;
+  current_.begins_construct = launches_++ == 0;
+  const bool is_buffered = !period_.empty() && current_ == expected() && try_continue(stream) &&
+                           stream->try_buffer(launch, region);
+  is_buffered ? void(++buffered_) : stop();
+  history_.add(current_);
+  current_.key.unordered =
+      (current_.key.unordered << 1U) | (current_.key.unordered & kOldestLaunch);
+  return is_buffered;
 }
 
 bool Replay::end(bool only_launched) {
-  if (!only_launched) {
+  const ScopeExit give_back([this] { is_taken_.clear(std::memory_order_release); });
+  // A task that launches nothing still passes order on, which a graph would not.
+  if (!only_launched || (launches_ == 0 && waits_ == Waits::for_any_construct)) {
     start_afresh();
     return false;
   }
-  history_.add(current_);
-  if (period_.empty() && --until_next_look_ == 0) look_for_period();
+  launches_by_serial_[serial_ % SiblingOrder::kWindow] =
+      static_cast<std::uint8_t>(std::min<std::size_t>(launches_, SiblingOrder::kWindow));
+  if (period_.empty()) {
+    until_next_look_ -= std::min(until_next_look_, launches_);
+    if (until_next_look_ == 0) look_for_period();
+  }
   return buffered_ > 0;
+}
+
+// Turns one bit for each earlier sibling into one for each of their launches.
+std::uint64_t Replay::in_launches(std::uint64_t siblings) const {
+  std::uint64_t launches = 0;
+  std::size_t bit = 0;
+  for (std::uint64_t serial = serial_ - 1; siblings != 0; siblings >>= 1U, --serial) {
+    const std::size_t count = launches_by_serial_[serial % SiblingOrder::kWindow];
+    if (bit + count >= SiblingOrder::kWindow) return launches | kOldestLaunch;
+    if ((siblings & 1U) != 0) launches |= ((std::uint64_t{1} << count) - 1) << bit;
+    bit += count;
+  }
+  return launches;
+}
+
+std::shared_ptr<Stream> Replay::stream_of_expected() {
+  if (device_->loops.is_crowded()) return nullptr;
+  if (expected_branch() == streams_.size()) return device_->streams.acquire();
+  std::shared_ptr<Stream> stream = streams_[expected_branch()].lock();
+  return stream && stream->is_buffering() ? stream : nullptr;
 }
 
 void Replay::look_for_period() {
   until_next_look_ = kLeastPatience;
   Period step = history_.repeating_period(patience_);
   if (step.empty()) return;
-  const std::optional<std::size_t> until_cut = regions_until_cut(step);
+  const std::optional<std::size_t> until_cut = launches_until_cut(step);
   if (until_cut == 0) {
     period_ = std::move(step);
   } else if (until_cut) {
@@ -66,20 +109,37 @@ void Replay::look_for_period() {
   }
 }
 
-bool Replay::try_start(const std::shared_ptr<Stream>& stream) {
-  assert(buffered_ == 0 && !period_.empty());
+// Makes the stream that of the expected launch's branch, unless it is already.
+bool Replay::try_continue(const std::shared_ptr<Stream>& stream) {
+  if (buffered_ > 0 && expected_branch() < streams_.size()) return true;
+  const std::shared_ptr<BufferedLaunches> all = buffered_ == 0 ? start(stream) : buffer_.lock();
+  std::shared_ptr<LaunchBuffer> branch = all ? all->add_branch(stream->queue().native()) : nullptr;
+  if (!branch) return false;
+  stream->start_buffering(std::move(branch));
+  streams_.push_back(stream);
+  return true;
+}
+
+std::shared_ptr<BufferedLaunches> Replay::start(const std::shared_ptr<Stream>& stream) {
+  assert(streams_.empty() && !period_.empty());
   device_->loops.note(own_number(), stream);
-  if (device_->loops.is_crowded()) return false;
+  if (device_->loops.is_crowded()) return nullptr;
   std::shared_ptr<backend::Graph> graph =
       device_->graphs.find_or_make({.nodes = nodes_for(period_),
                                     .user = {own_number(), current_.key.dependences},
                                     .epoch = epoch_,
                                     .is_lasting = patience_ == kMostPatience});
-  if (!graph) return false;
-  stream->start_buffering(std::make_shared<BufferedLaunches>(std::move(graph), period_.size()));
-  stream_ = stream;
+  if (!graph) return nullptr;
+  branches_ = graph->branches();
   first_serial_ = serial_;
-  return true;
+  const auto regions_per_step =
+      static_cast<std::size_t>(std::ranges::count_if(period_, &Signature::is_region));
+  const BufferedLaunches::Sizes sizes{
+      .kept_back = waits_ == Waits::for_all ? 0 : period_.size(),
+      .regions_per_graph = branches_.size() / period_.size() * regions_per_step};
+  auto all = std::make_shared<BufferedLaunches>(std::move(graph), sizes, device_->queues.events());
+  buffer_ = all;
+  return all;
 }
 
 // A replay is not known by its address, which the next task may get while this one's regions are
@@ -92,12 +152,15 @@ std::uint64_t Replay::own_number() {
 
 void Replay::stop() {
   if (period_.empty()) return;
-  if (const auto stream = std::exchange(stream_, {}).lock()) stream->stop_buffering();
-  if (buffered_ < std::max(kLeastPatience, period_.size()) * 2) {
+  for (const std::weak_ptr<Stream>& each : streams_) {
+    if (const auto stream = each.lock()) stream->stop_buffering();
+  }
+  if (buffered_ < std::max(kLeastUsefulLaunches, kLeastUsefulSteps * period_.size())) {
     back_off();
   } else {
     until_next_look_ = patience_ = kLeastPatience;
   }
+  streams_.clear();
   period_.clear();
   buffered_ = 0;
 }
@@ -105,9 +168,14 @@ void Replay::stop() {
 void Replay::start_afresh() {
   stop();
   history_.clear();
+  launches_by_serial_.fill(1);
   until_next_look_ = patience_;
 }
 
-void Replay::back_off() { until_next_look_ = patience_ = std::min(2 * patience_, kMostPatience); }
+// The next loop of the same length ends before it is replayed.
+void Replay::back_off() {
+  until_next_look_ = patience_ =
+      std::min(patience_ + std::max(patience_, buffered_ + kLeastPatience), kMostPatience);
+}
 
 }  // namespace sluice

@@ -1,10 +1,14 @@
 #pragma once
 
+#include <array>
+#include <atomic>
 #include <memory>
+#include <vector>
 
 #include "replay/active_loops.h"
+#include "replay/buffered_launches.h"
 #include "replay/graph_cache.h"
-#include "replay/region_history.h"
+#include "replay/launch_history.h"
 #include "replay/sibling_order.h"
 #include "resources/stream_manager.h"
 
@@ -13,53 +17,82 @@ namespace sluice {
 /// What the replays on one device share. Thread safe.
 struct ReplayResources {
   QueueManager& queues;
+  StreamManager& streams;
   GraphCache graphs;
   ActiveLoops loops;
 };
 
-/// Notices when the deferred regions of one parent repeat. It then keeps them on one stream, whose
-/// queue buffers their launches and sends them as graphs: a *replay*. Only the parent uses it.
+/// Notices when a sequence of constructs repeats: the children of one parent, or those that run
+/// ahead. It then gives each branch of the loop a stream, whose launches are buffered and sent as
+/// graphs: a *replay*.
 ///
-/// Each construct with dependences that the parent enqueues itself calls `begin` and `end`.
+/// Each construct calls `try_take`, and if that succeeds, `begin` and `end`.
 class Replay : Immovable {
  public:
-  /// `kernel` is null for a construct without one. Returns the replay's stream if it is to go
-  /// there.
+  /// What the program can wait for.
+  enum class Waits { for_any_construct, for_all };
+
+  explicit Replay(Waits waits) : waits_(waits) {}
+
+  /// False while another thread is between this and `end`. All else here needs that turn.
+  [[nodiscard]] bool try_take() { return !is_taken_.test_and_set(std::memory_order_acquire); }
+
+  /// `kernel` is null for a construct without one. Returns the stream that it is to go to, if any.
   std::shared_ptr<Stream> begin(ReplayResources& device, const SiblingOrder& order,
                                 const char* kernel);
 
-  /// Whether the replay's stream follows that predecessor already.
+  /// Whether the construct's launch will follow that predecessor anyway, provided it is buffered.
   [[nodiscard]] bool implies(const SiblingOrder& predecessor) const {
     return buffered_ > 0 && predecessor.serial + SiblingOrder::kWindow >= first_serial_;
   }
+  /// Whether the construct follows all earlier ones, the last of which only launched, in what may
+  /// be a loop. A task has to be well into one, as a kernel of another may be waiting for it.
+  [[nodiscard]] bool follows_launch() const {
+    return !history_.is_empty() && current_.key.unordered == 0 &&
+           (waits_ == Waits::for_all || since_wait_ >= kLeastPatience);
+  }
 
-  /// For a launch that is the construct's first operation. Returns whether it continues a replay,
-  /// and so fits the stream's buffer, if that is still there.
-  [[nodiscard]] bool offer(const std::shared_ptr<Stream>& stream, const backend::Launch& launch);
+  /// For each launch of a construct, up to its first other operation. Returns whether it continues
+  /// a replay, and is now in the stream's buffer.
+  [[nodiscard]] bool try_buffer(const std::shared_ptr<Stream>& stream,
+                                const backend::Launch& launch, const Site* region);
 
-  /// `only_launched`: it did nothing but the launch that it offered.
+  /// `only_launched`: it did nothing but the launches that it offered.
   /// Returns whether the replay goes on, and so needs the construct's stream for itself.
   bool end(bool only_launched);
 
  private:
   static constexpr std::size_t kLeastPatience = 16;
-  static constexpr std::size_t kMostPatience = RegionHistory::kLength;
+  static constexpr std::size_t kMostPatience = LaunchHistory::kLength;
 
+  [[nodiscard]] std::uint64_t in_launches(std::uint64_t siblings) const;
+  [[nodiscard]] const Signature& expected() const { return period_[buffered_ % period_.size()]; }
+  [[nodiscard]] std::size_t expected_branch() const {
+    return branches_[buffered_ % branches_.size()];
+  }
+  std::shared_ptr<Stream> stream_of_expected();
   void look_for_period();
-  bool try_start(const std::shared_ptr<Stream>& stream);
+  bool try_continue(const std::shared_ptr<Stream>& stream);
+  std::shared_ptr<BufferedLaunches> start(const std::shared_ptr<Stream>& stream);
   std::uint64_t own_number();
   void stop();
   void start_afresh();
   void back_off();
 
+  const Waits waits_;
+  std::atomic_flag is_taken_;  // Release and acquire pass on all that follows.
+
   std::uint64_t number_ = 0;
   ReplayResources* device_ = nullptr;
-  std::uint64_t epoch_ = 0;   // Of the device's graphs.
-  std::uint64_t serial_ = 0;  // Of the latest construct, which is also `current_`.
-  Signature current_;
-  RegionHistory history_;
+  std::uint64_t epoch_ = 0;       // Of the device's graphs.
+  std::uint64_t serial_ = 0;      // Of the latest construct.
+  std::uint64_t since_wait_ = 0;  // The constructs before it.
+  Signature current_;             // Of its next launch.
+  std::size_t launches_ = 0;      // That it has made.
+  std::array<std::uint8_t, SiblingOrder::kWindow> launches_by_serial_{};
+  LaunchHistory history_;
 
-  // How many regions must have repeated before a replay. It grows while replays come to nothing,
+  // How many launches must have repeated before a replay. It grows while replays come to little,
   // and then also finds the long step that has short loops in it.
   std::size_t patience_ = kLeastPatience;
   std::size_t until_next_look_ = kLeastPatience;
@@ -67,7 +100,10 @@ class Replay : Immovable {
   Period period_;  // Empty unless a replay is expected or under way.
   std::size_t buffered_ = 0;
   std::uint64_t first_serial_ = 0;
-  std::weak_ptr<Stream> stream_;
+  // The queues own these two, so that an unused graph is idle.
+  std::weak_ptr<BufferedLaunches> buffer_;
+  std::vector<std::weak_ptr<Stream>> streams_;  // By branch, for those that have begun.
+  std::vector<std::size_t> branches_;           // The graph's.
 };
 
 }  // namespace sluice

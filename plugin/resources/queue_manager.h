@@ -69,6 +69,8 @@ class QueueManager : Immovable {
   /// Whether all that was submitted to any queue has finished. Never blocks on that.
   [[nodiscard]] bool is_idle();
 
+  EventPool& events() { return events_; }
+
   /// Behind all that was submitted to any queue.
   [[nodiscard]] MarkSet tails();
   /// On every queue; see TrackedQueue::start_buffering.

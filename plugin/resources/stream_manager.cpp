@@ -8,6 +8,12 @@ bool Stream::try_close_gate(backend::GateNeed need) {
   return mark.has_value();
 }
 
+bool Stream::try_buffer(const backend::Launch& launch, const Site* region) {
+  const std::optional<Mark> mark = queue().try_buffer(this, launch, region);
+  if (mark) tail_ = *mark;
+  return mark.has_value();
+}
+
 void Stream::wait_for(Mark mark) {
   if (mark.known_reached()) return;
   if (mark.queue == &queue()) {

@@ -24,10 +24,7 @@ class Stream : Immovable {
     queue().start_buffering(this, std::move(buffer));
   }
   [[nodiscard]] bool is_buffering() const { return queue().buffer_owner() == this; }
-  /// Whether its next operation is sure to follow all that is in its queue.
-  [[nodiscard]] bool keeps_order() const {
-    return !queue().buffer_has_branches() || !is_buffering();
-  }
+  [[nodiscard]] bool try_buffer(const backend::Launch& launch, const Site* region);
   void stop_buffering() { queue().stop_buffering(this); }
 
   /// Streams of one waiter group are only ever waited for together. When they share a queue, no

@@ -10,20 +10,24 @@ namespace sluice {
 
 Mark TrackedQueue::submit(const void* waiter_group, const OperationGroup& group) {
   Lock lock(mutex_);
-  assert(!group.fits_buffer || (group.operations.size() == 1 && group.timer == nullptr));
-  const bool is_buffered = group.fits_buffer && buffer_owner() == waiter_group;
-  if (!is_buffered) prepare_for(waiter_group);
+  prepare_for(waiter_group);
   if (group.region != nullptr) flight_log_.note(*group.region, submitted_ + 1);
   const auto send = [&] {
     for (backend::Operation& operation : group.operations) native_->submit(std::move(operation));
   };
-  if (is_buffered) {
-    const auto& launch = std::get<backend::Launch>(group.operations[0]);
-    if (or_fatal([&] { return buffer_->add(launch, *native_); }))
-      flush_at_ = Alarm::Clock::now() + buffer_->patience();
-  } else {
-    group.timer != nullptr ? group.timer->time(*native_, send) : send();
-  }
+  group.timer != nullptr ? group.timer->time(*native_, send) : send();
+  return count_operation(std::move(lock));
+}
+
+std::optional<Mark> TrackedQueue::try_buffer(const void* owner, const backend::Launch& launch,
+                                             const Site* region) {
+  Lock lock(mutex_);
+  if (buffer_owner() != owner) return std::nullopt;
+  if (region != nullptr) flight_log_.note(*region, submitted_ + 1);
+  const LaunchBuffer::Added added = or_fatal([&] { return buffer_->add(launch); });
+  if (added == LaunchBuffer::Added::refused) return std::nullopt;
+  if (added == LaunchBuffer::Added::sent_some)
+    flush_at_ = Alarm::Clock::now() + buffer_->patience();
   return count_operation(std::move(lock));
 }
 
@@ -61,7 +65,6 @@ void TrackedQueue::start_buffering(const void* owner, std::shared_ptr<LaunchBuff
   flush_at_ = Alarm::Clock::now() + buffer->patience();
   if (!alarm_is_set_) alarm_.set(flush_at_);
   alarm_is_set_ = true;
-  buffer_has_branches_.store(buffer->has_branches(), std::memory_order_relaxed);
   buffer_ = std::move(buffer);
   buffer_owner_.store(owner, std::memory_order_relaxed);
 }
@@ -74,7 +77,11 @@ void TrackedQueue::stop_buffering(const void* owner) {
 // A failure is fatal, since the constructs that these launches belong to have returned.
 void TrackedQueue::end_buffering() {
   if (!buffer_) return;
-  or_fatal([this] { buffer_->flush(*native_, [this] { record_tail(); }); });
+  const auto note = [this](SharedEvent event) {
+    assert(recorded_.empty() || recorded_.back().count < sent());
+    recorded_.push_back({.count = sent(), .event = std::move(event)});
+  };
+  or_fatal([&] { buffer_->flush(note); });
   assert(buffer_->count() == 0);
   if (finished_count() < submitted_) kept_.push_back({.count = submitted_, .resource = buffer_});
   buffer_.reset();

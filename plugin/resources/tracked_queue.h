@@ -17,6 +17,7 @@
 namespace sluice {
 
 using EventPool = ResourcePool<backend::Event>;
+using SharedEvent = std::shared_ptr<const EventPool::Lease>;
 
 /// Puts timed events around what is sent to a queue.
 class QueueTimer : Immovable {
@@ -30,23 +31,26 @@ struct OperationGroup {
   std::span<backend::Operation> operations;  // Submitting them uses them up.
   const Site* region = nullptr;              // If it is the launch of one.
   QueueTimer* timer = nullptr;
-  bool fits_buffer = false;  // It is the launch that the submitter's LaunchBuffer expects next.
 };
 
 /// Launches that a queue has counted, but that are kept back to reach the device together.
 class LaunchBuffer : Immovable {
  public:
+  enum class Added {
+    kept,
+    sent_some,  // Launches have gone to the device since the one before was added.
+    refused,    // It has been flushed, from another queue.
+  };
+
   virtual ~LaunchBuffer() = default;
 
+  /// How many of the queue's last operations it answers for.
   [[nodiscard]] virtual std::size_t count() const = 0;
-  /// Whether its launches may run side by side.
-  [[nodiscard]] virtual bool has_branches() const = 0;
   /// How long it may go without sending anything, before it is flushed.
   [[nodiscard]] virtual std::chrono::microseconds patience() const = 0;
-  /// Returns whether that has sent some launches to the queue.
-  virtual bool add(const backend::Launch& launch, backend::Queue& queue) = 0;
-  /// Sends all that it has. Calls `record` at each position that may be waited for.
-  virtual void flush(backend::Queue& queue, const std::function<void()>& record) = 0;
+  virtual Added add(const backend::Launch& launch) = 0;
+  /// Sends all that it has. Calls `note` with an event at each position that may be waited for.
+  virtual void flush(const std::function<void(SharedEvent)>& note) = 0;
 };
 
 /// A back end's queue with a count of its operations, so that a Mark can name a position in it.
@@ -75,10 +79,9 @@ class TrackedQueue : Immovable {
   [[nodiscard]] const void* buffer_owner() const {
     return buffer_owner_.load(std::memory_order_relaxed);
   }
-  /// For that owner: whether its launches may run side by side.
-  [[nodiscard]] bool buffer_has_branches() const {
-    return buffer_has_branches_.load(std::memory_order_relaxed);
-  }
+  /// Counts the launch and puts it in the owner's buffer. Empty if that has been flushed.
+  std::optional<Mark> try_buffer(const void* owner, const backend::Launch& launch,
+                                 const Site* region);
 
   /// A mark behind everything in the queue, including what the program put there itself.
   Mark fence();
@@ -120,7 +123,7 @@ class TrackedQueue : Immovable {
 
   struct Recorded {
     std::uint64_t count = 0;
-    std::shared_ptr<const EventPool::Lease> event;
+    SharedEvent event;
   };
   struct Kept {
     std::uint64_t count;
@@ -150,9 +153,8 @@ class TrackedQueue : Immovable {
   std::atomic<std::uint64_t> finished_{0};
   // Threads that are giving resources back. It rises before finished_ does, and falls with release.
   std::atomic<unsigned> retiring_{0};
-  // Both are stored under mutex_. Relaxed: elsewhere they are hints.
+  // Stored under mutex_. Relaxed: elsewhere it is a hint.
   std::atomic<const void*> buffer_owner_{nullptr};
-  std::atomic<bool> buffer_has_branches_{false};
   FlightLog flight_log_;
 
   std::mutex mutex_;  // Guards all that follows.

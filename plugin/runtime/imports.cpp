@@ -68,6 +68,22 @@ std::vector<void**> Imports::slots_of(std::string_view function) const {
   return slots;
 }
 
+void Imports::for_each_function(const std::function<void(const Function&)>& visit) const {
+  for (const Relocations relocations : {of_calls_, of_data_}) {
+    for (const ElfW(Rela) & relocation : relocations) {
+      const auto type = ELF64_R_TYPE(relocation.r_info);
+      if (type != R_X86_64_JUMP_SLOT && type != R_X86_64_GLOB_DAT && type != R_X86_64_64) continue;
+      const ElfW(Sym)& symbol = symbols_[ELF64_R_SYM(relocation.r_info)];
+      const bool is_function =
+          type == R_X86_64_JUMP_SLOT || ELF64_ST_TYPE(symbol.st_info) == STT_FUNC;
+      if (!is_function || symbol.st_shndx != SHN_UNDEF) continue;
+      visit({.name = &names_[symbol.st_name],
+             .slot = static_cast<void**>(pointer_to(base_ + relocation.r_offset)),
+             .is_variable = type == R_X86_64_64});
+    }
+  }
+}
+
 bool Imports::try_redirect(void** slot, void* function) const {
   const Address page = page_of(address_of(static_cast<void*>(slot)));
   const bool is_sealed = sealed_begin_ <= page && page < sealed_end_;

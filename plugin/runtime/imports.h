@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string_view>
 #include <vector>
 
@@ -17,6 +18,13 @@ class Imports {
   [[nodiscard]] bool mentions(std::string_view text) const;
   /// The slots where the loader puts that function's address for the module's calls.
   [[nodiscard]] std::vector<void**> slots_of(std::string_view function) const;
+  /// Somewhere that the loader puts the address of another module's function.
+  struct Function {
+    std::string_view name;  // It is ended by a null.
+    void** slot;
+    bool is_variable;  // Of the module's own, which may have changed it since.
+  };
+  void for_each_function(const std::function<void(const Function&)>& visit) const;
   /// Whether the module's calls of a function of its own can lead to another module's.
   [[nodiscard]] bool can_be_interposed(std::string_view function) const {
     return !is_symbolic_ && !slots_of(function).empty();

@@ -54,6 +54,8 @@ LoadedProgram::LoadedProgram(const Program& program, Device& device, int device_
     }
     resolve(program);
   });
+  const bool may_print = image.may_print();
+  for (auto& [id, kernel] : kernels_) kernel.may_print = may_print;
   if (program.requires_unified_memory) point_at_host_variables();
   describe_device(device_count, resolve_indirect(program));
   run_structors("init");

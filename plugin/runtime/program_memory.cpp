@@ -18,16 +18,19 @@ void* ProgramMemory::allocate(Device& device, std::size_t bytes, MemoryKind kind
   void* const memory = buffer->data();
   observed.allocated(memory);
   const std::lock_guard lock(allocations_mutex_);
-  if (!allocations_.try_emplace(memory, Allocation{std::move(*buffer), kind, &device, bytes})
-           .second) {
+  const auto [added, is_new] =
+      allocations_.try_emplace(memory, Allocation{std::move(*buffer), kind, &device, bytes});
+  if (!is_new) {
     throw Error("memory at ", memory, " came from OpenMP but was freed by something else, such as ",
                 device.backend().description().free_function);
   }
+  if (kind != MemoryKind::device) added->second.obstacle.emplace(run_ahead::Reason::host_memory);
   if (kind == MemoryKind::shared) shared_.fetch_add(1, std::memory_order_relaxed);
   return memory;
 }
 
 bool ProgramMemory::try_free(void* memory) {
+  run_ahead::wait();
   std::unique_lock lock(allocations_mutex_);
   auto allocation = allocations_.extract(memory);
   lock.unlock();

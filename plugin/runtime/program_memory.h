@@ -3,9 +3,11 @@
 #include <atomic>
 #include <map>
 #include <mutex>
+#include <optional>
 #include <unordered_map>
 
 #include "device/device.h"
+#include "device/run_ahead.h"
 #include "support/address.h"
 
 namespace sluice {
@@ -29,16 +31,19 @@ class ProgramMemory : Immovable {
   void unpin(void* memory);
 
  private:
+  // Any kernel may reach pinned or shared memory through a stored pointer.
   struct Allocation {
     Buffer buffer;
     backend::MemoryKind kind;
     Device* device;
     std::size_t bytes;
+    std::optional<run_ahead::Obstacle> obstacle = std::nullopt;
   };
   struct Pin {
     Address begin;
     backend::Backend* backend;
     std::size_t count;
+    run_ahead::Obstacle obstacle{run_ahead::Reason::host_memory};
   };
 
   // Relaxed: a kernel can use an allocation only if the program has ordered the two.

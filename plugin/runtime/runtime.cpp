@@ -161,6 +161,7 @@ void Runtime::follow(std::int64_t number) {
 void Runtime::pause(std::optional<int> number) {
   const Target* const only = number ? slot(*number).target.get() : nullptr;
   if (!process::may_wait_at_exit()) return;
+  run_ahead::wait();
   if (only == nullptr) stop_threads();
   DeviceTask::wait_for_held_tasks();
   for_each_target([&](Target& target) {
@@ -202,6 +203,7 @@ void Runtime::trim_memory() {
 
 void Runtime::drain() {
   front_end_.wait_for_main_thread();
+  run_ahead::wait();
   DeviceTask::wait_for_held_tasks();
   for_each_target([](Target& target) { target.device().queues().drain(); });
   trace::measure();

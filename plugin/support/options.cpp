@@ -92,6 +92,10 @@ constexpr auto kTable = std::to_array<OptionSpec>({
      [](std::string_view value, Options& to) {
        to.gates = choice<Gates>(value, {"auto", "always", "never"});
      }},
+    {"SLUICE_GEOMETRY", "auto", "llvm: choose teams and threads as LLVM's runtime does",
+     [](std::string_view value, Options& to) {
+       to.geometry = choice<GeometryRule>(value, {"auto", "llvm"});
+     }},
     {"SLUICE_INJECT_FAULT", "none",
      "CALL:N makes that call of the back end fail; N+ all from then on",
      [](std::string_view value, Options& to) { to.fault = fault(value); }},
@@ -121,6 +125,11 @@ constexpr auto kTable = std::to_array<OptionSpec>({
     {"SLUICE_REPLAY_HOLD_US", "250", "how long repeating regions may wait for their graph to fill",
      [](std::string_view value, Options& to) {
        to.replay_hold_us = number(value, 1, kLargestInt);
+     }},
+    {"SLUICE_RUN_AHEAD", "auto",
+     "whether blocking constructs may return early: auto, always, never",
+     [](std::string_view value, Options& to) {
+       to.run_ahead = choice<RunAhead>(value, {"auto", "always", "never"});
      }},
     {"SLUICE_SCHEDULER", "auto", "who schedules target tasks: auto, sluice or libomp",
      [](std::string_view value, Options& to) {

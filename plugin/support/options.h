@@ -12,9 +12,11 @@ namespace sluice {
 enum class BackendChoice { automatic, cuda, host };
 enum class CurrentDevice { keep, follow };
 enum class Gates { automatic, always, never };
+enum class GeometryRule { automatic, llvm };
 enum class OffloadPolicy { by_default, mandatory, disabled };
 enum class OnError { exit, abort };
 enum class Ordering { fast, strict };
+enum class RunAhead { automatic, always, never };
 enum class SchedulerChoice { automatic, sluice, libomp };
 enum class UnifiedMemory { check, trust };
 
@@ -54,6 +56,7 @@ struct Options {  // NOLINT(clang-analyzer-optin.performance.Padding): there is 
   CurrentDevice current_device = CurrentDevice::keep;
   bool device_by_rank = false;
   Gates gates = Gates::automatic;
+  GeometryRule geometry = GeometryRule::automatic;
   std::optional<InjectedFault> fault;
   std::size_t max_pending = 4096;
   std::optional<std::size_t> max_queues;  // Unset: the back end's own limit.
@@ -64,6 +67,7 @@ struct Options {  // NOLINT(clang-analyzer-optin.performance.Padding): there is 
   bool peer_access = true;
   bool replay = true;
   std::size_t replay_hold_us = 250;
+  RunAhead run_ahead = RunAhead::automatic;
   SchedulerChoice scheduler = SchedulerChoice::automatic;
   std::optional<std::size_t> shuffle_seed;
   std::size_t split_gpu = 1;

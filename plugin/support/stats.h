@@ -38,7 +38,8 @@ namespace sluice::stats {
   X(bytes_to_device, "bytes to device")                        \
   X(bytes_from_device, "bytes from device")                    \
   X(bytes_by_peer_access, "bytes by peer access")              \
-  X(bytes_staged, "bytes staged")
+  X(bytes_staged, "bytes staged")                              \
+  X(constructs_run_ahead, "constructs run ahead")
 
 #define SLUICE_ENUMERATOR(name, text) name,
 enum class Counter { SLUICE_COUNTERS(SLUICE_ENUMERATOR) };

@@ -206,6 +206,7 @@ void DeviceTask::note_held() {
   if (siblings_) stats::add(stats::Counter::held_tasks);
   held_in_ = &immortal<HeldTasks>().current();
   held_in_->expect();
+  while_held_.emplace(run_ahead::Reason::held_task);
 }
 
 DeviceTask::Ready DeviceTask::enter_joins() {
@@ -228,7 +229,9 @@ DeviceTask::Ready DeviceTask::run_and_publish(Kind kind) {
   const bool outer = in_awaited_task;
   const bool is_awaited = held_in_ != nullptr || may_have_successors_;
   in_awaited_task = outer || is_awaited;
+  run_ahead::wait();
   Outcome result = run(kind);
+  while_held_.reset();
   in_awaited_task = outer;
   const Mark mark = result.mark;
   // A thread that one join lets go may fork, and its child must find the task in none of them.

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <vector>
 
+#include "device/run_ahead.h"
 #include "replay/replay.h"
 #include "tasks/join.h"
 #include "tasks/task.h"
@@ -23,8 +25,10 @@ class DeviceTask : public Task, public std::enable_shared_from_this<DeviceTask> 
 
   [[nodiscard]] bool runs_on_host() const final { return false; }
 
-  void belong_to(std::shared_ptr<Join> siblings, EnclosingJoins enclosing, Replay& replay) {
-    replay_ = &replay;
+  /// `replay` is the parent's, or null if the task cannot be replayed.
+  void belong_to(std::shared_ptr<Join> siblings, EnclosingJoins enclosing,
+                 std::shared_ptr<Replay> replay) {
+    replay_ = std::move(replay);
     siblings_ = std::move(siblings);
     enclosing_ = enclosing;
   }
@@ -82,10 +86,7 @@ class DeviceTask : public Task, public std::enable_shared_from_this<DeviceTask> 
   [[nodiscard]] const Join* only_waiter() const {
     return has_dependences() || enclosing_.taskgroup != nullptr ? nullptr : siblings_.get();
   }
-  /// The parent's Replay, if the task has dependences and the parent is running it at once.
-  [[nodiscard]] Replay* replay() const {
-    return has_dependences() && !may_have_successors_ && held_in_ == nullptr ? replay_ : nullptr;
-  }
+  [[nodiscard]] Replay* replay() const { return replay_.get(); }
 
  private:
   using Ready = std::vector<std::shared_ptr<DeviceTask>>;
@@ -114,7 +115,7 @@ class DeviceTask : public Task, public std::enable_shared_from_this<DeviceTask> 
   // Written only before the task is released.
   std::shared_ptr<Join> siblings_;
   EnclosingJoins enclosing_;
-  Replay* replay_ = nullptr;
+  std::shared_ptr<Replay> replay_;
 
   // Release and acquire: whoever clears one of these two moves the task forward.
   std::atomic<bool> waits_for_worker_{false};
@@ -125,6 +126,8 @@ class DeviceTask : public Task, public std::enable_shared_from_this<DeviceTask> 
   std::size_t cleared_predecessors_ = 0;
   Kind cleared_for_ = Kind::enqueues;
   Join* held_in_ = nullptr;
+  // It would have to follow a later blocking region, which may be waiting for it.
+  std::optional<run_ahead::Obstacle> while_held_;
   bool may_have_successors_ = true;  // Unless it is held, which is when its creator moves on.
 };
 

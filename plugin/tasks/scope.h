@@ -25,7 +25,8 @@ struct Scope {
   };
 
   DependenceTable dependences;
-  Replay replay;
+  /// Shared with the children, which other threads may enqueue. Null until one has dependences.
+  std::shared_ptr<Replay> replay;
   std::shared_ptr<Blocked> blocked;  // Null until there is one.
   /// Shared, because children may outlive their parent. Null until there is a device child.
   std::shared_ptr<Join> children;

@@ -54,8 +54,18 @@ std::size_t span_of(const Transfer& first, const Transfer& last) {
   return static_cast<std::size_t>(last.device - first.device) + last.total_bytes();
 }
 
+bool try_store(Submission& submission, std::span<const Transfer> group) {
+  std::size_t room = 0;
+  for (const Transfer& each : group) room += backend::Stores::room_for(each.bytes);
+  if (!submission.can_store(room) || group.front().rows > 1) return false;
+  for (const Transfer& each : group)
+    each.pack(0, each.bytes, submission.store(each.device, each.bytes));
+  return true;
+}
+
 /// Each transfer of the group must adjoin the one before it.
 void stage_at_once(Submission& submission, Direction direction, std::span<const Transfer> group) {
+  if (direction == Direction::to_device && try_store(submission, group)) return;
   const Transfer& first = group.front();
   const std::size_t bytes = span_of(first, group.back());
   std::byte* const staging = submission.scratch(bytes, MemoryKind::pinned);
@@ -66,7 +76,12 @@ void stage_at_once(Submission& submission, Direction direction, std::span<const 
       each.pack(0, each.total_bytes(), staging + (each.device - first.device));
     }
   }
-  submission.enqueue(copy);
+  // A kernel that follows another starts sooner than a copy engine would.
+  if (direction == Direction::from_device && first.rows == 1 && submission.can_store(bytes)) {
+    submission.store_indirect(staging, first.device, bytes);
+  } else {
+    submission.enqueue(copy);
+  }
   if (direction == Direction::to_device) return;
   submission.then_on_host([staging, all = std::vector(group.begin(), group.end())] {
     for (const Transfer& each : all) {
@@ -95,6 +110,7 @@ void copy_all(Submission& submission, Direction direction, std::span<const Trans
         transfers.first(way == Way::at_once ? group_size(submission, direction, transfers) : 1);
     const backend::Copy copy = copy_for(direction, first, first.host, first.host_pitch);
     const ObservedCopy observed(submission, direction, group, way != Way::direct);
+    if (way != Way::at_once) submission.rule_out_running_ahead();  // It uses the host's memory.
     if (way == Way::direct) {
       submission.enqueue(copy);
     } else if (way == Way::at_once) {

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <vector>
 
+#include "device/run_ahead.h"
 #include "support/info.h"
 #include "transfer/copies.h"
 #include "transfer/observed_copy.h"
@@ -143,6 +144,7 @@ void MemoryOperation::enqueue(Submission& submission) const {
 }
 
 void MemoryOperation::run() const {
+  run_ahead::wait();
   if (Device* const only = device()) {
     Submission submission(*only, Submission::kBlocking);
     enqueue(submission);

@@ -20,10 +20,10 @@ class Graphs : public Contract {
   }
 
   void replay(backend::Graph& graph, const Launches& launches) {
-    std::vector<Cell> words;
+    std::vector<std::byte> packed;
     for (const Launch& each : launches)
-      words.insert(words.end(), each.words.begin(), each.words.end());
-    queue.launch_graph(graph, launches.size(), std::as_bytes(std::span(words)));
+      backend::Graph::pack({each.function, {}, std::as_bytes(std::span(each.words))}, packed);
+    queue.launch_graph(graph, packed);
   }
 
   Queue& queue = new_queue();
@@ -60,16 +60,6 @@ TEST_F(Graphs, NewArgumentsLeaveEarlierLaunchesAlone) {
   replay(graph, {append(cells, 3), append(cells, 4)});
   finish(queue);
   EXPECT_EQ(*cells, 91234U);
-}
-
-TEST_F(Graphs, MayBeCutShortAndThenRunWhole) {
-  const Launches whole{append(cells, 1), append(cells, 2), append(cells, 3)};
-  backend::Graph& graph = graph_of(whole, {0b0, 0b1, 0b11});
-  replay(graph, whole);
-  replay(graph, {whole[0]});
-  replay(graph, whole);
-  finish(queue);
-  EXPECT_EQ(*cells, 1231123U);
 }
 
 TEST_F(Graphs, RunBesideAClosedGate) {

@@ -89,6 +89,8 @@ if config.device == "cuda":
         f"--target=nvptx64-nvidia-cuda -march={config.gpu_arch} --cuda-path={cuda} "
         "-Wno-unknown-cuda-version"
     )
+# By default nothing runs ahead on the host device, or beside a sanitizer's own foreign code.
+run_ahead = "always" if config.device == "host" or config.sanitizers else "auto"
 without_images = f"{common} -O1 {config.plain_flags} -L{stand_in} -lsluice"
 config.substitutions += [
     (
@@ -111,6 +113,7 @@ config.substitutions += [
     ("%link_driver", f"-isystem {cuda}/include -L{driver_folder} -lcuda"),
     ("%link_cuda", f"-isystem {cuda}/include -L{cuda}/lib64 -Wl,-rpath,{cuda}/lib64 -lcudart"),
     ("%several", "env SLUICE_SPLIT_GPU=3"),
+    ("%ahead", f"env SLUICE_STATS=1 SLUICE_RUN_AHEAD={run_ahead}"),
     ("%run_long", f"timeout -k 5 {60 + random_programs} {with_sluice}"),
     ("%run", f"{limit} {with_sluice}"),
     ("%by_library_path", f"env LD_LIBRARY_PATH={library_path} {limit}"),

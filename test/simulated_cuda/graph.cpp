@@ -16,7 +16,6 @@ struct Node {
   Work work;
   std::vector<std::size_t> parents;
   CUgraphNode handle = nullptr;
-  bool is_enabled = true;
 };
 
 struct Graph {
@@ -68,8 +67,7 @@ Point submit_nodes(const std::vector<Node>& nodes, Stream& stream, const Point& 
     tails[branch] = ends.size();
     std::vector<Point> after{start};
     for (const std::size_t parent : node.parents) after.push_back(ends[parent]);
-    ends.push_back(
-        stream.branch(branch).submit(node.is_enabled ? node.work : Work{}, std::move(after)));
+    ends.push_back(stream.branch(branch).submit(node.work, std::move(after)));
   }
   return stream.submit({}, std::move(ends));
 }
@@ -152,13 +150,6 @@ CUresult cuGraphExecKernelNodeSetParams(CUgraphExec handle, CUgraphNode node,
     Places::get(node);  // The node must still be in the graph that this one was made from.
     const auto graph = Executables::get(handle);
     graph->node(node).work = kernel_work(*launch, *graph->context);
-  });
-}
-
-CUresult cuGraphNodeSetEnabled(CUgraphExec handle, CUgraphNode node, unsigned is_enabled) {
-  return call([&] {
-    Places::get(node);
-    Executables::get(handle)->node(node).is_enabled = is_enabled != 0;
   });
 }
 

@@ -38,6 +38,16 @@ using Functions = Handles<CUfunction, Function>;
 void copy_kernel(void* to, const void* from, std::size_t bytes) { std::memmove(to, from, bytes); }
 void fill_kernel(void* to, int value, std::size_t bytes) { std::memset(to, value, bytes); }
 
+// It has one large parameter, so it gets the address of all the words.
+void store_kernel(const std::uint64_t* words, const std::uint64_t* end) {
+  while (end - words >= 2 && words[0] != 0) {
+    const auto bytes = static_cast<std::uint32_t>(words[1]);
+    const bool is_indirect = bytes != words[1];
+    std::memcpy(pointer_to(words[0]), is_indirect ? pointer_to(words[2]) : words + 2, bytes);
+    words += is_indirect ? 3 : 2 + ((bytes + 7) / 8);
+  }
+}
+
 /// PTX is not emulated, but the kernels that Sluice has in that form have twins here.
 void read_ptx(const char* text, Module& module) {
   const auto offer = [&](const std::string& name, auto* code) {
@@ -46,6 +56,7 @@ void read_ptx(const char* text, Module& module) {
   };
   offer("sluice_copy", copy_kernel);
   offer("sluice_fill", fill_kernel);
+  offer("sluice_store", store_kernel);
   require(!module.symbols.empty(), CUDA_ERROR_NO_BINARY_FOR_GPU);
 }
 
@@ -96,6 +107,11 @@ Work simulated::kernel_work(const CUDA_KERNEL_NODE_PARAMS& launch, const Context
       module = function->module.lock().get();  // To unload it waits for this launch.
     }
     require(module != nullptr, CUDA_ERROR_ILLEGAL_ADDRESS);  // A graph has outlived it.
+    if (function->code == reinterpret_cast<Code>(store_kernel)) {
+      const auto* const first = reinterpret_cast<const std::uint64_t*>(words.data());
+      store_kernel(first, first + words.size());
+      return;
+    }
     run_kernel(function->code, words, shared_bytes, module->environment);
   }};
 }
@@ -171,6 +187,16 @@ CUresult cuFuncGetAttribute(int* value, CUfunction_attribute attribute, CUfuncti
       default:
         throw Failure{CUDA_ERROR_NOT_SUPPORTED};
     }
+  });
+}
+
+CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int* teams, CUfunction handle, int threads,
+                                                     std::size_t /*shared_bytes*/) {
+  return call([&] {
+    Context::current();
+    Functions::get(handle);
+    require(threads > 0);
+    *teams = std::min(2048 / threads, 32);
   });
 }
 

@@ -73,11 +73,11 @@ TEST_F(MinimalBackendTest, GetsEveryKindOfOperationInOrder) {
 
 TEST_F(MinimalBackendTest, GetsALoopLaunchByLaunch) {
   constexpr std::size_t kSteps = 1000;
-  Replay replay;
+  Replay replay(Replay::Waits::for_any_construct);
   for (std::uint64_t serial = 1; serial <= kSteps; ++serial) {
     Submission submission(device_, Submission::kDeferred,
                           replay.begin(device_.replays(), {.serial = serial}, "kernel"));
-    submission.offer_launch_to(replay);
+    submission.offer_launches_to(replay);
     submission.launch_packed({}, {}, {}, {});
     submission.finish();
     EXPECT_FALSE(replay.end(submission.only_launched()));

@@ -2,7 +2,7 @@
 
 #include "replay/active_loops.h"
 #include "replay/graph_cache.h"
-#include "replay/region_history.h"
+#include "replay/launch_history.h"
 #include "replay/sibling_order.h"
 #include "support.h"
 
@@ -46,10 +46,10 @@ TEST(SiblingOrder, SeesExactlyAsFarAsItsWindow) {
   EXPECT_EQ(task.unordered, ~0ULL >> 1U);
 }
 
-TEST(RegionHistory, FindsEachPeriodOnceItHasRepeatedAndFilledTheWindow) {
+TEST(LaunchHistory, FindsEachPeriodOnceItHasRepeatedAndFilledTheWindow) {
   for (std::size_t length = 1; length <= Graph::kMostNodes; ++length) {
-    RegionHistory history;
-    for (std::size_t k = 0; k < RegionHistory::kLength + 3; ++k) history.add(region_with(1000 + k));
+    LaunchHistory history;
+    for (std::size_t k = 0; k < LaunchHistory::kLength + 3; ++k) history.add(region_with(1000 + k));
     const std::size_t needed = std::max<std::size_t>(16, 2 * length);
     for (std::size_t k = 0; k < needed; ++k) {
       ASSERT_TRUE(history.repeating_period(16).empty()) << length << " after " << k;
@@ -61,23 +61,34 @@ TEST(RegionHistory, FindsEachPeriodOnceItHasRepeatedAndFilledTheWindow) {
   }
 }
 
-TEST(RegionHistory, TakesAChangeOfGeometryForAnotherRegion) {
-  RegionHistory history;
+TEST(LaunchHistory, OverlooksAChangeOfGeometry) {
+  LaunchHistory history;
   Signature region = region_with(1);
   for (std::uint32_t teams = 100; teams > 0; --teams) {
     region.geometry.teams[0] = teams;
     history.add(region);
   }
-  EXPECT_TRUE(history.repeating_period(16).empty());
+  EXPECT_EQ(history.repeating_period(16).size(), 1U);
+}
+
+TEST(Period, HasNoCutInsideAConstruct) {
+  Period period = period_with({0, 0});
+  period[0].begins_construct = false;
+  EXPECT_EQ(launches_until_cut(period), 1U);
+}
+
+TEST(Graph, KeepsEachNodeOnTheBranchOfItsLatestAncestor) {
+  const Graph graph(nodes_for(period_with({0, 0, 0b1, 0b10, 0b111, 0})));
+  EXPECT_EQ(graph.branches(), (std::vector<std::size_t>{0, 0, 1, 1, 2, 2}));
 }
 
 TEST(Period, HasACutOnlyWhereNothingOverlaps) {
-  EXPECT_EQ(regions_until_cut(period_with({0})), 0U);
-  EXPECT_EQ(regions_until_cut(period_with({0, 0b1, 0})), 0U);
-  EXPECT_EQ(regions_until_cut(period_with({0b1, 0, 0})), 1U);
+  EXPECT_EQ(launches_until_cut(period_with({0})), 0U);
+  EXPECT_EQ(launches_until_cut(period_with({0, 0b1, 0})), 0U);
+  EXPECT_EQ(launches_until_cut(period_with({0b1, 0, 0})), 1U);
   // Two chains, and a pipeline whose first stage may run beside the last of the step before.
-  EXPECT_FALSE(regions_until_cut(period_with({0x5555555555555555, 0x5555555555555555})));
-  EXPECT_FALSE(regions_until_cut(period_with({0b1, 0b10, 0b100})));
+  EXPECT_FALSE(launches_until_cut(period_with({0x5555555555555555, 0x5555555555555555})));
+  EXPECT_FALSE(launches_until_cut(period_with({0b1, 0b10, 0b100})));
 }
 
 TEST(Period, BecomesAGraphWithItsOwnEdges) {

@@ -12,6 +12,7 @@
 #include "backend/cuda/device_wait.h"
 #include "backend/cuda/gate_keeper.h"
 #include "backend/cuda/library_handles.h"
+#include "backend/cuda/own_kernels.h"
 #include "backend/platform.h"
 #include "support/error.h"
 #include "support/options.h"
@@ -125,9 +126,16 @@ class CudaBackend final : public Backend {
     if (image.refers_to("vprintf")) context_.expect_printing();
     CUdevice device = 0;
     context_.check(driver().cuDeviceGet(&device, description_.native_ordinal), "cuDeviceGet");
-    return load_cuda_module(
-        context_, image, attribute(device, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN));
+    auto module = load_cuda_module(
+        context_, image,
+        {attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
+         attribute(device, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)});
+    // Here, because loading an image waits for the device anyway.
+    std::call_once(store_kernel_loaded_, [this] { load_store_kernel(); });
+    return module;
   }
+
+  const Launch* store_kernel() override { return store_kernel_.load(std::memory_order_acquire); }
 
   std::unique_ptr<Queue> create_queue() override {
     reserve_.count_queue();
@@ -260,6 +268,16 @@ class CudaBackend final : public Backend {
   void* native_context() override { return context_.handle(); }
 
  private:
+  void load_store_kernel() {
+    const Context::Current current(context_);
+    try {
+      store_launch_ = {load_own_kernels(back_end_image(), {"sluice_store"})[0],
+                       {.threads = {128, 1, 1}}};
+      store_kernel_.store(&store_launch_, std::memory_order_release);
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): plain copies do the same.
+    }
+  }
+
   // Memory from the driver's own pools has no context, and counts as that of the primary one.
   [[nodiscard]] std::size_t number_of(CUcontext owner, int ordinal) const {
     const std::size_t first = static_cast<std::size_t>(std::max(ordinal, 0)) * options().split_gpu;
@@ -276,6 +294,9 @@ class CudaBackend final : public Backend {
   StreamReserve reserve_;
   GateKeeper gates_;
   DeviceWait device_wait_{context_};
+  std::once_flag store_kernel_loaded_;
+  Launch store_launch_;
+  std::atomic<const Launch*> store_kernel_{nullptr};  // Release and acquire publish store_launch_.
 };
 
 }  // namespace

@@ -7,10 +7,11 @@
 namespace sluice::backend::cuda {
 namespace {
 
-CUDA_KERNEL_NODE_PARAMS parameters_of(const Graph::Node& node, PackedArguments& arguments) {
-  const auto& [teams, threads, shared_bytes] = node.geometry;
+CUDA_KERNEL_NODE_PARAMS parameters_of(const Function& function, const Geometry& geometry,
+                                      PackedArguments& arguments) {
+  const auto& [teams, threads, shared_bytes] = geometry;
   CUDA_KERNEL_NODE_PARAMS parameters{};
-  parameters.func = static_cast<CUfunction>(node.function.handle);
+  parameters.func = static_cast<CUfunction>(function.handle);
   parameters.gridDimX = teams[0];
   parameters.gridDimY = teams[1];
   parameters.gridDimZ = teams[2];
@@ -34,9 +35,10 @@ CudaGraph::CudaGraph(Context& context, Nodes nodes) : Graph(std::move(nodes)), c
     for (const std::size_t parent : parents_of(instances_.size()))
       parents.push_back(instances_[parent].handle);
     Instance& instance = instances_.emplace_back();
+    instance.geometry = node.geometry;
     instance.arguments.resize(node.argument_bytes);
     PackedArguments packed(instance.arguments);
-    const CUDA_KERNEL_NODE_PARAMS parameters = parameters_of(node, packed);
+    const CUDA_KERNEL_NODE_PARAMS parameters = parameters_of(node.function, node.geometry, packed);
     const CUresult result = driver().cuGraphAddKernelNode(
         &instance.handle, description, parents.data(), parents.size(), &parameters);
     check_launch(context_, result, "cuGraphAddKernelNode", node.function, node.geometry);
@@ -48,26 +50,22 @@ CudaGraph::CudaGraph(Context& context, Nodes nodes) : Graph(std::move(nodes)), c
 }
 
 // A change leaves the launches that are in flight as they were.
-void CudaGraph::launch(CUstream stream, std::size_t launches, Arguments arguments) {
+void CudaGraph::launch(CUstream stream, Arguments packed) {
   const std::lock_guard lock(mutex_);
-  for (std::size_t index = 0; index < instances_.size(); ++index) {
+  for_each_launch(instances_.size(), packed, [&](std::size_t index, const Launch& each) {
+    const auto& [function, geometry, arguments] = each;
     Instance& instance = instances_[index];
-    if (instance.is_enabled == (index < launches)) continue;
-    instance.is_enabled = !instance.is_enabled;
-    context_.check(driver().cuGraphNodeSetEnabled(executable_.get(), instance.handle,
-                                                  instance.is_enabled ? 1 : 0),
-                   "cuGraphNodeSetEnabled");
-  }
-  for_each_launch(launches, arguments, [&](std::size_t index, const Launch& each) {
-    const Arguments own = each.arguments;
-    Instance& instance = instances_[index];
-    if (std::ranges::equal(own, instance.arguments)) return;
-    std::ranges::copy(own, instance.arguments.begin());
-    PackedArguments packed(own);
-    const CUDA_KERNEL_NODE_PARAMS parameters = parameters_of(nodes()[index], packed);
-    context_.check(
-        driver().cuGraphExecKernelNodeSetParams(executable_.get(), instance.handle, &parameters),
-        "cuGraphExecKernelNodeSetParams");
+    if (geometry == instance.geometry &&
+        std::memcmp(arguments.data(), instance.arguments.data(), arguments.size()) == 0) {
+      return;
+    }
+    instance.geometry = geometry;
+    std::ranges::copy(arguments, instance.arguments.begin());
+    PackedArguments extra(arguments);
+    const CUDA_KERNEL_NODE_PARAMS parameters = parameters_of(function, geometry, extra);
+    const CUresult result =
+        driver().cuGraphExecKernelNodeSetParams(executable_.get(), instance.handle, &parameters);
+    check_launch(context_, result, "cuGraphExecKernelNodeSetParams", function, geometry);
   });
   context_.check(driver().cuGraphLaunch(executable_.get(), stream), "cuGraphLaunch");
 }

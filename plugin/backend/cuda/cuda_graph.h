@@ -16,7 +16,7 @@ class CudaGraph final : public Graph {
   CudaGraph(Context& context, Nodes nodes);
 
   /// As Queue::launch_graph. The context has to be current.
-  void launch(CUstream stream, std::size_t launches, Arguments arguments);
+  void launch(CUstream stream, Arguments packed);
 
  private:
   struct Destroy {
@@ -28,8 +28,9 @@ class CudaGraph final : public Graph {
 
   struct Instance {
     CUgraphNode handle = nullptr;
-    std::vector<std::byte> arguments;  // As the driver has them.
-    bool is_enabled = true;
+    // As the driver has them.
+    Geometry geometry;
+    std::vector<std::byte> arguments;
   };
 
   Context& context_;

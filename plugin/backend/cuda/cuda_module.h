@@ -5,11 +5,12 @@
 
 namespace sluice::backend::cuda {
 
-/// Its kernels may use up to `most_shared_bytes` in each team, static and dynamic together.
-std::unique_ptr<Module> load_cuda_module(Context& context, const ElfImage& image,
-                                         std::uint32_t most_shared_bytes);
+struct Multiprocessors {
+  std::uint32_t count;
+  std::uint32_t most_shared_bytes;  // Of one team, static and dynamic together.
+};
 
-/// For kernels that need no shared memory.
-std::unique_ptr<Module> load_cuda_module(Context& context, const char* ptx);
+std::unique_ptr<Module> load_cuda_module(Context& context, const ElfImage& image,
+                                         const Multiprocessors& multiprocessors);
 
 }  // namespace sluice::backend::cuda

@@ -39,12 +39,12 @@ class CudaQueue final : public Queue {
     gates_.submit_alone(stream_, std::move(operation));
   }
 
-  void launch_graph(Graph& graph, std::size_t launches, Arguments arguments) override {
-    const auto make = [&graph, launches](CudaStream& stream, Arguments bytes) {
-      stream.launch_graph(graph, launches, bytes);
+  void launch_graph(Graph& graph, Arguments packed) override {
+    const auto make = [&graph](CudaStream& stream, Arguments bytes) {
+      stream.launch_graph(graph, bytes);
     };
     // Beside a gate they go one by one, as a branch might be put on the channel that it blocks.
-    if (!try_launch(make, arguments)) Queue::launch_graph(graph, launches, arguments);
+    if (!try_launch(make, packed)) Queue::launch_graph(graph, packed);
   }
 
   void record(Event& any_event) override {

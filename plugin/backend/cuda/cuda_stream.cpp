@@ -62,9 +62,9 @@ void CudaStream::enqueue(const Launch& launch) {
   check_launch(context_, result, "cuLaunchKernel", function, geometry);
 }
 
-void CudaStream::launch_graph(Graph& graph, std::size_t launches, Arguments arguments) {
+void CudaStream::launch_graph(Graph& graph, Arguments packed) {
   const Context::Current current(context_);
-  static_cast<CudaGraph&>(graph).launch(handle_, launches, arguments);
+  static_cast<CudaGraph&>(graph).launch(handle_, packed);
 }
 
 void CudaStream::enqueue(const Copy& copy) {

@@ -17,7 +17,7 @@ class CudaStream final : public Executor {
   ~CudaStream() override;
 
   void submit(Operation&& operation) override;
-  void launch_graph(Graph& graph, std::size_t launches, Arguments arguments);
+  void launch_graph(Graph& graph, Arguments packed);
   void record(CUevent event);
   void wait(CUevent event);
   /// Until the word in pinned memory is at least `value`.

@@ -3,81 +3,14 @@
 #include <algorithm>
 #include <cassert>
 
-#include "backend/cuda/cuda_module.h"
 #include "backend/cuda/flood.h"
+#include "backend/cuda/own_kernels.h"
 #include "support/backoff.h"
 #include "support/error.h"
 #include "support/options.h"
 
 namespace sluice::backend::cuda {
 namespace {
-
-// Grid-stride loops. The copy goes by 8-byte words if both addresses and the size allow it.
-constexpr const char* kKernels = R"ptx(
-.version 6.0
-.target sm_50
-.address_size 64
-.visible .entry sluice_copy(.param .u64 to_, .param .u64 from_, .param .u64 bytes_) {
-  .reg .u64 to, from, bytes, at, step, value, address;
-  .reg .u32 team, teams, thread, threads;
-  .reg .pred by_words, done;
-  ld.param.u64 to, [to_];
-  ld.param.u64 from, [from_];
-  ld.param.u64 bytes, [bytes_];
-  mov.u32 team, %ctaid.x;
-  mov.u32 teams, %nctaid.x;
-  mov.u32 thread, %tid.x;
-  mov.u32 threads, %ntid.x;
-  mad.lo.u32 thread, team, threads, thread;
-  cvt.u64.u32 at, thread;
-  mul.wide.u32 step, teams, threads;
-  or.b64 value, to, from;
-  or.b64 value, value, bytes;
-  and.b64 value, value, 7;
-  setp.eq.u64 by_words, value, 0;
-  @by_words shl.b64 at, at, 3;
-  @by_words shl.b64 step, step, 3;
-NEXT:
-  setp.ge.u64 done, at, bytes;
-  @done ret;
-  add.u64 address, from, at;
-  @by_words ld.volatile.u64 value, [address];
-  @!by_words ld.volatile.u8 value, [address];
-  add.u64 address, to, at;
-  @by_words st.u64 [address], value;
-  @!by_words st.u8 [address], value;
-  add.u64 at, at, step;
-  bra NEXT;
-}
-.visible .entry sluice_fill(.param .u64 to_, .param .u64 value_, .param .u64 bytes_) {
-  .reg .u64 to, value, bytes, at, step, address;
-  .reg .u32 team, teams, thread, threads;
-  .reg .pred done;
-  ld.param.u64 to, [to_];
-  ld.param.u64 value, [value_];
-  ld.param.u64 bytes, [bytes_];
-  mov.u32 team, %ctaid.x;
-  mov.u32 teams, %nctaid.x;
-  mov.u32 thread, %tid.x;
-  mov.u32 threads, %ntid.x;
-  mad.lo.u32 thread, team, threads, thread;
-  cvt.u64.u32 at, thread;
-  mul.wide.u32 step, teams, threads;
-NEXT:
-  setp.ge.u64 done, at, bytes;
-  @done ret;
-  add.u64 address, to, at;
-  st.u8 [address], value;
-  add.u64 at, at, step;
-  bra NEXT;
-}
-)ptx";
-
-Function kernel_of(Module& module, const char* name) {
-  const std::optional<Function> kernel = module.function(name);
-  if (!kernel) throw Error("the CUDA driver did not build the kernel ", name);
-  return *kernel;
-}
 
 void launch(CudaStream& stream, const Function& kernel, const void* to, Address source,
             std::size_t bytes) {
@@ -133,9 +66,10 @@ bool GateKeeper::try_add(GateNeed need) {
   if (!detour_) {
     // These may wait for the device, so they have to come before the first gate.
     reserve_.fill();
-    module_ = load_cuda_module(context_, kKernels);
-    copy_kernel_ = kernel_of(*module_, "sluice_copy");
-    fill_kernel_ = kernel_of(*module_, "sluice_fill");
+    const Context::Current current(context_);
+    const std::vector kernels = load_own_kernels(back_end_image(), {"sluice_copy", "sluice_fill"});
+    copy_kernel_ = kernels[0];
+    fill_kernel_ = kernels[1];
     detour_ = std::make_unique<CudaStream>(context_);
   }
   // What the runtime has accepted so far has to be ahead of the gate in the channels.

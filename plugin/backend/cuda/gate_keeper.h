@@ -61,7 +61,6 @@ class GateKeeper : Immovable {
 
   std::shared_mutex mutex_;  // Guards the count; the rest is written once, under it.
   std::size_t gated_streams_ = 0;
-  std::unique_ptr<Module> module_;
   Function copy_kernel_;
   Function fill_kernel_;
   std::unique_ptr<CudaStream> detour_;

@@ -97,6 +97,8 @@ class HostBackend final : public Backend {
     return std::make_unique<Graph>(nodes);
   }
 
+  const Launch* store_kernel() override { return &Immediate::store_kernel(); }
+
   void* allocate(std::size_t bytes, MemoryKind kind) override {
     void* memory = nullptr;
     if (posix_memalign(&memory, kAlignment, bytes) != 0) return nullptr;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cassert>
 #include <chrono>
+#include <map>
 #include <thread>
 #include <vector>
 
@@ -72,37 +73,33 @@ void HostQueue::submit(Operation&& operation) {
   }
 }
 
-void HostQueue::launch_graph(Graph& graph, std::size_t launches, Arguments arguments) {
+void HostQueue::launch_graph(Graph& graph, Arguments packed) {
   if (!graph.is_chain()) {
-    launch_on_branches(graph, launches, arguments);
+    launch_on_branches(graph, packed);
     return;
   }
-  call([this, &graph, launches, bytes = std::vector(arguments.begin(), arguments.end())] {
-    graph.for_each_launch(launches, bytes, [this](std::size_t /*index*/, const Launch& launch) {
-      run_kernel(launch);
-    });
+  call([this, &graph, bytes = std::vector(packed.begin(), packed.end())] {
+    graph.for_each_launch(
+        graph.nodes().size(), bytes,
+        [this](std::size_t /*index*/, const Launch& launch) { run_kernel(launch); });
   });
 }
 
-void HostQueue::launch_on_branches(const Graph& graph, std::size_t launches, Arguments arguments) {
+void HostQueue::launch_on_branches(const Graph& graph, Arguments packed) {
   HostEvent start(Timing::untimed);
   record(start);
   std::deque<HostEvent> ends;
-  std::vector<std::size_t> tails;  // The last node of each branch.
-  graph.for_each_launch(launches, arguments, [&](std::size_t index, const Launch& launch) {
-    const Graph::Node& node = graph.nodes()[index];
-    const auto is_ancestor = [&](std::size_t tail) { return (node.ancestors >> tail & 1U) != 0; };
-    const auto number =
-        static_cast<std::size_t>(std::ranges::find_if(tails, is_ancestor) - tails.begin());
-    tails.resize(std::max(tails.size(), number + 1));
-    tails[number] = index;
+  std::map<std::size_t, HostEvent*> ends_of_branches;
+  graph.for_each_launch(graph.nodes().size(), packed, [&](std::size_t index, const Launch& launch) {
+    const std::size_t number = graph.branches()[index];
     HostQueue& queue = branch(number);
-    if (node.ancestors == 0) queue.wait(start);
+    if (graph.nodes()[index].ancestors == 0) queue.wait(start);
     for (const std::size_t parent : graph.parents_of(index)) queue.wait(ends[parent]);
     queue.submit(launch);
     queue.record(ends.emplace_back(Timing::untimed));
+    ends_of_branches[number] = &ends.back();
   });
-  for (const std::size_t tail : tails) wait(ends[tail]);
+  for (const auto& [number, end] : ends_of_branches) wait(*end);
 }
 
 HostQueue& HostQueue::branch(std::size_t number) {

@@ -21,7 +21,7 @@ class HostQueue final : public Queue {
   ~HostQueue() override;
 
   void submit(Operation&& operation) override;
-  void launch_graph(Graph& graph, std::size_t launches, Arguments arguments) override;
+  void launch_graph(Graph& graph, Arguments packed) override;
   void record(Event& event) override;
   void wait(Event& event) override;
   bool finished() override;
@@ -45,7 +45,7 @@ class HostQueue final : public Queue {
   void run_kernel(const Launch& launch);
   void call(std::function<void()> function);
   void work(const std::stop_token& stop);
-  void launch_on_branches(const Graph& graph, std::size_t launches, Arguments arguments);
+  void launch_on_branches(const Graph& graph, Arguments packed);
   /// One that runs a graph's nodes beside this queue; this one for 0, or for lack of threads.
   HostQueue& branch(std::size_t number);
 

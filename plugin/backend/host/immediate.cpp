@@ -6,6 +6,7 @@
 
 #include "backend/host/crash_report.h"
 #include "backend/host/executing_device.h"
+#include "backend/stores.h"
 #include "support/small_vector.h"
 #include "support/word_call.h"
 
@@ -24,8 +25,17 @@ void Immediate::submit(Operation&& operation) {
   std::visit([this](const auto& each) { this->execute(each); }, operation);
 }
 
+const Launch& Immediate::store_kernel() {
+  static const Launch kLaunch{{.handle = reinterpret_cast<void*>(Stores::carry_out)}};
+  return kLaunch;
+}
+
 void Immediate::execute(const Launch& launch) const {
   const auto& [function, geometry, arguments] = launch;
+  if (function.handle == store_kernel().function.handle) {
+    Stores::carry_out(arguments);
+    return;
+  }
   SmallVector<void*, 32> words;
   words.resize((arguments.size() + sizeof(void*) - 1) / sizeof(void*));
   std::ranges::copy(arguments, std::as_writable_bytes(std::span(words)).begin());

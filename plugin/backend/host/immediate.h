@@ -13,6 +13,8 @@ class Immediate final : public Executor {
  public:
   explicit Immediate(int device) : device_(device) {}
 
+  static const Launch& store_kernel();
+
   void submit(Operation&& operation) override;
   void execute(const Launch& launch) const;
 

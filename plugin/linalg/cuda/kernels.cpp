@@ -2,10 +2,8 @@
 
 #include <algorithm>
 
-#include "backend/cuda/driver.h"
-#include "support/error.h"
+#include "backend/cuda/own_kernels.h"
 
-// The build makes these of kernels.cu: a fat binary, and PTX that any driver can compile.
 // NOLINTBEGIN(modernize-avoid-c-arrays)
 extern "C" const unsigned long long sluice_linalg_kernels[];
 extern "C" const unsigned char sluice_linalg_old_kernels[];
@@ -13,9 +11,6 @@ extern "C" const unsigned char sluice_linalg_old_kernels[];
 
 namespace sluice::linalg::cuda {
 namespace {
-
-using backend::cuda::check;
-using backend::cuda::driver;
 
 template <class Job>
 void launch_for(std::size_t threads, backend::Executor& queue, const backend::Function& function,
@@ -30,28 +25,16 @@ void launch_for(std::size_t threads, backend::Executor& queue, const backend::Fu
 
 }  // namespace
 
-// A toolkit has no code for the oldest GPUs, and its code needs a driver of its own release.
 Kernels::Kernels() {
-  try {
-    load(sluice_linalg_kernels);
-  } catch (const Error&) {
-    load(sluice_linalg_old_kernels);
-  }
-}
-
-void Kernels::load(const void* image) {
-  CUmodule module = nullptr;
-  check(driver().cuModuleLoadData(&module, image), "loading Sluice's own kernels");
-  const auto find = [&](const char* name) {
-    CUfunction function = nullptr;
-    check(driver().cuModuleGetFunction(&function, module, name), "cuModuleGetFunction");
-    return backend::Function{.handle = function, .label = name};
-  };
-  list_addresses_ = find("sluice_list_addresses");
-  search_diagonal_ = find("sluice_search_diagonal");
-  move_triangle_ = find("sluice_move_triangle");
-  carry_nan_ = find("sluice_carry_nan");
-  report_infos_ = find("sluice_report_infos");
+  const std::vector<backend::Function> loaded = backend::cuda::load_own_kernels(
+      {sluice_linalg_kernels, sluice_linalg_old_kernels},
+      {"sluice_list_addresses", "sluice_search_diagonal", "sluice_move_triangle",
+       "sluice_carry_nan", "sluice_report_infos"});
+  list_addresses_ = loaded[0];
+  search_diagonal_ = loaded[1];
+  move_triangle_ = loaded[2];
+  carry_nan_ = loaded[3];
+  report_infos_ = loaded[4];
 }
 
 void Kernels::launch(backend::Executor& queue, const ListAddresses& job) const {

@@ -17,8 +17,6 @@ class Kernels {
   void launch(backend::Executor& queue, const ReportInfos& job) const;
 
  private:
-  void load(const void* image);
-
   backend::Function list_addresses_;
   backend::Function search_diagonal_;
   backend::Function move_triangle_;

@@ -1,5 +1,5 @@
-// A region can fit a loop by its kernel and dependences, and then turn out to copy data or to need
-// other teams. What it adds has to follow the launches that are held, its own included.
+// A region can fit a loop by its kernel and dependences, and then turn out to copy data, or to need
+// other teams. What it adds has to follow the launches that are buffered, its own included.
 //
 // RUN: env SLUICE_STATS=1 SLUICE_SHUFFLE=1 SLUICE_REPLAY_HOLD_US=600000000 %run %t 2>&1 \
 // RUN:   | FileCheck %s

@@ -6,10 +6,12 @@
 // DEFINE: %{check} = FileCheck %s --check-prefix
 // RUN: %{counted} %run %t chain 2>&1 | %{check}=CHAIN
 // RUN: %{counted} %run %t swapped 2>&1 | %{check}=SWAPPED
-// RUN: %{counted} %run %t forks 2>&1 | %{check}=FORKS
 // RUN: %{counted} %run %t nested 2>&1 | %{check}=NESTED
-// RUN: %{counted} %run %t deviations 2>&1 | %{check}=DEVIATIONS
-// RUN: %{counted} %run %t many_loops 2>&1 | %{check}=MANY
+//
+// Branches are replayed only if each can have a queue.
+// RUN: %{counted} %run %t forks 2>&1 %if overlap %{ | %{check}=FORKS %}
+// RUN: %{counted} %run %t deviations 2>&1 %if overlap %{ | %{check}=DEVIATIONS %}
+// RUN: %{counted} %run %t many_loops 2>&1 %if overlap %{ | %{check}=MANY %}
 // RUN: %if overlap %{ %{counted} %run %t several_parents 2>&1 | %{check}=PARENTS %}
 //
 // Where it would cost overlap, or could not pay, nothing is replayed.
@@ -28,7 +30,8 @@
 // RUN: grep '"cat":"kernel"' %t.json | grep 'mix.*:[0-9]' | count 404
 //
 // So does the message for a graph that fails.
-// RUN: %{counted} SLUICE_INJECT_FAULT=launch_graph:3 not %run %t forks 2>&1 | %{check}=FAULT
+// RUN: %if overlap %{ %{counted} SLUICE_INJECT_FAULT=launch_graph:3 not %run %t forks 2>&1 \
+// RUN:   | %{check}=FAULT %}
 // FAULT: sluice: error: an injected fault
 // FAULT-COUNT-4: in flight on device 0: target in {{.*}}mix
 //
@@ -79,8 +82,8 @@ void fork_and_join(unsigned step) {
   mix<4>(0, 3, 4, step * step);
 }
 
-// The loop ends within a step, and the join sends that part of the graph.
-// FORKS: sluice: regions replayed: 383
+// The loop ends within a step. The join sends that part, and the step before it, launch by launch.
+// FORKS: sluice: regions replayed: 375
 // FORKS: sluice: graphs made: 1
 void forks() {
   for (unsigned step = 0; step < 80; ++step) fork_and_join(step);

@@ -49,6 +49,21 @@ static void wait_within_last_step(int steps) {
 #pragma omp taskwait
 }
 
+// One branch of the last step waits for the host, which first waits for the other branch.
+static void wait_for_one_branch(int steps, int is_left_awaited) {
+  cells[kFlag] = 0;
+#pragma omp target update to(cells[kFlag : 1])
+  for (int step = 1; step <= steps; ++step) {
+    meet(&left, &right, &both, kSpare, 0, kSpare, 0);
+    meet(&both, &both, &left, kSpare, 0, kFlag, step == steps && !is_left_awaited);
+    meet(&both, &both, &right, kSpare, 0, kFlag, step == steps && is_left_awaited);
+  }
+  char* const awaited = is_left_awaited ? &left : &right;
+#pragma omp taskwait depend(in : *awaited)
+  set_on_device(kFlag);
+#pragma omp taskwait
+}
+
 int main(void) {
 #pragma omp target data map(tofrom : cells)
   {
@@ -59,6 +74,7 @@ int main(void) {
     meet(&both, &both, &both, kSpare, 0, kOuterFlag, 1);
     for (int joins = 1; joins <= 3; ++joins) branches_meet(joins);
     for (int steps = 40; steps < 49; ++steps) wait_within_last_step(steps);
+    for (int steps = 120; steps < 124; ++steps) wait_for_one_branch(steps, steps % 2);
     set_on_device(kOuterFlag);
 #pragma omp barrier
   }

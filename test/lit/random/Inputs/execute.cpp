@@ -5,6 +5,7 @@
 #include <atomic>
 #include <cstdio>
 #include <span>
+#include <string_view>
 #include <thread>
 
 #include "program.h"
@@ -147,6 +148,15 @@ void Runner::mix_cells(const Step& step) const {
     case Kind::blocking_region:
       MIXING_REGION(IN_ORDER)
       break;
+    case Kind::timed_region: {
+      constexpr long kPauseUs = 500;
+      const double start = omp_get_wtime();
+#pragma omp target device(device) IN_ORDER map(to : a[0 : words], b[0 : words]) \
+    map(tofrom : c[0 : words])
+      pause_us(kPauseUs), MIX;
+      EXPECT(omp_get_wtime() - start >= kPauseUs * 0.9e-6);
+      break;
+    }
     case Kind::region_on_host:
       MIXING_REGION(nowait IN_ORDER if (false))
       break;
@@ -200,8 +210,13 @@ void Runner::change_cell(const Step& step) const {
     }
     case Kind::region_on_twin: {
       Word* twin = memory->twins[step.c][device];
+      if (step.nowait) {
 #pragma omp target nowait device(device) IN_ORDER map(to : a[0 : words]) is_device_ptr(twin)
-      mix_into(twin, a, a, words, salt);
+        mix_into(twin, a, a, words, salt);
+      } else {
+#pragma omp target device(device) IN_ORDER map(to : a[0 : words]) is_device_ptr(twin)
+        mix_into(twin, a, a, words, salt);
+      }
       break;
     }
     case Kind::region_in_mutex:
@@ -263,9 +278,15 @@ void Runner::copy_twin(const Step& step) const {
   const End from = step.kind == Kind::copy_to_twin ? host : twin_on(step.device);
   End to = step.kind == Kind::copy_from_twin ? host : twin_on(step.device);
   if (step.kind == Kind::copy_between_twins) to = twin_on((step.device + 1) % memory->devices);
+  const std::size_t bytes = memory->words * sizeof(Word);
+  if (!step.nowait) {
+#pragma omp taskwait depend(inout : token[step.c])
+    EXPECT(omp_target_memcpy(to.words, from.words, bytes, 0, 0, to.device, from.device) == 0);
+    return;
+  }
   omp_depend_t writes = writing[step.c];
-  EXPECT(omp_target_memcpy_async(to.words, from.words, memory->words * sizeof(Word), 0, 0,
-                                 to.device, from.device, 1, &writes) == 0);
+  EXPECT(omp_target_memcpy_async(to.words, from.words, bytes, 0, 0, to.device, from.device, 1,
+                                 &writes) == 0);
 }
 
 #define ALL_CELLS depend(iterator(k = 0 : kCellsPerThread), inout : token[first_cell + k])
@@ -319,7 +340,7 @@ void Runner::join(const Step& step) const {
 
 class Execution {
  public:
-  Execution(const Program& program, int devices) {
+  Execution(const Program& program, int devices) : style_(program.style) {
     memory_.words = program.words;
     memory_.devices = devices;
     const std::size_t bytes = program.words * sizeof(Word);
@@ -332,6 +353,7 @@ class Execution {
         memory_.twins[cell].push_back(static_cast<Word*>(twin));
       }
     }
+    if (style_ == Style::blocking) return;
     for (omp_interop_t& each : objects_) {
       omp_interop_t object = omp_interop_none;
 #pragma omp interop init(targetsync : object)
@@ -341,6 +363,7 @@ class Execution {
 
   ~Execution() {
     for (omp_interop_t object : objects_) {
+      if (object == omp_interop_none) continue;
 #pragma omp interop destroy(object)
     }
     for (const auto& twins : memory_.twins) {
@@ -388,9 +411,14 @@ class Execution {
   void run_part(const Phase& phase, int thread) {
     const Phase::Part& part = phase.parts[thread];
     memory_.check(part.checks, "the end of a phase");
+    // A thread runs ahead only once it has been alone for a while.
+    for (int turn = 0; style_ == Style::blocking && turn < 1030 && !omp_in_parallel(); ++turn) {
+#pragma omp target update to(turn)
+    }
     Runner{&memory_, part.first_cell, objects_[thread], &relays_[thread]}.run(part.steps);
   }
 
+  const Style style_;
   Memory memory_;
   std::array<omp_interop_t, kMostThreads> objects_{};
   std::array<char, kMostThreads> relays_{};
@@ -399,7 +427,9 @@ class Execution {
 }  // namespace
 
 int main(int argc, char** argv) {
-  if (argc != 3) return std::fprintf(stderr, "usage: %s FIRST_SEED PROGRAMS\n", argv[0]), 2;
+  const bool blocks = argc == 4 && std::string_view(argv[3]) == "blocking";
+  if (argc != 3 && !blocks)
+    return std::fprintf(stderr, "usage: %s FIRST_SEED PROGRAMS [blocking]\n", argv[0]), 2;
   const auto first = static_cast<unsigned>(std::strtoul(argv[1], nullptr, 10));
   const auto count = static_cast<unsigned>(std::strtoul(argv[2], nullptr, 10));
   const int devices = std::min(omp_get_num_devices(), 3);
@@ -410,7 +440,7 @@ int main(int argc, char** argv) {
     writing[cell] = object;
   }
   for (unsigned seed = first; seed < first + count; ++seed) {
-    const Program program = generate(seed, devices);
+    const Program program = generate(seed, devices, blocks ? Style::blocking : Style::deferred);
     if (Execution(program, devices).run(program) > 0)
       return std::fprintf(stderr, "seed %u failed\n", seed), 1;
   }

@@ -34,7 +34,8 @@ struct Place {
 
 class Generator {
  public:
-  Generator(unsigned seed, int devices) : random_(seed), devices_(devices) {
+  Generator(unsigned seed, int devices, Style style)
+      : random_(seed), devices_(devices), style_(style) {
     words_ = below(8) == 0 ? kWordsOfALargeCell : kMostPrefixWords;
     for (int index = 0; index < kCells; ++index) {
       Cell& cell = cells_[index];
@@ -48,11 +49,11 @@ class Generator {
       const int weight = below(3) * (is_join ? 1 : 1 + below(4));
       kinds_.insert(kinds_.end(), weight, static_cast<Kind>(kind));
     }
-    kinds_.insert(kinds_.end(), 6, Kind::region);
+    kinds_.insert(kinds_.end(), 6, blocks() ? Kind::blocking_region : Kind::region);
   }
 
   Program program() {
-    Program program{.words = words_};
+    Program program{.style = style_, .words = words_};
     const int threads = 1 + below(kMostThreads);
     const int phases = 2 + below(3);
     for (int number = 0; number < phases; ++number) {
@@ -66,7 +67,7 @@ class Generator {
                           .may_detach = phase.end != Phase::End::posix_threads};
         Phase::Part part{.first_cell = place.first_cell, .checks = checks_of(place)};
         part.steps = steps(place, words_ == kWordsOfALargeCell ? 10 : 40);
-        if (words_ == kMostPrefixWords && below(4) == 0) add_loop(place, part.steps);
+        if (words_ == kMostPrefixWords && (blocks() || below(4) == 0)) add_loop(place, part.steps);
         if (number + 1 == phases) bring_all_back(place, part.steps);
         phase.parts.push_back(part);
       }
@@ -79,6 +80,8 @@ class Generator {
 
  private:
   int below(int limit) { return static_cast<int>(random_() % limit); }
+
+  [[nodiscard]] bool blocks() const { return style_ == Style::blocking; }
 
   Step::Check check_of(int cell) { return {cell, digest(cells_[cell].host.data(), words_)}; }
 
@@ -109,7 +112,7 @@ class Generator {
             .c = place.first_cell + c,
             .device = below(3) == 0 ? below(devices_) : 0,
             .salt = static_cast<Word>(random_()),
-            .nowait = place.must_not_wait || below(8) != 0};
+            .nowait = place.must_not_wait || below(blocks() ? 2 : 8) != 0};
   }
 
   /// A few regions on mapped cells, over and over, with rare deviations.
@@ -127,6 +130,8 @@ class Generator {
                                     Kind::region_by_depobj, Kind::region_on_twin};
       Step step = any_step(place);
       step.kind = kLooping[below(kLooping.size())];
+      if (blocks() && step.kind != Kind::region_on_twin) step.kind = Kind::blocking_region;
+      step.nowait = !blocks();
       step.device = device;
       // With fewer cells to read, more regions are unordered.
       if (below(2) == 0) step.a = step.b = step.c == place.first_cell ? step.a : place.first_cell;
@@ -137,16 +142,18 @@ class Generator {
     on_all_cells(Kind::enter, device);
     // Behind a host task, regions would not be enqueued by their creator.
     if (below(4) != 0) add({.kind = Kind::taskwait});
+    const int rarity = blocks() && below(2) == 0 ? 5 : 250;
     for (int turn = 0, turns = 40 + below(120); turn < turns; ++turn) {
       Step step = body[turn % body.size()];
       if (below(2) == 0) step.salt += turn;
-      const int deviation = below(250);
+      const int deviation = below(rarity);
       if (deviation == 0) add(any_step(place));
       if (deviation == 1) add(any_region());
       if (deviation != 2) add(step);
     }
     if (below(2) == 0) add(any_step(place));
-    on_all_cells(Kind::exit, device);
+    // Otherwise the next phase's first steps meet what is pending.
+    if (!blocks() || below(2) == 0) on_all_cells(Kind::exit, device);
   }
 
   void bring_all_back(const Place& place, std::vector<Step>& list) {
@@ -175,13 +182,14 @@ class Generator {
       case Kind::copy_between_twins:
         return devices_ > 1;
       case Kind::foreign_work:
-        return !place.in_child_task && !place.must_not_wait;
+        return !blocks() && !place.in_child_task && !place.must_not_wait;
       // libomp 19 by itself mishandles these two once their parent has ended.
       case Kind::detached_host_task:
         return place.parent_waits && place.may_detach && !place.must_not_wait;
       case Kind::host_task_in_mutex:
         return place.parent_waits;
       case Kind::blocking_region:
+      case Kind::timed_region:
       case Kind::undeferred_host_task:
       case Kind::taskwait:
       case Kind::taskwait_for_cell:
@@ -218,6 +226,7 @@ class Generator {
       case Kind::region_after_all_memory:
       case Kind::region_behind_relay:
       case Kind::blocking_region:
+      case Kind::timed_region:
       case Kind::region_in_final_task:
         return mix_into(c.on(device), a.on(device), b.on(device), step.salt);
       case Kind::foreign_work:
@@ -287,6 +296,7 @@ class Generator {
 
   std::mt19937 random_;
   const int devices_;
+  const Style style_;
   int words_ = 0;
   std::array<Cell, kCells> cells_;
   std::vector<Kind> kinds_;  // To draw from.
@@ -302,4 +312,6 @@ Word digest(const Word* cell, int words) {
 
 Word initial_word(int cell, int index) { return (cell * 1'000'003U) + index; }
 
-Program generate(unsigned seed, int devices) { return Generator(seed, devices).program(); }
+Program generate(unsigned seed, int devices, Style style) {
+  return Generator(seed, devices, style).program();
+}

@@ -34,6 +34,7 @@ struct Step {
     region_after_all_memory,
     region_behind_relay,  // Ordered with `a` and `b` only through `taskwait depend nowait`.
     blocking_region,
+    timed_region,    // A blocking one between two readings of a clock.
     region_on_host,  // if(0)
     region_in_final_task,
     host_task,
@@ -78,7 +79,7 @@ struct Step {
   int a = 0, b = 0, c = 0;
   int device = 0;
   Word salt = 0;
-  bool nowait = true;  // Of a data construct.
+  bool nowait = true;  // Of a data construct, and of a step on twins.
   std::vector<Step> body;
   std::vector<Check> checks;
 };
@@ -103,7 +104,13 @@ struct Phase {
   std::vector<Part> parts;
 };
 
+enum class Style {
+  deferred,
+  blocking,  // Most constructs block. It has no interop object, which would rule out running ahead.
+};
+
 struct Program {
+  Style style = Style::deferred;
   int words = 0;  // In each cell.
   std::vector<Phase> phases;
   std::vector<Step::Check> checks;
@@ -113,4 +120,4 @@ Word digest(const Word* cell, int words);
 Word initial_word(int cell, int index);
 
 /// Also takes the steps in turn, which is where the checks come from.
-Program generate(unsigned seed, int devices);
+Program generate(unsigned seed, int devices, Style style);

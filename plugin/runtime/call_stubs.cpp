@@ -1,0 +1,92 @@
+#include "runtime/call_stubs.h"
+
+#include <array>
+#include <atomic>
+#include <cstddef>
+
+#include "support/address.h"
+
+#define SLUICE_STUB_COUNT 2048  // MPI has some 600 functions, under three names each.
+#define SLUICE_TEXT_OF(number) SLUICE_QUOTED(number)
+#define SLUICE_QUOTED(number) #number
+
+namespace sluice::call_stubs {
+namespace {
+
+constexpr std::size_t kStubBytes = 16;
+
+struct StubTarget {
+  std::atomic<void*> function;  // Release and acquire publish the prelude.
+  Prelude prelude;
+};
+
+std::array<StubTarget, SLUICE_STUB_COUNT> stub_targets;
+
+// Each stub passes its number in r11, in which no call has an argument. The common part saves the
+// registers that may have one. It has unwind information, for `in_signal_handler`.
+__attribute__((naked, aligned(kStubBytes))) void all_stubs() {
+  asm("  ud2\n"  // The compiler may or may not put an instruction of its own here.
+      ".set .Lsluice_stub, 0\n"
+      ".rept " SLUICE_TEXT_OF(SLUICE_STUB_COUNT) "\n"
+      "  .balign 16\n"
+      "  endbr64\n"
+      "  movl $.Lsluice_stub, %r11d\n"
+      "  jmp .Lsluice_stubs_end\n"
+      "  .set .Lsluice_stub, .Lsluice_stub + 1\n"
+      ".endr\n"
+      ".Lsluice_stubs_end:\n"
+      ".irp name, rdi, rsi, rdx, rcx, r8, r9, rax\n"
+      "  pushq %\\name\n"
+      "  .cfi_adjust_cfa_offset 8\n"
+      ".endr\n"
+      "  subq $128, %rsp\n"
+      "  .cfi_adjust_cfa_offset 128\n"
+      ".irp number, 0, 1, 2, 3, 4, 5, 6, 7\n"
+      "  movups %xmm\\number, 16 * \\number(%rsp)\n"
+      ".endr\n"
+      "  movl %r11d, %esi\n"
+      "  call sluice_run_prelude\n"
+      "  movq %rax, %r11\n"
+      ".irp number, 0, 1, 2, 3, 4, 5, 6, 7\n"
+      "  movups 16 * \\number(%rsp), %xmm\\number\n"
+      ".endr\n"
+      "  addq $128, %rsp\n"
+      "  .cfi_adjust_cfa_offset -128\n"
+      ".irp name, rax, r9, r8, rcx, rdx, rsi, rdi\n"
+      "  popq %\\name\n"
+      "  .cfi_adjust_cfa_offset -8\n"
+      ".endr\n"
+      "  jmp *%r11\n");
+}
+
+Address first_stub() { return address_of(reinterpret_cast<void*>(all_stubs)) + kStubBytes; }
+
+}  // namespace
+
+/// Returns the function that the stub stands for.
+extern "C" __attribute__((used, visibility("hidden"))) void* sluice_run_prelude(
+    int argument, unsigned stub) noexcept {
+  const StubTarget& target = stub_targets[stub];
+  void* const function = target.function.load(std::memory_order_acquire);
+  target.prelude(argument);
+  return function;
+}
+
+void* stub_for(void* function, Prelude prelude) {
+  for (std::size_t stub = 0; stub < stub_targets.size(); ++stub) {
+    StubTarget& target = stub_targets[stub];
+    if (target.function.load(std::memory_order_relaxed) == nullptr) {
+      target.prelude = prelude;
+      target.function.store(function, std::memory_order_release);
+    }
+    if (target.function.load(std::memory_order_relaxed) == function && target.prelude == prelude)
+      return pointer_to(first_stub() + (stub * kStubBytes));
+  }
+  return nullptr;
+}
+
+bool is_stub(const void* code) {
+  return address_of(code) - first_stub() < stub_targets.size() * kStubBytes;
+}
+
+}  // namespace sluice::call_stubs
