@@ -246,7 +246,9 @@ RUN_AHEAD_WAITS = [
     wait_for_pending(
         "mapped pointer", "api/presence_routines.cpp", ahead("successors.cpp", "mapped_pointer")
     ),
-    wait_for_pending("interop object", "device/library_stream.h", ahead("successors.cpp", "interop")),
+    wait_for_pending(
+        "interop object", "device/library_stream.h", ahead("successors.cpp", "interop")
+    ),
     Wait(
         "run-ahead: Sluice's own function",
         "api/public_call.h",

@@ -14,7 +14,7 @@
 
 #include "test.h"
 
-#ifdef REPLACES_NEW
+#if defined(REPLACES_NEW) && !defined(__NVPTX__)
 void* operator new(std::size_t bytes) {
   EXPECT(std::time(nullptr) > 0);
   return std::malloc(bytes);
