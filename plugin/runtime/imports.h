@@ -20,7 +20,7 @@ class Imports {
   [[nodiscard]] std::vector<void**> slots_of(std::string_view function) const;
   /// Somewhere that the loader puts the address of another module's function.
   struct Function {
-    std::string_view name;  // It is ended by a null.
+    const char* name;
     void** slot;
     bool is_variable;  // Of the module's own, which may have changed it since.
   };

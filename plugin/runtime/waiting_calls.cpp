@@ -133,8 +133,8 @@ bool try_redirect(const LoadedModule& module, std::span<const LoadedModule> all)
     const call_stubs::Prelude prelude = prelude_for(name);
     if (prelude == nullptr) return;
     void* function = std::atomic_ref(*slot).load(std::memory_order_relaxed);
-    if (is_variable && function != definition_of(name.data(), module, all)) return;
-    if (module.contains(function)) function = definition_of(name.data(), module, all);
+    if (is_variable && function != definition_of(name, module, all)) return;
+    if (module.contains(function)) function = definition_of(name, module, all);
     if (function == nullptr || call_stubs::is_stub(function)) return;
     void* const stub = call_stubs::stub_for(function, prelude);
     is_done &= stub != nullptr && imports.try_redirect(slot, stub);

@@ -17,7 +17,7 @@ struct Fields {
   double *pressure, *u, *v;  // A cell has the speeds through its left and lower faces.
 };
 
-POINT_FUNCTION void close_left_wall(Fields f, int y) { f.u[y * kSide] = 0; }
+POINT_FUNCTION void close_left_wall(Fields f, int y) { f.u[long{y} * kSide] = 0; }
 POINT_FUNCTION void close_lower_wall(Fields f, int x) { f.v[x] = 0; }
 
 POINT_FUNCTION void accelerate(Fields f, int i, double dt) {
