@@ -163,7 +163,9 @@ HOST_WAITS = [
         "replay: earlier work of a branch's queue",
         "replay/buffered_launches.cpp",
         "queues_[0]->wait(**event);",
-        check=STREAM_ORDER,
+        check=STREAM_ORDER._replace(
+            environment={**STREAM_ORDER.environment, "SLUICE_MAX_QUEUES": "2"}
+        ),
     ),
     Wait(
         "replay: edge of a launch that is not buffered after all",
@@ -208,10 +210,10 @@ RUN_AHEAD_WAITS = [
         check=ahead("successors.cpp", "host_pointer"),
     ),
     Wait(
-        "run-ahead: large copy in",
+        "run-ahead: copy from pinned memory",
         "transfer/copies.cpp",
         "submission.rule_out_running_ahead();",
-        check=ahead("successors.cpp", "large_copy_in"),
+        check=Check("simulated", "run_ahead/programs_pinned_memory.c", [], ALWAYS, most_runs=3),
     ),
     Wait(
         "run-ahead: clock",

@@ -21,9 +21,15 @@ static void use_scratch(int* scratch, int value, int* in, int* out, long us) {
   keep_value_for_a_while(scratch, value, &wrong, us);
 }
 
-// The two branches are on one stream once they are replayed, and yet run side by side.
-static void fork_and_join(void) {
-  for (int step = 0; step < kSteps; ++step) {
+// Once they are replayed, the two branches run on one queue, and yet side by side. A slow region
+// without dependences comes before one of the steps, and may leave its memory to a branch.
+static void fork_and_join(int steps, int slow_step) {
+  static int third[kLength];
+  for (int step = 0; step < steps; ++step) {
+    if (step == slow_step) {
+#pragma omp target nowait map(alloc : third, wrong)
+      keep_value_for_a_while(third, -1, &wrong, 20000);
+    }
     use_scratch(first, 2 * step, &keys[0], &keys[1], 100);
     use_scratch(second, 2 * step + 1, &keys[0], &keys[2], 100);
 #pragma omp target nowait depend(in : keys[1], keys[2]) depend(out : keys[0])
@@ -70,7 +76,8 @@ static void share_with_other_thread(void) {
 int main(void) {
 #pragma omp target data map(tofrom : wrong)
   {
-    fork_and_join();
+    fork_and_join(kSteps, -1);
+    for (int round = 0; round < 24; ++round) fork_and_join(40, 4 + (round % 4));
     share_with_other_stream();
     share_with_other_thread();
   }
