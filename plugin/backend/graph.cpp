@@ -41,10 +41,10 @@ Graph::Graph(Nodes nodes) : nodes_(std::move(nodes)), is_chain_(side_nodes(nodes
 }
 
 void Graph::pack(const Launch& launch, std::vector<std::byte>& packed) {
-  std::array<std::byte, kGeometryBytes> geometry{};
-  std::memcpy(geometry.data(), &launch.geometry, sizeof(Geometry));
-  packed.insert(packed.end(), geometry.begin(), geometry.end());
-  packed.insert(packed.end(), launch.arguments.begin(), launch.arguments.end());
+  const std::size_t offset = packed.size();
+  packed.resize(offset + kGeometryBytes + launch.arguments.size());
+  std::memcpy(&packed[offset], &launch.geometry, sizeof(Geometry));
+  std::ranges::copy(launch.arguments, packed.data() + offset + kGeometryBytes);
 }
 
 std::vector<std::size_t> Graph::parents_of(std::size_t index) const {

@@ -186,7 +186,7 @@ bool is_possible_on(Device& device) {
              (device.backend().description().can_use_host_memory ||
               given.unified_memory == UnifiedMemory::trust)) {
     note(Reason::device);
-  } else if (trace::is_on() || ompt::has_tool()) {
+  } else if (trace::is_on() || ompt::tool_watches_constructs()) {
     note(Reason::tool);
   } else {
     return true;

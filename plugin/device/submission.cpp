@@ -46,10 +46,6 @@ Submission::Submission(Device& device, const Policy& policy, std::shared_ptr<Str
     traced->runs_on(device.number(), stream_->shares_queue());
 }
 
-void Submission::wait_unless_buffered(Mark mark) {
-  mark.queue == &stream_->queue() ? stream_->wait_for(mark) : skipped_waits_.add(mark);
-}
-
 void Submission::wait_for_skipped() {
   for (const Mark mark : skipped_waits_) stream_->wait_for(mark);
   skipped_waits_.clear();
@@ -62,9 +58,11 @@ void Submission::wait_for_host_writer(Mark writer) {
 
 bool Submission::may_read_host_now() { return std::ranges::all_of(host_writers_, &Mark::reached); }
 
-// Stores would hide from a trace or a timer which copy took the time.
+// Stores would hide from a trace or a timer which copy took the time, and gain nothing on the
+// caller.
 void Submission::allow_stores() {
-  if (!device_.activity().is_metered()) store_kernel_ = device_.backend().store_kernel();
+  if (immediate_ == nullptr && !device_.activity().is_metered())
+    store_kernel_ = device_.backend().store_kernel();
 }
 
 std::byte* Submission::store(void* device, std::size_t bytes) {
@@ -84,8 +82,7 @@ void Submission::start_stores() {
   stores_ = std::make_unique<backend::Stores>();
 }
 
-void Submission::send_stores() {
-  if (!stores_) return;
+void Submission::launch_stores() {
   const std::unique_ptr<const backend::Stores> stores = std::move(stores_);
   backend::Operation launch =
       backend::Launch{store_kernel_->function, store_kernel_->geometry, stores->arguments()};

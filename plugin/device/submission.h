@@ -63,7 +63,9 @@ class Submission : Immovable {
   [[nodiscard]] bool only_launched() const { return offered_ == operations_; }
   [[nodiscard]] bool has_operations() const { return operations_ > 0; }
   /// For a predecessor that the replay's graph follows anyway.
-  void wait_unless_buffered(Mark mark);
+  void wait_unless_buffered(Mark mark) {
+    mark.queue == &stream_->queue() ? stream_->wait_for(mark) : skipped_waits_.add(mark);
+  }
 
   /// Follows work that may write host memory, which must therefore not be read before then.
   void wait_for_host_writer(Mark writer);
@@ -128,7 +130,10 @@ class Submission : Immovable {
  private:
   void route(OperationGroup group, bool may_run_on_caller);
   void start_stores();
-  void send_stores();
+  void send_stores() {
+    if (stores_) launch_stores();
+  }
+  void launch_stores();
   void wait_for_skipped();
 
   Device& device_;

@@ -12,6 +12,8 @@ constexpr std::uint64_t kOldestLaunch = std::uint64_t{1} << (SiblingOrder::kWind
 // Fewer buffered launches than this do not make up for the start and the end of a replay.
 constexpr std::size_t kLeastUsefulLaunches = 64;
 constexpr std::size_t kLeastUsefulSteps = 4;
+// The first graph takes as long to make as it saves on this many blocking constructs.
+constexpr std::uint64_t kConstructsBeforeFirstGraph = 256;
 
 }  // namespace
 
@@ -97,6 +99,7 @@ std::shared_ptr<Stream> Replay::stream_of_expected() {
 
 void Replay::look_for_period() {
   until_next_look_ = kLeastPatience;
+  if (waits_ == Waits::for_all && serial_ < kConstructsBeforeFirstGraph) return;
   Period step = history_.repeating_period(patience_);
   if (step.empty()) return;
   const std::optional<std::size_t> until_cut = launches_until_cut(step);

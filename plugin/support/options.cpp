@@ -258,10 +258,8 @@ Options parse_options(const char* const* environment) {
   return parsed;
 }
 
-const Options& options() {
-  static const auto* const parsed = new Options(parse_options(environ));  // Exit handlers use it.
-  return *parsed;
-}
+// They are never destroyed, as exit handlers use them.
+const Options* detail::read_options() { return new Options(parse_options(environ)); }
 
 OnError on_error() noexcept {
   constexpr const char* kName = "SLUICE_ON_ERROR";

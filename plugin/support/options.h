@@ -109,8 +109,15 @@ std::span<const OptionSpec> option_table();
 /// Reads a null-terminated list of NAME=VALUE strings. Throws on a value that cannot be used.
 Options parse_options(const char* const* environment);
 
-/// The options of this process, read at the first call.
-const Options& options();
+namespace detail {
+const Options* read_options();
+}
+
+/// The options of this process, read at the first call. Every construct asks several times.
+inline const Options& options() {
+  static const Options* const kRead = detail::read_options();
+  return *kRead;
+}
 
 /// `options().on_error`, also when another option is the error.
 OnError on_error() noexcept;

@@ -1,5 +1,7 @@
 #include "trace/ompt.h"
 
+#include <algorithm>
+#include <array>
 #include <mutex>
 #include <utility>
 
@@ -26,10 +28,15 @@ std::atomic<Id> last_id{0};  // Relaxed: it only has to give each its own.
 thread_local TargetScope* innermost = nullptr;
 
 /// Looked up each time, since a tool may change its callbacks while the program runs.
+EntryPoint callback_for(int number) {
+  EntryPoint callback = nullptr;
+  return has_tool() && get_callback(number, &callback) != 0 ? callback : nullptr;
+}
+
 template <int Number, class... Parameters>
 bool try_raise(Parameters... arguments) {
-  EntryPoint callback = nullptr;
-  if (!has_tool() || get_callback(Number, &callback) == 0 || callback == nullptr) return false;
+  const EntryPoint callback = callback_for(Number);
+  if (callback == nullptr) return false;
   introduce_thread();
   reinterpret_cast<void (*)(Parameters...)>(callback)(arguments...);
   return true;
@@ -71,6 +78,12 @@ int on_initialize(Lookup lookup, int /*host*/, ToolData* /*data*/) {
 void on_finalize(ToolData* /*data*/) { detail::connected.store(false, std::memory_order_relaxed); }
 
 }  // namespace
+
+bool tool_watches_constructs() {
+  constexpr std::array kNumbers{kTarget,    kDataOperation,    kSubmit,
+                                kTargetEmi, kDataOperationEmi, kSubmitEmi};
+  return has_tool() && std::ranges::any_of(kNumbers, callback_for);
+}
 
 void connect(void (*libomp_connect)(void*), void (*introduce)(), int host) {
   introduce();  // Starts libomp, and with it the tool, which may call back here.

@@ -16,6 +16,9 @@ inline std::atomic<bool> connected{false};  // Its release store publishes libom
 
 [[nodiscard]] inline bool has_tool() { return detail::connected.load(std::memory_order_acquire); }
 
+/// Whether a tool has asked to be told of constructs, or of their copies or kernels.
+[[nodiscard]] bool tool_watches_constructs();
+
 /// Takes libomp's `ompt_libomp_connect`, a function that makes the calling thread known to libomp
 /// and so to the tool, and the host's device number.
 void connect(void (*libomp_connect)(void*), void (*introduce)(), int host);

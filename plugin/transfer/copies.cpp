@@ -76,8 +76,10 @@ void stage_at_once(Submission& submission, Direction direction, std::span<const 
       each.pack(0, each.total_bytes(), staging + (each.device - first.device));
     }
   }
-  // A kernel that follows another starts sooner than a copy engine would.
-  if (direction == Direction::from_device && first.rows == 1 && submission.can_store(bytes)) {
+  // A kernel that follows another starts sooner than a copy engine would, but is slower to read.
+  constexpr std::size_t kMostIndirectBytes = 128;
+  if (direction == Direction::from_device && first.rows == 1 && bytes <= kMostIndirectBytes &&
+      submission.can_store(bytes)) {
     submission.store_indirect(staging, first.device, bytes);
   } else {
     submission.enqueue(copy);

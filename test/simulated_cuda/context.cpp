@@ -98,6 +98,14 @@ CUresult cuDevicePrimaryCtxRetain(CUcontext* context, CUdevice device) {
   });
 }
 
+CUresult cuDevicePrimaryCtxGetState(CUdevice device, unsigned* flags, int* is_active) {
+  return call([&] {
+    require(device == 0, CUDA_ERROR_INVALID_DEVICE);
+    *flags = 0;
+    *is_active = primary_context != nullptr ? 1 : 0;
+  });
+}
+
 // The primary context lasts, as it does while Sluice has retained it.
 CUresult cuDevicePrimaryCtxRelease(CUdevice device) {
   return call([&] { require(device == 0 && primary_context != nullptr); });

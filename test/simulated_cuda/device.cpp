@@ -32,6 +32,8 @@ int value_of(CUdevice_attribute attribute) {
       return kUsualSharedBytes;
     case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN:
       return kMostSharedBytes;
+    case CU_DEVICE_ATTRIBUTE_COMPUTE_MODE:
+      return CU_COMPUTEMODE_DEFAULT;
     default:
       throw Failure{CUDA_ERROR_NOT_SUPPORTED};
   }

@@ -16,6 +16,8 @@
 #include "backend/platform.h"
 #include "support/error.h"
 #include "support/options.h"
+#include "support/rank.h"
+#include "support/thread.h"
 
 namespace sluice::backend {
 namespace cuda {
@@ -299,12 +301,28 @@ class CudaBackend final : public Backend {
   std::atomic<const Launch*> store_kernel_{nullptr};  // Release and acquire publish store_launch_.
 };
 
+// Programs start their timers before their first construct, and count on the context being there.
+// It takes memory, so it is made early only where it is in no other process's way.
+void start_only_gpu() {
+  static std::atomic_flag has_tried;  // Relaxed: it only elects the thread that does.
+  if (has_tried.test_and_set(std::memory_order_relaxed) || rank::in_job()) return;
+  int count = 0;
+  CUdevice device = 0;
+  check(driver().cuDeviceGetCount(&count), "cuDeviceGetCount");
+  if (count != 1) return;
+  check(driver().cuDeviceGet(&device, 0), "cuDeviceGet");
+  if (attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_MODE) != CU_COMPUTEMODE_DEFAULT) return;
+  const SignalsBlocked for_the_drivers_threads;
+  CUcontext context = nullptr;
+  driver().cuDevicePrimaryCtxRetain(&context, device);  // The first construct reports a failure.
+}
+
 }  // namespace
 }  // namespace cuda
 
 void start_cuda() noexcept {
   try {
-    cuda::start_driver();
+    if (cuda::start_driver() == CUDA_SUCCESS) cuda::start_only_gpu();
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): `cuda_devices` reports it.
   }
 }

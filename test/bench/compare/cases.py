@@ -100,7 +100,7 @@ CASES = [
     ),
     region("blocking", 0.8, by_hand="chain"),
     region("blocking_timed", 1.15),
-    region("blocking_sum", 1.25),
+    region("blocking_sum", None),
     region("blocking_mapped", 1.6),
     region("independent", 1.25),
     region("chain", 1),

@@ -5,7 +5,7 @@
 // UNSUPPORTED: sanitizer
 // BUILD: %cc %s -DBY_DRIVER -o %t %link_driver
 // BUILD: %cc %s -DBY_LOOKUP -o %t.lookup -isystem %{cuda}/include
-// BUILD: %if cuda %{ %cc %s -o %t.static -isystem %{cuda}/include -L%{cuda}/lib64 -lcudart_static %}
+// BUILD: %cc %s -o %t.static -isystem %{cuda}/include -L%{cuda}/lib64 -lcudart_static
 // RUN: %ahead %run %t 2>&1 | FileCheck %s -DCALL=cu
 // RUN: %ahead %run %t.lookup 2>&1 | FileCheck %s -DCALL=dlsym
 // RUN: %if cuda %{ %ahead %run %t.static 2>&1 | FileCheck %s -DCALL=dl %}

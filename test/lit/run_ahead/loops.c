@@ -7,7 +7,7 @@
 // RUN: %{counted} %run %t solver 2>&1 | FileCheck %s --check-prefix=SOLVER
 // RUN: %{counted} SLUICE_REPLAY=0 %run %t plain 2>&1 | FileCheck %s --check-prefix=SOLVER
 // RUN: %ahead SLUICE_REPLAY_HOLD_US=20 SLUICE_MAX_PENDING=24 %run %t copies
-// PLAIN: sluice: regions replayed: 1984
+// PLAIN: sluice: regions replayed: 1744
 // PLAIN: sluice: constructs run ahead: 2001
 // COPIES: sluice: replays: {{[1-9][0-9][0-9]$}}
 // SOLVER: sluice: regions replayed: 0
