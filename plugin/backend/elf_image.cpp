@@ -152,7 +152,7 @@ bool ElfImage::refers_to(std::string_view symbol) const {
 bool ElfImage::may_print() const {
   if (machine() == EM_CUDA && header_.e_type != ET_DYN) return refers_to("vprintf");
   return refers_to_any([](std::string_view name) {
-    if (name.starts_with("__omp_offloading_")) return false;
+    if (name.starts_with("__omp_offloading_") || name.starts_with("__tsan_")) return false;
     constexpr std::array kParts{"printf",    "puts",      "putc",       "write",
                                 "perror",    "stdout",    "stderr",     "_ZSt4cout",
                                 "_ZSt4cerr", "_ZSt4clog", "_FortranAio"};

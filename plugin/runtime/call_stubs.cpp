@@ -22,10 +22,14 @@ struct StubTarget {
 
 std::array<StubTarget, SLUICE_STUB_COUNT> stub_targets;
 
+// The stubs lie in this function, which returns the address of the first.
 // Each stub passes its number in r11, in which no call has an argument. The common part saves the
 // registers that may have one. It has unwind information, for `in_signal_handler`.
-__attribute__((naked, aligned(kStubBytes))) void all_stubs() {
-  asm("  ud2\n"  // The compiler may or may not put an instruction of its own here.
+__attribute__((naked, noinline)) Address first_stub() {
+  asm("  leaq .Lsluice_stubs(%rip), %rax\n"
+      "  ret\n"
+      "  .balign 16\n"
+      ".Lsluice_stubs:\n"
       ".set .Lsluice_stub, 0\n"
       ".rept " SLUICE_TEXT_OF(SLUICE_STUB_COUNT) "\n"
       "  .balign 16\n"
@@ -58,8 +62,6 @@ __attribute__((naked, aligned(kStubBytes))) void all_stubs() {
       ".endr\n"
       "  jmp *%r11\n");
 }
-
-Address first_stub() { return address_of(reinterpret_cast<void*>(all_stubs)) + kStubBytes; }
 
 }  // namespace
 
