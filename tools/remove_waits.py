@@ -404,10 +404,25 @@ CUDA_FIXES = [
     ),
     Wait(
         "cuda: no freeing while work is in flight",
-        "device/memory_manager.cpp",
-        "return queues_.is_idle();",
+        "resources/queue_manager.cpp",
+        "return is_idle();",
         "return true;",
         check=NO_FREEING,
+    ),
+    *(
+        Wait(
+            f"cuda: standstill to {call}",
+            "resources/tracked_queue.cpp",
+            "standstill_.is_on()",
+            "false",
+            check=Check(
+                "simulated",
+                "order/device_wait_beside_new_region.c",
+                [call],
+                {"SLUICE_MEMORY_CACHE_MIB": "0"},
+            ),
+        )
+        for call in ("free", "reserve")
     ),
     Wait(
         "cuda: no freeing at a release",

@@ -60,22 +60,29 @@ bool MemoryManager::wants_trim() const {
 
 void MemoryManager::trim_if_idle() {
   if (!wants_trim()) return;
-  const bool may_trim = !backend_.description().free_waits || is_or_gets_idle();
+  const auto trim = [this] {
+    for (MemoryPool& each : pools_) {
+      if (each.wants_trim()) each.trim();
+    }
+  };
+  if (!backend_.description().free_waits) return trim();
+  if (queues_.while_idle(trim, wait_if_worth_it())) return;
   for (MemoryPool& each : pools_) {
-    if (each.wants_trim()) may_trim ? each.trim() : each.skip_trim();
+    if (each.wants_trim()) each.skip_trim();
   }
 }
 
 // The program may need a large block for an allocation of its own next, so that is worth waiting
 // for the work in flight. The wait has an end, since a region may be waiting for this very thread.
-bool MemoryManager::is_or_gets_idle() {
-  constexpr std::chrono::seconds kPatience{2};
-  if (std::ranges::count_if(pools_, &MemoryPool::has_new_excess) == 0) return queues_.is_idle();
+// Other threads can still enqueue meanwhile.
+Standstill::Clock::time_point MemoryManager::wait_if_worth_it() {
+  if (std::ranges::count_if(pools_, &MemoryPool::has_new_excess) == 0) return {};
+  const auto end = Standstill::Clock::now() + std::chrono::seconds(2);
   const MarkSet tails = queues_.tails();
-  for (const Backoff backoff; !std::ranges::all_of(tails, &Mark::reached); backoff.pause()) {
-    if (backoff.has_lasted(kPatience)) return false;
-  }
-  return true;
+  const Backoff backoff;
+  while (!std::ranges::all_of(tails, &Mark::reached) && Standstill::Clock::now() < end)
+    backoff.pause();
+  return end;
 }
 
 void MemoryManager::release_idle() {

@@ -72,7 +72,8 @@ class MemoryManager : Immovable {
   MemoryPool& pool(backend::MemoryKind kind) { return pools_[static_cast<std::size_t>(kind)]; }
   void retry(const std::function<void()>& work);
   void reuse_exposed_behind_gate();
-  bool is_or_gets_idle();
+  /// Returns until when a trim may wait for the queues.
+  Standstill::Clock::time_point wait_if_worth_it();
   void keep_bounds();
 
   backend::Backend& backend_;

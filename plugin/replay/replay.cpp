@@ -20,8 +20,8 @@ constexpr std::uint64_t kConstructsBeforeFirstGraph = 256;
 std::shared_ptr<Stream> Replay::begin(ReplayResources& device, const SiblingOrder& order,
                                       const char* kernel) {
   // Trimming waits for the device, which is likely to be idle only after a wait of the parent's.
-  if (order.serial != serial_ + 1 && device.graphs.needs_trim() && device.queues.is_idle())
-    device.graphs.trim();
+  if (order.serial != serial_ + 1 && device.graphs.needs_trim())
+    device.queues.while_idle([&] { device.graphs.trim(); });
   const std::uint64_t epoch = device.graphs.epoch();
   if (order.serial != serial_ + 1 || &device != device_ || epoch != epoch_) start_afresh();
   since_wait_ = order.serial == serial_ + 1 ? since_wait_ + 1 : 0;

@@ -9,6 +9,8 @@ namespace {
 // After asking about all queues, a quick search does not do so for this many times as long.
 constexpr int kSweepPause = 16;
 constexpr std::chrono::microseconds kDearestPoll{4};
+// A call on idle queues that takes longer is waiting for the program's own work.
+constexpr std::chrono::seconds kLongestCall{2};
 
 }  // namespace
 
@@ -51,6 +53,22 @@ QueueManager::Use QueueManager::acquire_exclusive() {
 void QueueManager::drain() {
   for (const auto& queue : shared_queues()) queue->drain();
   poll_exclusive();
+}
+
+bool QueueManager::while_idle(const std::function<void()>& call, Clock::time_point give_up_at) {
+  const Backoff backoff;
+  const auto within_time = [&](const auto& is_done) {
+    for (; !is_done(); backoff.pause()) {
+      if (Clock::now() >= give_up_at) return false;
+    }
+    return true;
+  };
+  const Clock::time_point deadline = std::max(Clock::now(), give_up_at) + kLongestCall;
+  if (!within_time([&] { return standstill_.try_begin(deadline); })) return false;
+  const ScopeExit end([this] { standstill_.end(); });
+  if (!within_time([this] { return is_idle(); })) return false;
+  call();
+  return true;
 }
 
 bool QueueManager::is_idle() {
@@ -98,9 +116,7 @@ void QueueManager::expect_overlap() {
   const Clock::time_point now = Clock::now();
   if (has_reserved_.load(std::memory_order_relaxed) || now < next_try_to_reserve_) return;
   next_try_to_reserve_ = now + std::chrono::milliseconds(1);
-  if (!is_idle()) return;
-  backend_.reserve_queues();
-  has_reserved_.store(true, std::memory_order_relaxed);
+  has_reserved_.store(while_idle([this] { backend_.reserve_queues(); }), std::memory_order_relaxed);
 }
 
 QueueManager::Claim QueueManager::claim_idle() {
@@ -132,14 +148,14 @@ QueueManager::Claim QueueManager::claim_new() {
   const std::size_t count = shared_count_.load(std::memory_order_relaxed);
   if (count == shared_.size()) return std::nullopt;
   try {
-    shared_[count] = std::make_unique<TrackedQueue>(backend_.create_queue(), events_);
+    shared_[count] = std::make_unique<TrackedQueue>(backend_.create_queue(), events_, standstill_);
   } catch (const Error&) {
     if (count == 0) throw;
     return std::nullopt;  // Sharing a queue is still possible.
   }
   stats::add(stats::Counter::queues_made);
   users_[count].store(1, std::memory_order_relaxed);
-  shared_count_.store(count + 1, std::memory_order_release);
+  shared_count_.store(count + 1);
   return count;
 }
 
@@ -178,7 +194,7 @@ std::size_t QueueManager::claim_busy(Search search) {
 }
 
 std::unique_ptr<TrackedQueue> QueueManager::create_exclusive() {
-  auto queue = std::make_unique<TrackedQueue>(backend_.create_queue(), events_, true);
+  auto queue = std::make_unique<TrackedQueue>(backend_.create_queue(), events_, standstill_, true);
   stats::add(stats::Counter::interop_queues_made);
   const std::lock_guard lock(exclusive_mutex_);
   exclusive_queues_.push_back(queue.get());

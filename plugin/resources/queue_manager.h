@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -66,8 +67,10 @@ class QueueManager : Immovable {
 
   /// Retires what has finished on the exclusive queues.
   void poll_exclusive();
-  /// Whether all that was submitted to any queue has finished. Never blocks on that.
-  [[nodiscard]] bool is_idle();
+
+  /// Makes a call that waits for the whole device, in a standstill. Returns false instead if the
+  /// queues still have work at `give_up_at`, which by default is at once.
+  bool while_idle(const std::function<void()>& call, Standstill::Clock::time_point give_up_at = {});
 
   EventPool& events() { return events_; }
 
@@ -91,6 +94,7 @@ class QueueManager : Immovable {
 
   /// Precedes the first work that does not block its thread.
   void expect_overlap();
+  [[nodiscard]] bool is_idle();
   Claim claim_idle();
   bool poll_shared(Search search);
   Claim claim_new();
@@ -98,19 +102,21 @@ class QueueManager : Immovable {
   std::size_t claim_busy(Search search);
   std::unique_ptr<TrackedQueue> create_exclusive();
   [[nodiscard]] std::span<const std::unique_ptr<TrackedQueue>> shared_queues() const {
-    return {shared_.data(), shared_count_.load(std::memory_order_acquire)};
+    return {shared_.data(), shared_count_.load()};
   }
   std::vector<TrackedQueue*> exclusive_queues();
 
   backend::Backend& backend_;
   EventPool events_;
+  Standstill standstill_;
   std::mutex reserving_mutex_;
   Clock::time_point next_try_to_reserve_;  // Guarded by reserving_mutex_.
   // Stored under reserving_mutex_. Relaxed: it publishes nothing.
   std::atomic<bool> has_reserved_{false};
 
   std::mutex growth_mutex_;  // Held to fill the next element of shared_.
-  // Never resized. Elements below shared_count_ are published by its release store.
+  // Never resized. Elements below shared_count_ are published by its store, which is sequentially
+  // consistent for the sake of standstill_.
   std::vector<std::unique_ptr<TrackedQueue>> shared_;
   std::vector<Users> users_;  // Of each of shared_; apart from them, to be quick to scan.
   std::atomic<std::size_t> shared_count_{0};

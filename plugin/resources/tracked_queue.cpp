@@ -9,7 +9,7 @@
 namespace sluice {
 
 Mark TrackedQueue::submit(const void* waiter_group, const OperationGroup& group) {
-  Lock lock(mutex_);
+  Lock lock = lock_for_work();
   prepare_for(waiter_group);
   if (group.region != nullptr) flight_log_.note(*group.region, submitted_ + 1);
   const auto send = [&] {
@@ -21,7 +21,7 @@ Mark TrackedQueue::submit(const void* waiter_group, const OperationGroup& group)
 
 std::optional<Mark> TrackedQueue::try_buffer(const void* owner, const backend::Launch& launch,
                                              const Site* region) {
-  Lock lock(mutex_);
+  Lock lock = lock_for_work();
   if (buffer_owner() != owner) return std::nullopt;
   if (region != nullptr) flight_log_.note(*region, submitted_ + 1);
   const LaunchBuffer::Added added = or_fatal([&] { return buffer_->add(launch); });
@@ -34,7 +34,7 @@ std::optional<Mark> TrackedQueue::try_buffer(const void* owner, const backend::L
 Mark TrackedQueue::submit_wait(const void* waiter_group, Mark other) {
   assert(other.queue != this);
   const Recorded recorded = other.queue->event_covering(other.count);
-  Lock lock(mutex_);
+  Lock lock = lock_for_work();
   prepare_for(waiter_group);
   if (recorded.event) {
     native_->wait(**recorded.event);
@@ -44,14 +44,14 @@ Mark TrackedQueue::submit_wait(const void* waiter_group, Mark other) {
 }
 
 Mark TrackedQueue::submit_record(const void* waiter_group, backend::Event& event) {
-  Lock lock(mutex_);
+  Lock lock = lock_for_work();
   prepare_for(waiter_group);
   native_->record(event);
   return count_operation(std::move(lock));
 }
 
 std::optional<Mark> TrackedQueue::try_close_gate(const void* waiter_group, backend::GateNeed need) {
-  Lock lock(mutex_);
+  Lock lock = lock_for_work();
   prepare_for(waiter_group);
   if (!native_->try_close_gate(need)) return std::nullopt;
   return count_operation(std::move(lock));
@@ -166,6 +166,16 @@ void TrackedQueue::protect(std::uint64_t count) {
 Mark TrackedQueue::tail() {
   const std::lock_guard lock(mutex_);
   return {.queue = this, .count = submitted_};
+}
+
+TrackedQueue::Lock TrackedQueue::lock_for_work() {
+  Lock lock(mutex_);
+  while (standstill_.is_on()) [[unlikely]] {
+    lock.unlock();
+    standstill_.wait();
+    lock.lock();
+  }
+  return lock;
 }
 
 // Once more work follows, an event can no longer be put at the present tail.

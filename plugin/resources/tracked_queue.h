@@ -12,6 +12,7 @@
 #include "resources/mark.h"
 #include "resources/memory_pool.h"
 #include "resources/resource_pool.h"
+#include "resources/standstill.h"
 #include "support/alarm.h"
 
 namespace sluice {
@@ -58,8 +59,12 @@ class LaunchBuffer : Immovable {
 /// learns of progress retires what has finished.
 class TrackedQueue : Immovable {
  public:
-  TrackedQueue(std::unique_ptr<backend::Queue> native, EventPool& events, bool is_exclusive = false)
-      : native_(std::move(native)), events_(events), is_exclusive_(is_exclusive) {}
+  TrackedQueue(std::unique_ptr<backend::Queue> native, EventPool& events,
+               const Standstill& standstill, bool is_exclusive = false)
+      : native_(std::move(native)),
+        events_(events),
+        standstill_(standstill),
+        is_exclusive_(is_exclusive) {}
 
   // Each of these four adds one operation, and returns the mark behind it. Work of different
   // `waiter_group`s can be waited for apart, since an event is recorded between them.
@@ -131,6 +136,9 @@ class TrackedQueue : Immovable {
   };
   using Lock = std::unique_lock<std::mutex>;
 
+  /// Takes the lock at a time when there is no standstill.
+  Lock lock_for_work();
+
   // These need the lock; those that take it over release it before resources are destroyed.
   void prepare_for(const void* waiter_group);
   void record_tail();
@@ -148,6 +156,7 @@ class TrackedQueue : Immovable {
 
   const std::unique_ptr<backend::Queue> native_;
   EventPool& events_;
+  const Standstill& standstill_;
   const bool is_exclusive_;
   // Stored under mutex_, with release; an acquire load then sees what the operations wrote.
   std::atomic<std::uint64_t> finished_{0};

@@ -19,7 +19,8 @@ class LoansTest : public testing::Test {
 
   RationedBackend backend_;
   EventPool events_{[this] { return backend_.create_event(backend::Timing::untimed); }};
-  TrackedQueue queue_{backend_.create_queue(), events_};
+  Standstill standstill_;
+  TrackedQueue queue_{backend_.create_queue(), events_, standstill_};
   const Mark kernel_{.queue = &queue_, .count = 5};
   std::shared_ptr<Mapping> mapping_ = std::make_shared<Mapping>();
   PresentTable table_;

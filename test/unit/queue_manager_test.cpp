@@ -118,5 +118,49 @@ TEST_F(QueueManagerTest, StaysBalancedWithManyThreads) {
   EXPECT_EQ(queues_.loads(), (Loads{1000, 1000, 1000, 1000}));
 }
 
+class WhileIdleTest : public QueueManagerTest {
+ protected:
+  StreamManager streams_{queues_};
+};
+
+TEST_F(WhileIdleTest, MakesNoCallBesideWork) {
+  const std::shared_ptr<Stream> stream = streams_.acquire();
+  Stall stall(*stream);
+  int calls = 0;
+  EXPECT_FALSE(queues_.while_idle([&] { ++calls; }));
+  stall.open();
+  EXPECT_TRUE(queues_.while_idle([&] { ++calls; },
+                                 Standstill::Clock::time_point::max() - std::chrono::hours(1)));
+  EXPECT_EQ(calls, 1);
+}
+
+TEST_F(WhileIdleTest, KeepsNewWorkBackEvenOnANewQueue) {
+  std::atomic<bool> has_run{false};
+  std::jthread other;
+  EXPECT_TRUE(queues_.while_idle([&] {
+    other = std::jthread([&] {
+      const std::shared_ptr<Stream> stream = streams_.acquire();
+      enqueue(*stream, [&] { has_run = true; });
+      stream->tail().wait();
+    });
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    EXPECT_FALSE(has_run);
+  }));
+  other.join();
+  EXPECT_TRUE(has_run);
+}
+
+TEST_F(WhileIdleTest, LetsWorkPassIfTheCallWaitsForIt) {
+  bool has_run = false;
+  EXPECT_TRUE(queues_.while_idle([&] {
+    on_many_threads(1, [&] {
+      const std::shared_ptr<Stream> stream = streams_.acquire();
+      enqueue(*stream, [&] { has_run = true; });
+      stream->tail().wait();
+    });
+  }));
+  EXPECT_TRUE(has_run);
+}
+
 }  // namespace
 }  // namespace sluice::test
