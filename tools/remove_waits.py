@@ -28,6 +28,7 @@ class Check(NamedTuple):
     arguments: Sequence[str] = ()
     environment: Mapping[str, str] = {}
     most_runs: int = 20
+    faults: bool = False  # A kernel's fault has to end the program before it prints "returned".
 
 
 class Wait(NamedTuple):
@@ -183,6 +184,10 @@ def ahead(test: str, *arguments: str) -> Check:
     return Check("host", f"run_ahead/{test}", arguments, ALWAYS, most_runs=3)
 
 
+def fault_before(call: str) -> Check:
+    return ahead("faults.c", call)._replace(faults=True)
+
+
 def wait_for_pending(name: str, file: str, check: Check) -> Wait:
     return Wait(f"run-ahead: {name}", file, "run_ahead::wait();", check=check)
 
@@ -239,6 +244,22 @@ RUN_AHEAD_WAITS = [
         "return found == nullptr;",
         "return true;",
         check=Check("simulated", "run_ahead/foreign_code.c", most_runs=3),
+    ),
+    *(
+        Wait(
+            f"run-ahead: {call}",
+            "runtime/waiting_calls.cpp",
+            "std::ranges::count(kProcessStarts, name) > 0",
+            "false",
+            check=fault_before(call),
+        )
+        for call in ("fork", "system", "exec")
+    ),
+    Wait(
+        "run-ahead: _exit",
+        "runtime/waiting_calls.cpp",
+        "wait_unless_interrupting(status);",
+        check=fault_before("_exit"),
     ),
     wait_for_pending("deferred task", "tasks/device_task.cpp", BLOCKING),
     wait_for_pending("memory routine", "transfer/memory_operation.cpp", BLOCKING),
@@ -489,7 +510,10 @@ def failures_of(check: Check, runs: int) -> Iterator[str]:
         result = subprocess.run(
             command, env=environment, capture_output=True, text=True, check=False
         )
-        if result.returncode != 0:
+        if check.faults:
+            if result.returncode == 0 or "returned" in result.stderr:
+                yield f"in run {run + 1}: it gets past the fault"
+        elif result.returncode != 0:
             said = result.stderr.splitlines() or [
                 line for line in result.stdout.splitlines() if line.startswith("[  FAILED  ]")
             ]

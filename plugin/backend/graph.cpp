@@ -25,7 +25,7 @@ std::size_t side_nodes(const Graph::Nodes& nodes) {
 
 }  // namespace
 
-Graph::Graph(Nodes nodes) : nodes_(std::move(nodes)), is_chain_(side_nodes(nodes_) == 0) {
+Graph::Graph(Nodes nodes) : nodes_(std::move(nodes)) {
   std::vector<std::size_t> tails;  // The last node of each branch.
   for (std::size_t index = 0; index < nodes_.size(); ++index) {
     // The latest tail that it follows, so that the launches of one construct stay together.

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -37,7 +39,7 @@ class Graph : Immovable {
   virtual ~Graph() = default;
 
   [[nodiscard]] const Nodes& nodes() const { return nodes_; }
-  [[nodiscard]] bool is_chain() const { return is_chain_; }
+  [[nodiscard]] bool is_chain() const { return std::ranges::all_of(branches_, std::logical_not()); }
   /// The ancestors of a node that its other ancestors do not imply.
   [[nodiscard]] std::vector<std::size_t> parents_of(std::size_t index) const;
 
@@ -69,7 +71,6 @@ class Graph : Immovable {
   static_assert(sizeof(Geometry) <= kGeometryBytes);
 
   const Nodes nodes_;
-  const bool is_chain_;
   std::vector<std::size_t> branches_;
 };
 

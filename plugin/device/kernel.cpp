@@ -56,7 +56,7 @@ std::uint64_t choose_threads(const Kernel& kernel, const LaunchRequest& request,
   most = std::min(most, user.threads.value_or(most));
   std::uint64_t threads = std::max<std::uint64_t>(device.usual_threads, traits.min_threads);
   if (mode == Mode::spmd && request.teams[0] == 0 && request.trip_count > 0) {
-    // LLVM spreads a short loop over many small teams, which take longer to start than they save.
+    // LLVM spreads a short loop over many small teams. Fewer and full teams measure faster.
     const std::uint64_t enough =
         user.rule == GeometryRule::llvm
             ? std::bit_ceil(divide_up(request.trip_count, device.usual_teams))
