@@ -68,6 +68,7 @@ endif()
 
 include(cmake/BuildTime.cmake)
 add_subdirectory(plugin)
+add_subdirectory(device_library)
 if(SLUICE_BUILD_COMMAND)
   add_subdirectory(cli)
 endif()

@@ -5,24 +5,13 @@
 #include <cassert>
 #include <cstring>
 
+#include "device/environments.h"
 #include "support/error.h"
 
 namespace sluice {
 namespace {
 
 using Mode = KernelTraits::Mode;
-
-struct KernelEnvironment {
-  std::uint8_t uses_state_machine;
-  std::uint8_t may_nest;
-  Mode mode;
-  std::int32_t min_threads;
-  std::int32_t max_threads;
-  std::int32_t min_teams;
-  std::int32_t max_teams;
-  std::int32_t reduction_data_bytes;
-  std::int32_t reduction_buffer_length;
-};
 
 std::uint32_t or_zero(std::int32_t value) { return static_cast<std::uint32_t>(std::max(value, 0)); }
 
@@ -72,7 +61,7 @@ std::uint64_t teams_by_occupancy(const Kernel& kernel, std::uint64_t chunks,
   // Further teams would start only when these have ended, and leave the device partly idle.
   const std::uint64_t resident =
       std::max<std::uint64_t>(kernel.function.resident_threads / threads, 1);
-  if (kernel.traits.reduction_bytes == 0) return std::min(chunks, resident);
+  if (!kernel.traits.reduces_across_teams()) return std::min(chunks, resident);
   // Each team adds a step to a reduction, so it gets the fewest that need no further turn.
   return divide_up(chunks, divide_up(chunks, resident));
 }
@@ -98,14 +87,20 @@ KernelTraits KernelTraits::parse(std::span<const std::byte> environment) {
   KernelEnvironment read{};
   if (environment.size() < sizeof read) throw Error("a kernel's environment is too short");
   std::memcpy(&read, environment.data(), sizeof read);
-  if (read.mode > Mode::generic_spmd && read.mode != Mode::spmd_no_loop) {
+  const Mode mode{read.mode};
+  if (mode > Mode::generic_spmd && mode != Mode::spmd_no_loop) {
     throw Error("a kernel has the unknown execution mode ", static_cast<int>(read.mode));
   }
-  return {.mode = read.mode,
+  return {.mode = mode,
           .min_threads = or_zero(read.min_threads),
           .max_threads = or_zero(read.max_threads),
-          .reduction_bytes = std::size_t{or_zero(read.reduction_data_bytes)} *
-                             or_zero(read.reduction_buffer_length)};
+          .record_bytes = or_zero(read.reduction_record_bytes),
+          .records = or_zero(read.reduction_records)};
+}
+
+std::size_t Kernel::reduction_bytes(const backend::Geometry& geometry) const {
+  const std::uint32_t teams = has_record_for_each_team ? geometry.teams[0] : 0;
+  return std::size_t{traits.record_bytes} * std::max(traits.records, teams);
 }
 
 backend::Geometry choose_geometry(const Kernel& kernel, const LaunchRequest& request,

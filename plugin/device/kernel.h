@@ -22,18 +22,26 @@ struct KernelTraits {
   /// Reads a `<kernel>_kernel_environment`.
   static KernelTraits parse(std::span<const std::byte> environment);
 
+  [[nodiscard]] bool reduces_across_teams() const { return record_bytes > 0 && records > 0; }
+
   Mode mode = Mode::bare;
   std::uint32_t min_threads = 0;
-  std::uint32_t max_threads = 0;    // 0: no limit of its own.
-  std::size_t reduction_bytes = 0;  // Scratch space for a reduction across teams.
+  std::uint32_t max_threads = 0;  // 0: no limit of its own.
+  // In a reduction across teams, these hold the teams' results.
+  std::uint32_t record_bytes = 0;
+  std::uint32_t records = 0;
 };
 
 /// The one record of a kernel on a device. It lasts until its program is unloaded.
 struct Kernel {
+  /// The scratch space of a launch, for a reduction across teams.
+  [[nodiscard]] std::size_t reduction_bytes(const backend::Geometry& geometry) const;
+
   backend::Function function;
   KernelTraits traits;
   const char* name = "";  // In the memory of its program.
   bool may_print = false;
+  bool has_record_for_each_team = false;  // As Sluice's device library needs.
 };
 
 /// The clauses of one launch. Zero means that none was given.

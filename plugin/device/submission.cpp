@@ -4,6 +4,7 @@
 #include <cassert>
 #include <cstring>
 
+#include "device/environments.h"
 #include "support/address.h"
 #include "support/info.h"
 #include "support/options.h"
@@ -11,13 +12,6 @@
 
 namespace sluice {
 namespace {
-
-/// What a GPU kernel with a reduction across teams finds at its first parameter.
-struct LaunchEnvironment {
-  std::uint32_t arrived_teams = 0;
-  std::uint32_t iteration = 0;
-  void* reduction_buffer = nullptr;
-};
 
 constexpr std::size_t kReductionBufferOffset = 256;
 
@@ -105,18 +99,23 @@ void Submission::launch(const Kernel& kernel, const LaunchRequest& request,
                 std::as_bytes(arguments.subspan(request.takes_environment ? 0 : 1)), site);
 }
 
-void Submission::launch_packed(const Kernel& kernel, LaunchRequest request,
-                               backend::Arguments arguments, const Site& site) {
+backend::Geometry Submission::geometry_of(const Kernel& kernel, LaunchRequest request) const {
   request.shared_bytes = std::max(request.shared_bytes, options().shared_memory_bytes);
   const auto& grid = device_.backend().description().grid;
-  const backend::Geometry geometry =
-      grid ? choose_geometry(kernel, request, *grid,
-                             {.teams = options().num_teams,
-                              .threads = options().teams_thread_limit,
-                              .rule = options().geometry})
-           : backend::Geometry{.threads = request.threads, .shared_bytes = request.shared_bytes};
-  info::report(info::Topic::launches, device_.number(),
-               [&] { return concat("launching ", kernel.name, grid ? describe(geometry) : ""); });
+  if (!grid) return {.threads = request.threads, .shared_bytes = request.shared_bytes};
+  return choose_geometry(kernel, request, *grid,
+                         {.teams = options().num_teams,
+                          .threads = options().teams_thread_limit,
+                          .rule = options().geometry});
+}
+
+void Submission::launch_packed(const Kernel& kernel, const LaunchRequest& request,
+                               backend::Arguments arguments, const Site& site) {
+  const backend::Geometry geometry = geometry_of(kernel, request);
+  info::report(info::Topic::launches, device_.number(), [&] {
+    const bool has_grid = device_.backend().description().grid.has_value();
+    return concat("launching ", kernel.name, has_grid ? describe(geometry) : "");
+  });
   backend::Operation launch = backend::Launch{kernel.function, geometry, arguments};
   const ObservedLaunch observed(site, request.teams[0]);
   route({.operations = {&launch, 1}, .region = &site}, request.may_run_on_caller);
@@ -157,13 +156,15 @@ void Submission::route(OperationGroup group, bool may_run_on_caller) {
 }
 
 // Concurrent launches of one kernel must not share the counters or the buffer.
-std::size_t Submission::launch_bytes(const KernelTraits& traits) {
-  return traits.reduction_bytes == 0 ? 0 : kReductionBufferOffset + traits.reduction_bytes;
+std::size_t Submission::launch_bytes(const Kernel& kernel, const LaunchRequest& request) const {
+  if (!kernel.traits.reduces_across_teams()) return 0;
+  return kReductionBufferOffset + kernel.reduction_bytes(geometry_of(kernel, request));
 }
 
 void* Submission::launch_environment(const KernelTraits& traits, std::byte* memory) {
-  if (traits.reduction_bytes == 0) return pointer_to(~Address{0});
-  const LaunchEnvironment environment{.reduction_buffer = memory + kReductionBufferOffset};
+  if (!traits.reduces_across_teams()) return pointer_to(~Address{0});
+  const LaunchEnvironment environment{
+      .arrived_teams = 0, .iteration = 0, .reduction_records = memory + kReductionBufferOffset};
   upload_value(memory, &environment, sizeof environment);
   return memory;
 }

@@ -94,8 +94,8 @@ class Submission : Immovable {
   /// Copies a few bytes to the device. It takes the value at once.
   void upload_value(void* device, const void* value, std::size_t bytes);
 
-  /// The device memory that one launch of such a kernel needs to itself.
-  static std::size_t launch_bytes(const KernelTraits& traits);
+  /// The device memory that that launch needs to itself.
+  [[nodiscard]] std::size_t launch_bytes(const Kernel& kernel, const LaunchRequest& request) const;
 
   /// Sets up the kernel's launch environment in `memory`, and returns the argument for it.
   void* launch_environment(const KernelTraits& traits, std::byte* memory);
@@ -103,8 +103,8 @@ class Submission : Immovable {
   void launch(const Kernel& kernel, const LaunchRequest& request, std::span<void*> arguments,
               const Site& site);
   /// Launches the kernel with the arguments exactly as they are.
-  void launch_packed(const Kernel& kernel, LaunchRequest request, backend::Arguments arguments,
-                     const Site& site);
+  void launch_packed(const Kernel& kernel, const LaunchRequest& request,
+                     backend::Arguments arguments, const Site& site);
 
   /// Memory that lasts until the construct's work has finished.
   std::byte* scratch(std::size_t bytes, backend::MemoryKind kind);
@@ -128,6 +128,7 @@ class Submission : Immovable {
   Mark finish();
 
  private:
+  [[nodiscard]] backend::Geometry geometry_of(const Kernel& kernel, LaunchRequest request) const;
   void route(OperationGroup group, bool may_run_on_caller);
   void start_stores();
   void send_stores() {

@@ -121,7 +121,7 @@ Address argument_for(const MapItem& item, std::span<const MapItem> items, Scratc
 void enqueue_region(const Kernel& kernel, const LaunchRequest& request, std::span<MapItem> items,
                     std::span<void*> arguments, const Site& site, DataEnvironment& data,
                     Submission& submission) {
-  const std::size_t launch_bytes = Submission::launch_bytes(kernel.traits);
+  const std::size_t launch_bytes = submission.launch_bytes(kernel, request);
   std::size_t all_private_bytes = 0;
   std::size_t room_as_stores = 0;
   for (const MapItem& item : items) {

@@ -11,17 +11,8 @@
 namespace sluice {
 namespace {
 
-/// `__omp_rtl_device_environment`, which the GPU's OpenMP library reads.
-struct DeviceEnvironment {
-  std::uint32_t debug_kind = 0;
-  std::uint32_t device_count = 0;
-  std::uint32_t device_number = 0;
-  std::uint32_t dynamic_shared_bytes = 0;
-  std::uint64_t clock_frequency = 1'000'000'000;
-  void* indirect_functions = nullptr;
-  std::uint64_t indirect_function_count = 0;
-  std::uint64_t hardware_parallelism = 0;
-};
+// Only Sluice's device library has this variable.
+constexpr const char* kRecordForEachTeam = "__sluice_record_for_each_team";
 
 unsigned priority_of(std::string_view symbol) {
   const std::string_view digits = symbol.substr(symbol.rfind('_') + 1);
@@ -31,12 +22,6 @@ unsigned priority_of(std::string_view symbol) {
 }
 
 }  // namespace
-
-/// An entry of the table that the GPU's OpenMP library searches, in order of host address.
-struct LoadedProgram::AddressPair {
-  Address host;
-  Address device;
-};
 
 LoadedProgram::LoadedProgram(const Program& program, Device& device, int device_count)
     : LoadedProgram(program, device, device_count, program.image_for(device.backend())) {}
@@ -55,7 +40,10 @@ LoadedProgram::LoadedProgram(const Program& program, Device& device, int device_
     resolve(program);
   });
   const bool may_print = image.may_print();
-  for (auto& [id, kernel] : kernels_) kernel.may_print = may_print;
+  for (auto& [id, kernel] : kernels_) {
+    kernel.may_print = may_print;
+    kernel.has_record_for_each_team = symbols_.contains(kRecordForEachTeam);
+  }
   if (program.requires_unified_memory) point_at_host_variables();
   describe_device(device_count, resolve_indirect(program));
   run_structors("init");
@@ -92,7 +80,7 @@ void LoadedProgram::point_at_host_variables() {
   submission.finish();
 }
 
-std::vector<LoadedProgram::AddressPair> LoadedProgram::resolve_indirect(const Program& program) {
+std::vector<AddressPair> LoadedProgram::resolve_indirect(const Program& program) {
   if (program.indirects.empty()) return {};
   std::vector<Address> on_device(program.indirects.size());
   Submission submission(device_, Submission::kBlocking);
@@ -124,19 +112,26 @@ void LoadedProgram::describe_device(int device_count, std::span<const AddressPai
   const auto& grid = device_.backend().description().grid;
   void* const address = module_->variable("__omp_rtl_device_environment");
   if (!grid || address == nullptr) return;
-  DeviceEnvironment environment{.device_count = static_cast<std::uint32_t>(device_count),
+  DeviceEnvironment environment{.debug_kind = 0,
+                                .device_count = static_cast<std::uint32_t>(device_count),
                                 .device_number = static_cast<std::uint32_t>(device_.number()),
                                 .dynamic_shared_bytes = options().shared_memory_bytes,
+                                .clock_frequency = 1'000'000'000,
+                                .indirect_functions = nullptr,
                                 .indirect_function_count = indirects.size(),
                                 .hardware_parallelism = grid->resident_warps};
   Submission submission(device_, Submission::kBlocking);
   if (const std::size_t bytes = indirects.size_bytes(); bytes > 0) {
-    environment.indirect_functions =
+    environment.indirect_functions = reinterpret_cast<AddressPair*>(
         indirect_table_.emplace(device_.memory().allocate(bytes, backend::MemoryKind::device))
-            .data();
+            .data());
     submission.upload_value(environment.indirect_functions, indirects.data(), bytes);
   }
   submission.upload_value(address, &environment, sizeof environment);
+  if (symbols_.contains(kRecordForEachTeam)) {
+    const std::uint32_t yes = 1;
+    submission.upload_value(module_->variable(kRecordForEachTeam), &yes, sizeof yes);
+  }
   submission.finish();
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "device/device.h"
+#include "device/environments.h"
 #include "device/kernel.h"
 #include "runtime/program.h"
 
@@ -36,8 +37,6 @@ class LoadedProgram : Immovable {
   [[nodiscard]] const std::vector<Variable>& variables() const { return variables_; }
 
  private:
-  struct AddressPair;
-
   LoadedProgram(const Program& program, Device& device, int device_count,
                 const backend::ElfImage& image);
   void resolve(const Program& program);

@@ -57,7 +57,8 @@ TEST(Geometry, FollowsTheOccupancy) {
 
 TEST(Geometry, GivesAReductionNoTeamThatSavesNoTurn) {
   const auto teams_for = [](std::uint64_t chunks) {
-    return grid_of({.mode = Mode::spmd, .reduction_bytes = 8192}, {.trip_count = chunks * 128}, {})
+    return grid_of({.mode = Mode::spmd, .record_bytes = 8, .records = 1024},
+                   {.trip_count = chunks * 128}, {})
         .first;
   };
   EXPECT_EQ(teams_for(1000), 1000U);

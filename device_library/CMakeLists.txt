@@ -1,0 +1,44 @@
+# The library is LLVM bitcode for any GPU from sm_70 on. Later compilers read clang 19's bitcode.
+find_program(SLUICE_DEVICE_COMPILER NAMES clang++-19 DOC "Clang 19, to build the device library")
+if(NOT SLUICE_DEVICE_COMPILER)
+  message(STATUS "Sluice: no clang++-19; building no device library")
+  return()
+endif()
+foreach(tool clang-offload-packager opt)
+  execute_process(COMMAND ${SLUICE_DEVICE_COMPILER} -print-prog-name=${tool}
+                  OUTPUT_VARIABLE ${tool} OUTPUT_STRIP_TRAILING_WHITESPACE)
+endforeach()
+
+# Compiled as one unit, so names in unnamed namespaces must differ between the files.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB headers CONFIGURE_DEPENDS *.h ../plugin/device/environments.h)
+list(TRANSFORM sources REPLACE "(.+)" "#include \"\\1\"\n" OUTPUT_VARIABLE includes)
+string(JOIN "" includes ${includes})
+file(CONFIGURE OUTPUT unit.cpp CONTENT "${includes}")
+
+file(STRINGS compile_flags.txt flags)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS compile_flags.txt)
+set(compile ${SLUICE_DEVICE_COMPILER} ${flags} ${SLUICE_WARNINGS} -O2 -c -emit-llvm unit.cpp)
+set(inputs ${sources} ${headers} compile_flags.txt)
+set(for_19 ${SLUICE_STAND_IN_DIR}/device/19)
+set(for_22 ${SLUICE_STAND_IN_DIR}/device/22)
+file(MAKE_DIRECTORY ${for_19} ${for_22})
+# LLVM 22 warns of any other layout, although this one differs only in types that are not used here.
+set(as_22 ${opt} --data-layout=e-p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64)
+
+# Without link-time optimisation, clang puts what each file needs of this into that file.
+add_custom_command(OUTPUT ${for_19}/library.bc ${for_22}/library.bc DEPENDS ${inputs}
+                   COMMAND ${compile} -DSLUICE_COPY_FOR_EACH_FILE -o ${for_19}/library.bc
+                   COMMAND ${as_22} ${for_19}/library.bc -o ${for_22}/library.bc)
+# The compilers' links ask for these names. Clang 19 expects its bitcode inside an object file.
+add_custom_command(
+  OUTPUT ${for_19}/libomptarget.devicertl.a ${for_22}/libompdevice.a DEPENDS ${inputs}
+  BYPRODUCTS 19.bc 19.image 19.o 22.bc
+  COMMAND ${compile} -o 19.bc
+  COMMAND ${clang-offload-packager} -o 19.image
+          --image=file=19.bc,triple=nvptx64-nvidia-cuda,arch=generic,kind=openmp
+  COMMAND ${SLUICE_DEVICE_COMPILER} -c -x c /dev/null -o 19.o -Xclang -fembed-offload-object=19.image
+  COMMAND ${CMAKE_AR} rcs ${for_19}/libomptarget.devicertl.a 19.o
+  COMMAND ${as_22} 19.bc -o 22.bc
+  COMMAND ${CMAKE_AR} rcS ${for_22}/libompdevice.a 22.bc)
+add_custom_target(sluice_device_library ALL DEPENDS ${for_19}/library.bc ${for_22}/libompdevice.a)

@@ -1,0 +1,99 @@
+// Loops with a static schedule.
+//
+// For `distribute parallel for`, clang gives each team chunks of one iteration for each thread, and
+// starts a parallel region for each chunk, with a reduction at its end. The library makes one
+// region of those, in which each thread still gets the same iterations:
+//
+// 1. `distribute` gives the team one range, from its first chunk to the end of the loop. The
+//    parallel region gets that range, and the library takes the chunks from it.
+// 2. Usually it *offers* all chunks to the inner loop at once. If the threads take turns at single
+//    iterations, as they do by default, that loop accepts: each thread strides over the whole grid.
+// 3. In any other case only the first chunk is run, and the region is run again for the next.
+#include "loops.h"
+
+namespace sluice {
+namespace {
+
+template <class Counter>
+using Signed = __make_signed(Counter);
+
+// Threads that stride over the grid take their counters that far past the loop's end. The compiled
+// loop compares without a sign, so a signed counter that wraps still ends it, and no loop gets near
+// the end of 64 bits. Only for the remaining type does the offer depend on the loop's length.
+template <class Counter>
+void make_offer(Range<Counter> loop, Unsigned<Counter> size) {
+  const bool fits_threads = size == gpu::threads();
+  if (fits_threads && !__is_same(Counter, uint32_t)) return set_loop(ThreadState::Loop::offered);
+  set_loop(ThreadState::Loop::combined);
+  const bool has_room = static_cast<uint64_t>(loop.last) + grid_threads() <= UINT32_MAX;
+  combined_chunk = fits_threads && has_room ? 0 : size;
+}
+
+template <class Counter>
+Share<Counter> share_for_team(Range<Counter> loop, ScheduleCode schedule, Unsigned<Counter> size) {
+  if (schedule.kind() != ScheduleCode::kDistributeChunked)
+    return share_evenly(loop, gpu::blocks(), gpu::block());
+  Share<Counter> share = share_in_turns(loop, size, gpu::blocks(), gpu::block());
+  // In this mode, `distribute` is always combined with a parallel loop.
+  if (state().mode != ThreadState::Mode::spmd) return share;
+  // Each thread has its own copy of a `lastprivate` variable, and only one of them is right.
+  share.has_last = share.has_last && (loop.count() - 1) % size % gpu::threads() == gpu::thread();
+  make_offer(loop, size);
+  // Hidden from the optimiser, which then sees that one stride ends the compiled loop.
+  const Counter first = gpu::opaque(share.chunk.first);
+  return {{first, loop.last}, stride_to_end(first, loop), share.has_last};
+}
+
+template <class Counter>
+Share<Counter> share_for_thread(Range<Counter> given, ScheduleCode schedule,
+                                Unsigned<Counter> size) {
+  const ThreadState self = state();
+  const bool has_chunks = schedule.kind() != ScheduleCode::kStatic;
+  if (is_combined(self) && has_chunks && size == 1) {
+    set_loop(ThreadState::Loop::begun);
+    const uint64_t parts = is_offer(self) ? grid_threads() : gpu::threads();
+    return share_in_turns(
+        given, 1, static_cast<Unsigned<Counter>>(smaller<uint64_t>(parts, ~Unsigned<Counter>{0})),
+        gpu::thread());
+  }
+  const Range<Counter> loop = required_part(given, self);
+  Share<Counter> share = has_chunks
+                             ? share_in_turns(loop, size, thread_count(self), thread_number(self))
+                             : share_evenly(loop, thread_count(self), thread_number(self));
+  if (!is_offer(self)) return share;
+  // No thread has a second chunk, but the compiled loop ends only behind the range it was given.
+  if (share.chunk.first > loop.last) share.chunk = given.piece(given.count(), 0);
+  share.stride = stride_to_end(share.chunk.first, given);
+  return share;
+}
+
+template <class Counter>
+void hand_over(const Share<Counter>& share, int32_t* has_last, Counter* first, Counter* last,
+               Signed<Counter>* stride) {
+  *has_last = share.has_last ? 1 : 0;
+  *first = share.chunk.first;
+  *last = share.chunk.last;
+  *stride = static_cast<Signed<Counter>>(share.stride);
+}
+
+}  // namespace
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define SLUICE_STATIC_INIT(name, share_for, Counter)                                          \
+  SLUICE_ENTRY void name(Location /*location*/, uint32_t /*thread*/, uint32_t schedule,       \
+                         int32_t* has_last, Counter* first, Counter* last,                    \
+                         Signed<Counter>* stride, Signed<Counter> /*step*/,                   \
+                         Signed<Counter> size) {                                              \
+    hand_over(share_for<Counter>({*first, *last}, ScheduleCode(schedule), valid_chunk(size)), \
+              has_last, first, last, stride);                                                 \
+  }
+#define SLUICE_STATIC_LOOPS(suffix, Counter)                                          \
+  SLUICE_STATIC_INIT(__kmpc_distribute_static_init_##suffix, share_for_team, Counter) \
+  SLUICE_STATIC_INIT(__kmpc_for_static_init_##suffix, share_for_thread, Counter)
+// NOLINTEND(bugprone-macro-parentheses)
+SLUICE_FOR_EACH_COUNTER(SLUICE_STATIC_LOOPS)
+
+SLUICE_ENTRY void __kmpc_for_static_fini(Location /*location*/, uint32_t /*thread*/) {}
+SLUICE_ENTRY void __kmpc_distribute_static_fini(Location /*location*/, uint32_t /*thread*/) {}
+
+}  // namespace sluice

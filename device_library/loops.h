@@ -1,0 +1,36 @@
+#pragma once
+
+#include "partition.h"
+#include "state.h"
+
+namespace sluice {
+
+/// The size of a combined loop's chunks, or zero if they are offered at once. Each thread writes
+/// the same value, and reads it later. It is apart from the thread's state so that that stays a
+/// constant.
+SLUICE_SHARED(uint64_t) combined_chunk;
+
+inline bool is_combined(ThreadState self) {
+  return self.loop == ThreadState::Loop::offered || self.loop == ThreadState::Loop::combined;
+}
+
+inline bool is_offer(ThreadState self) {
+  return self.loop == ThreadState::Loop::offered || (is_combined(self) && combined_chunk == 0);
+}
+
+inline uint64_t grid_threads() { return uint64_t{gpu::threads()} * gpu::blocks(); }
+
+/// What a worksharing loop has to run of the range that it was given: all of it, or only the first
+/// chunk if that range is an offer.
+template <class Counter>
+Range<Counter> required_part(Range<Counter> given, ThreadState self) {
+  return is_offer(self) ? given.piece(0, gpu::threads()) : given;
+}
+
+/// The compilers pass any value that the program has computed.
+template <class Signed>
+Unsigned<Signed> valid_chunk(Signed size) {
+  return size > 0 ? static_cast<Unsigned<Signed>>(size) : 1;
+}
+
+}  // namespace sluice
