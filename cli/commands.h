@@ -9,6 +9,11 @@ namespace sluice::cli {
 /// `trace_file` unless that is empty. Returns a shell's exit status if it cannot be started.
 int run(char* const* command, const std::string& trace_file);
 
+/// Whether `flags` takes that as an architecture.
+[[nodiscard]] bool is_architecture(const std::string& text);
+/// All that a compile or a link needs to use Sluice and its device library, as a shell reads it.
+[[nodiscard]] std::string flags(const std::string& compiler, const std::string& architecture);
+
 void print_machine_info(std::ostream& out);
 
 /// Returns whether the regions of the program or library would run on a device.

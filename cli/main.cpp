@@ -105,6 +105,39 @@ Exit status:
           }};
 }
 
+Command add_flags(CLI::App& app) {
+  CLI::App& parser = *app.add_subcommand(
+      "flags", "Print the options that build a program with Sluice and its device library");
+  describe(parser, "sluice flags --compiler CC --arch ARCH",
+           R"(The same options serve a compile and a link:
+  clang-19 -O2 $(sluice flags --compiler clang-19 --arch native) app.c -o app
+
+Exit status:
+  0  success
+  1  the compiler cannot be run or is not served, or the GPU is not
+  2  the command line is wrong)");
+  const auto compiler = std::make_shared<std::string>();
+  const auto architecture = std::make_shared<std::string>();
+  parser.add_option("--compiler", *compiler, "The command of clang 19, clang 22 or flang 22")
+      ->type_name("CC")
+      ->check(refuse_empty);
+  parser
+      .add_option("--arch", *architecture,
+                  "A GPU such as sm_90, native for this machine's, or host for the host device")
+      ->type_name("ARCH")
+      ->transform([](const std::string& value) { return CLI::detail::to_lower(value); });
+  return {&parser, [compiler, architecture] {
+            if (compiler->empty() || architecture->empty())
+              throw CLI::ValidationError("flags needs --compiler and --arch");
+            if (!is_architecture(*architecture)) {
+              throw CLI::ValidationError(concat("--arch: '", *architecture,
+                                                "' is not host, native, or a GPU such as sm_90"));
+            }
+            std::cout << flags(*compiler, *architecture) << '\n';
+            return 0;
+          }};
+}
+
 Command add_report(CLI::App& app) {
   CLI::App& parser = *app.add_subcommand(
       "report", "Say why a traced program's work did not overlap, and where its copies came from");
@@ -202,7 +235,7 @@ Exit status: 0 for success, 1 for an error, 2 for a wrong command line; some com
   app.group("Commands")->require_subcommand(0, 1)->allow_extras();
 
   Words program;
-  const std::array commands{add_run(app, program), add_info(app), add_report(app)};
+  const std::array commands{add_run(app, program), add_info(app), add_flags(app), add_report(app)};
   program = take_program(words, *app.get_subcommand("run"));
   try {
     return parse_and_execute(app, words, commands);

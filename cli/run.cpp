@@ -7,6 +7,7 @@
 #include <system_error>
 
 #include "cli/commands.h"
+#include "cli/installation.h"
 #include "support/error.h"
 
 namespace sluice::cli {
@@ -25,9 +26,7 @@ void prepend(const char* variable, const std::string& entry) {
 
 int run(char* const* command, const std::string& trace_file) {
   namespace fs = std::filesystem;
-  const fs::path folder =
-      (fs::read_symlink("/proc/self/exe").parent_path() / SLUICE_STAND_IN_FROM_BIN)
-          .lexically_normal();
+  const fs::path folder = stand_in_folder();
   const std::string library = folder / "libsluice.so";
   if (!fs::exists(library)) throw Error("the installation is incomplete: ", library, " is missing");
   if (library.find_first_of(":;") != std::string::npos) {

@@ -9,8 +9,10 @@ install(DIRECTORY ${SLUICE_STAND_IN_DIR} DESTINATION lib)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/sluice DESTINATION include)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION share/doc/sluice-offload)
 
-install(EXPORT SluiceTargets NAMESPACE Sluice:: FILE SluiceConfig.cmake
+install(EXPORT SluiceTargets NAMESPACE Sluice:: FILE SluiceTargets.cmake
         DESTINATION lib/cmake/Sluice)
+install(FILES ${CMAKE_CURRENT_LIST_DIR}/SluiceConfig.cmake
+        ${CMAKE_CURRENT_LIST_DIR}/SluiceOffload.cmake DESTINATION lib/cmake/Sluice)
 write_basic_package_version_file(${PROJECT_BINARY_DIR}/SluiceConfigVersion.cmake
                                  COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/SluiceConfigVersion.cmake DESTINATION lib/cmake/Sluice)

@@ -14,8 +14,9 @@ if(CUDAToolkit_FOUND)
   endif()
 endif()
 
+# OWN_LIBRARY takes Sluice's device library in place of LLVM's.
 function(sluice_add_offload_program name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "DEVICES;SOURCES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg OWN_LIBRARY "" "DEVICES;SOURCES")
   set(flags -fopenmp -fopenmp-version=52)
   set(triples)
   if(host IN_LIST arg_DEVICES)
@@ -24,11 +25,20 @@ function(sluice_add_offload_program name)
   if(cuda IN_LIST arg_DEVICES)
     list(APPEND triples nvptx64-nvidia-cuda)
     list(APPEND flags "SHELL:-Xopenmp-target=nvptx64-nvidia-cuda -march=${SLUICE_GPU_ARCH}"
-         --cuda-path=${SLUICE_CUDA_DIR} --libomptarget-nvptx-bc-path=${SLUICE_LLVM19_DIR}/lib
-         -Wno-unknown-cuda-version -Wno-unused-command-line-argument)
+         --cuda-path=${SLUICE_CUDA_DIR} -Wno-unknown-cuda-version -Wno-unused-command-line-argument)
+    if(arg_OWN_LIBRARY)
+      list(APPEND flags --config=${SLUICE_STAND_IN_DIR}/device/clang-19.cfg)
+    else()
+      list(APPEND flags --libomptarget-nvptx-bc-path=${SLUICE_LLVM19_DIR}/lib)
+    endif()
   endif()
   list(JOIN triples "," triples)
   add_executable(${name} ${arg_SOURCES})
+  if(arg_OWN_LIBRARY)
+    add_dependencies(${name} sluice_device_library)
+    set_property(SOURCE ${arg_SOURCES} APPEND PROPERTY OBJECT_DEPENDS
+                 ${SLUICE_STAND_IN_DIR}/device/19/library.bc)
+  endif()
   # Line tables only: with full debug information, clang does not optimise GPU code.
   target_compile_options(${name} PRIVATE ${flags} -fopenmp-targets=${triples} -gline-tables-only)
   target_link_options(${name} PRIVATE ${flags} -fopenmp-targets=${triples})

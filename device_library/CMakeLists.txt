@@ -22,7 +22,8 @@ set(compile ${SLUICE_DEVICE_COMPILER} ${flags} ${SLUICE_WARNINGS} -O2 -c -emit-l
 set(inputs ${sources} ${headers} compile_flags.txt)
 set(for_19 ${SLUICE_STAND_IN_DIR}/device/19)
 set(for_22 ${SLUICE_STAND_IN_DIR}/device/22)
-file(MAKE_DIRECTORY ${for_19} ${for_22})
+set(for_flang ${SLUICE_STAND_IN_DIR}/device/flang)
+file(MAKE_DIRECTORY ${for_19} ${for_22} ${for_flang})
 # LLVM 22 warns of any other layout, although this one differs only in types that are not used here.
 set(as_22 ${opt} --data-layout=e-p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64)
 
@@ -41,4 +42,19 @@ add_custom_command(
   COMMAND ${CMAKE_AR} rcs ${for_19}/libomptarget.devicertl.a 19.o
   COMMAND ${as_22} 19.bc -o 22.bc
   COMMAND ${CMAKE_AR} rcS ${for_22}/libompdevice.a 22.bc)
-add_custom_target(sluice_device_library ALL DEPENDS ${for_19}/library.bc ${for_22}/libompdevice.a)
+add_custom_command(OUTPUT ${for_flang}/libompdevice.a DEPENDS ${inputs} BYPRODUCTS flang.bc
+                   COMMAND ${compile} -DSLUICE_FOR_FLANG -o flang.bc
+                   COMMAND ${as_22} flang.bc -o flang.bc
+                   COMMAND ${CMAKE_AR} rcS ${for_flang}/libompdevice.a flang.bc)
+add_custom_target(sluice_device_library ALL
+                  DEPENDS ${for_19}/library.bc ${for_22}/libompdevice.a ${for_flang}/libompdevice.a)
+
+# Configuration files of the compilers, which `sluice flags` and `sluice_offload` name. Unlike
+# options on a command line, theirs may go unused, so the same ones serve a compile and a link.
+execute_process(COMMAND ${SLUICE_DEVICE_COMPILER} -print-resource-dir
+                OUTPUT_VARIABLE resources OUTPUT_STRIP_TRAILING_WHITESPACE)
+set(libomp_headers ${resources}/include)
+get_filename_component(libomp_folder ${resources}/../.. ABSOLUTE)
+foreach(name runtime clang-19 clang-22 flang-22)
+  configure_file(flags/${name}.cfg ${SLUICE_STAND_IN_DIR}/device/${name}.cfg @ONLY)
+endforeach()

@@ -47,8 +47,7 @@ class ScheduleCode {
   DEFINE(4, int32_t) DEFINE(4u, uint32_t) DEFINE(8, int64_t) DEFINE(8u, uint64_t)
 
 // The runtime writes these two, so they are weak: the optimiser may not assume their values.
-#define SLUICE_SET_BY_RUNTIME \
-  [[gnu::used, gnu::retain, gnu::weak, gnu::visibility("protected")]] inline
+#define SLUICE_SET_BY_RUNTIME [[gnu::used, gnu::retain, gnu::weak, gnu::visibility("protected")]]
 extern "C" {
 [[clang::loader_uninitialized]] SLUICE_SET_BY_RUNTIME sluice::DeviceEnvironment
     __attribute__((address_space(4))) __omp_rtl_device_environment;

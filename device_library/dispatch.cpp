@@ -3,6 +3,7 @@
 //
 // A GPU has no room for a record of each thread's progress. The compiled loop's own variables serve
 // instead: they hold the whole range before the first request, and the last chunk after that.
+// Their addresses are hidden from the optimiser, which otherwise takes each request for the first.
 #include "loops.h"
 #include "settings.h"
 
@@ -129,14 +130,15 @@ Range<uint64_t> next_chunk(Dispatch& loop, uint32_t threads, const Range<uint64_
 #define SLUICE_DISPATCH(suffix, Counter)                                                          \
   SLUICE_ENTRY void __kmpc_dispatch_init_##suffix(                                                \
       Location /*location*/, uint32_t /*thread*/, uint32_t schedule, Counter first, Counter last, \
-      __make_signed(Counter) /*step*/, __make_signed(Counter) size) {                             \
+      Signed<Counter> /*step*/, Signed<Counter> size) {                                           \
     begin_dispatch({static_cast<uint64_t>(first), static_cast<uint64_t>(last)},                   \
                    ScheduleCode(schedule), valid_chunk(size));                                    \
   }                                                                                               \
   SLUICE_ENTRY int32_t __kmpc_dispatch_next_##suffix(Location /*location*/, uint32_t /*thread*/,  \
                                                      int32_t* has_last, Counter* first,           \
                                                      Counter* last, void* /*stride*/) {           \
-    Range<uint64_t> chunk{static_cast<uint64_t>(*first), static_cast<uint64_t>(*last)};           \
+    Range<uint64_t> chunk{static_cast<uint64_t>(*gpu::opaque(first)),                             \
+                          static_cast<uint64_t>(*gpu::opaque(last))};                             \
     const bool has_chunk = continue_dispatch(chunk, *has_last);                                   \
     *first = static_cast<Counter>(chunk.first);                                                   \
     *last = static_cast<Counter>(chunk.last);                                                     \

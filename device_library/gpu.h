@@ -33,6 +33,8 @@ inline uint32_t blocks() { return static_cast<uint32_t>(__nvvm_read_ptx_sreg_nct
 
 /// For where all threads run the same instruction.
 inline void aligned_barrier() { __syncthreads(); }
+/// The same. Returns whether any thread passed true.
+inline bool aligned_voting_barrier(bool vote) { return __nvvm_bar0_or(vote ? 1 : 0) != 0; }
 /// For where they may be in different places, even within a warp.
 inline void divergent_barrier() { __nvvm_barrier_sync(0); }
 /// Like `divergent_barrier`, but never meets that one. Returns whether any thread passed true.
@@ -68,9 +70,9 @@ inline int64_t shuffle_down(uint32_t lanes, int64_t value, uint32_t distance,
 }
 
 /// The same value, about which the optimiser then knows nothing.
-template <class Number>
-Number opaque(Number value) {
-  if constexpr (sizeof value == sizeof(uint32_t)) {
+template <class Value>
+Value opaque(Value value) {
+  if constexpr (sizeof(Value) == sizeof(uint32_t)) {
     asm("" : "+r"(value));
   } else {
     asm("" : "+l"(value));

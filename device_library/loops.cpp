@@ -14,9 +14,6 @@
 namespace sluice {
 namespace {
 
-template <class Counter>
-using Signed = __make_signed(Counter);
-
 // Threads that stride over the grid take their counters that far past the loop's end. The compiled
 // loop compares without a sign, so a signed counter that wraps still ends it, and no loop gets near
 // the end of 64 bits. Only for the remaining type does the offer depend on the loop's length.

@@ -28,9 +28,9 @@ Range<Counter> required_part(Range<Counter> given, ThreadState self) {
 }
 
 /// The compilers pass any value that the program has computed.
-template <class Signed>
-Unsigned<Signed> valid_chunk(Signed size) {
-  return size > 0 ? static_cast<Unsigned<Signed>>(size) : 1;
+template <class Number>
+Unsigned<Number> valid_chunk(Number size) {
+  return size > 0 ? static_cast<Unsigned<Number>>(size) : 1;
 }
 
 }  // namespace sluice

@@ -35,9 +35,9 @@ AllocationHeader& header_of(void* memory) { return static_cast<AllocationHeader*
 
 }  // namespace
 
-// The optimiser replaces most of these calls by ordinary variables, but only until they are
-// inlined.
-SLUICE_LONG_ENTRY void* __kmpc_alloc_shared(size_t bytes) {
+// The optimiser replaces most of these calls by ordinary variables before they are inlined. It can
+// still do so afterwards where only `malloc` and `free` are left.
+SLUICE_ENTRY void* __kmpc_alloc_shared(size_t bytes) {
   const size_t units = bytes > 0 ? ((bytes - 1) / kStackAlignment) + 1 : 1;
   if (has_stack(state())) {
     const size_t height = stack_heights[own_stack()];
@@ -49,7 +49,8 @@ SLUICE_LONG_ENTRY void* __kmpc_alloc_shared(size_t bytes) {
   return take_from_heap(units * kStackAlignment);
 }
 
-SLUICE_LONG_ENTRY void __kmpc_free_shared(void* memory, size_t /*bytes*/) {
+SLUICE_ENTRY void __kmpc_free_shared(void* memory, size_t /*bytes*/) {
+  if (!has_stack(state())) return free(memory);
   const uintptr_t offset =
       reinterpret_cast<uintptr_t>(memory) - reinterpret_cast<uintptr_t>(own_stack_bytes());
   if (offset >= kStackBytes) return free(memory);

@@ -9,6 +9,16 @@ namespace {
 /// A region's code takes two pointers to thread numbers, and then each argument by itself.
 using Body = void (*)();
 
+// Flang cannot inline the library, and passes all variables in one structure. A call with many
+// arguments would then cost each of its kernels all registers.
+#ifdef SLUICE_FOR_FLANG
+constexpr int64_t kMostPassed = 1;
+constexpr const char* kTooMany = "flang has linked GPU code that clang compiled with -foffload-lto";
+#else
+constexpr int64_t kMostPassed = kMostArguments;
+constexpr const char* kTooMany = "a parallel region uses more than 64 variables from outside";
+#endif
+
 struct Region {
   Body body;
   Wrapper wrapper;
@@ -34,6 +44,19 @@ template <int64_t... Count>
 [[gnu::always_inline]] void call(const Region& region, Indices<int64_t, Count...> /*all*/) {
   static_cast<void>(
       ((region.count == Count && (call_with(region, IndicesBelow<Count>()), true)) || ...));
+}
+
+/// The same function, since the arguments are aligned. The optimiser sees that only after inlining.
+/// Otherwise it would move the code of all regions into the entry point, and one nested region
+/// would then keep that from being inlined into any kernel of the file.
+/// A link inlines only once, and so needs that help.
+Body until_inlined(Body body, [[maybe_unused]] void** arguments) {
+#ifdef SLUICE_COPY_FOR_EACH_FILE
+  return reinterpret_cast<Body>(reinterpret_cast<char*>(body) +
+                                (reinterpret_cast<uintptr_t>(arguments) & 1U));
+#else
+  return body;
+#endif
 }
 
 uint32_t choose_size(ThreadState outside, const Region& region, int32_t requested) {
@@ -82,7 +105,7 @@ ThreadState state_inside(ThreadState outside, uint32_t size) {
       // NOLINTEND(performance-no-int-to-ptr)
     }
     set_state(inside);
-    call(region, IndicesBelow<kMostArguments + 1>());
+    call(region, IndicesBelow<kMostPassed + 1>());
     if (!has_chunks || (offers_all && state().loop == ThreadState::Loop::begun)) return;
     const uintptr_t stride = saturated_product<uintptr_t>(size, gpu::blocks());
     if (stride >= rest.count()) return;
@@ -118,9 +141,8 @@ SLUICE_ENTRY void __kmpc_parallel_60(Location /*location*/, uint32_t /*thread*/,
                                      int32_t requested, int32_t /*binding*/, Body body,
                                      Wrapper wrapper, void** arguments, int64_t count,
                                      int32_t is_strict) {
-  if (count > kMostArguments)
-    gpu::fail("a parallel region uses more than 64 variables from outside");
-  const Region region{body, wrapper, arguments, count};
+  if (count > kMostPassed) gpu::fail(kTooMany);
+  const Region region{until_inlined(body, arguments), wrapper, arguments, count};
   const ThreadState outside = state();
   const uint32_t size = condition != 0 ? choose_size(outside, region, requested) : 1;
   if (is_strict != 0 && condition != 0 && size != static_cast<uint32_t>(requested))

@@ -6,8 +6,20 @@
 /// needs a GPU, so the unit tests check it on the host.
 namespace sluice {
 
+template <unsigned Bytes>
+struct CounterTypes {
+  using Signed = int64_t;
+  using Unsigned = uint64_t;
+};
+template <>
+struct CounterTypes<sizeof(int32_t)> {
+  using Signed = int32_t;
+  using Unsigned = uint32_t;
+};
 template <class Counter>
-using Unsigned = __make_unsigned(Counter);
+using Signed = typename CounterTypes<sizeof(Counter)>::Signed;
+template <class Counter>
+using Unsigned = typename CounterTypes<sizeof(Counter)>::Unsigned;
 
 template <class Number>
 constexpr Number smaller(Number one, Number other) {

@@ -6,9 +6,6 @@
 
 namespace sluice {
 
-/// Thread 0 writes it before a barrier.
-SLUICE_SHARED(bool) is_last_team;
-
 namespace {
 
 using List = void*;
@@ -96,16 +93,13 @@ SLUICE_ENTRY int32_t __kmpc_nvptx_teams_reduce_nowait_v2(Location /*location*/, 
   if (gpu::blocks() > record_count && __sluice_record_for_each_team == 0)
     gpu::fail("a reduction across so many teams needs Sluice as the program's runtime");
 
-  // The other threads can help only if each has variables of its own.
+  // The other threads help if they are all here, each with variables of its own.
   ThreadState self = outside;
   if (self.level == 0 && self.mode == ThreadState::Mode::spmd) self.team = ThreadState::Team::block;
+  if (self.team != ThreadState::Team::block) self.team = ThreadState::Team::alone;
   if (self.is_alone() && !is_leader) return 0;
   bool is_last = is_leader && store_record(records, list, store);
-  if (!self.is_alone()) {
-    if (is_leader) is_last_team = is_last;
-    team_barrier(self);
-    is_last = is_last_team;
-  }
+  if (!self.is_alone()) is_last = gpu::aligned_voting_barrier(is_last);
   if (is_last) {
     gpu::fence_device();
     const uint32_t holders = smaller(thread_count(self), gpu::blocks());

@@ -63,10 +63,11 @@ SLUICE_ENTRY void omp_get_schedule(uint32_t* kind, int* chunk) {
 SLUICE_ENTRY int omp_get_team_num() { return as_int(gpu::block()); }
 SLUICE_ENTRY int omp_get_num_teams() { return as_int(gpu::blocks()); }
 
-// A kernel's teams and threads are fixed at its launch, and so is all that follows.
-SLUICE_ENTRY int omp_get_max_teams() { return omp_get_num_teams(); }
+// A kernel's teams and threads are fixed at its launch, so these settings cannot be changed.
+// The two limits are zero, which stands for none.
+SLUICE_ENTRY int omp_get_max_teams() { return 0; }
 SLUICE_ENTRY void omp_set_num_teams(int /*count*/) {}
-SLUICE_ENTRY int omp_get_teams_thread_limit() { return omp_get_thread_limit(); }
+SLUICE_ENTRY int omp_get_teams_thread_limit() { return 0; }
 SLUICE_ENTRY void omp_set_teams_thread_limit(int /*count*/) {}
 SLUICE_ENTRY int omp_get_dynamic() { return 0; }
 SLUICE_ENTRY void omp_set_dynamic(int /*is_on*/) {}

@@ -3,17 +3,19 @@
 #include "abi.h"
 #include "gpu.h"
 
-// Without link-time optimisation, each object file gets a copy of the library. `used` keeps the
-// compiler from making the variables private to that copy, so the linker merges them.
-// It also keeps the entry points that the optimiser may add calls of, once the copy has been made.
+// Without link-time optimisation, each object file gets what it needs of the library, as a private
+// copy. Variables that are retained and weak stay public, so the linker merges them. Entry points
+// are retained if the optimiser may add calls of them once the copy has been made.
 #ifdef SLUICE_COPY_FOR_EACH_FILE
-#define SLUICE_LINKAGE [[gnu::used, gnu::retain]] inline
-#define SLUICE_OPTIMISER_ENTRY SLUICE_ENTRY SLUICE_LINKAGE
+#define SLUICE_LINKAGE [[gnu::used, gnu::retain, gnu::weak]]
+#define SLUICE_OPTIMISER_ENTRY SLUICE_ENTRY [[gnu::used, gnu::retain]] inline
 #else
-#define SLUICE_LINKAGE inline
+#define SLUICE_LINKAGE [[gnu::weak]]
 #define SLUICE_OPTIMISER_ENTRY SLUICE_ENTRY
 #endif
-/// A variable in the block's shared memory. Only kernels that use it have room for it.
+/// A variable in the block's shared memory. Only kernels that use it have room for it. The
+/// optimiser may give a reader the value that it would itself have written, so all threads must
+/// agree on that.
 #define SLUICE_SHARED(Type) \
   [[clang::loader_uninitialized]] SLUICE_LINKAGE Type __attribute__((address_space(3)))
 

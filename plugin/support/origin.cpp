@@ -28,6 +28,14 @@ std::string_view field(const char* text, int index) {
   return rest == "unknown" ? std::string_view{} : rest;
 }
 
+/// Which field of a mapped item's name has its file. Clang puts the expression first, and flang the
+/// file; a Fortran name has neither a dot nor a slash.
+int file_field(const char* name) {
+  constexpr auto kNowhere = std::string_view::npos;
+  return field(name, 0).find('.') != kNowhere && field(name, 1).find_first_of("./") == kNowhere ? 0
+                                                                                                : 1;
+}
+
 std::string demangled(const std::string& symbol) {
   if (!symbol.starts_with("_Z")) return symbol;
   const std::unique_ptr<char, decltype(&std::free)> text(
@@ -77,14 +85,16 @@ std::string Site::describe() const {
 }
 
 std::string expression_in(const char* name) {
-  return name != nullptr && *name != ';' ? demangled(name) : std::string(field(name, 0));
+  return name != nullptr && *name != ';' ? demangled(name)
+                                         : std::string(field(name, 1 - file_field(name)));
 }
 
 std::string describe_memory(const char* name, const void* begin, std::size_t bytes) {
   std::string extent = concat(bytes, " bytes at ", begin);
   const std::string expression = expression_in(name);
   if (expression.empty()) return extent;
-  if (*name == ';') extent += concat(", declared at ", field(name, 1), ':', field(name, 2));
+  if (*name == ';')
+    extent += concat(", declared at ", field(name, file_field(name)), ':', field(name, 2));
   return concat('\'', expression, "' (", extent, ')');
 }
 

@@ -6,6 +6,8 @@ set(SLUICE_CLANG22_DIR ${PROJECT_BINARY_DIR}/toolchain/clang-22 CACHE PATH
     "Has include/omp.h of clang 22; tools/setup makes it")
 set(SLUICE_CUDA12_DIR "" CACHE PATH "A CUDA 12 toolkit, to test the images of its ptxas as well")
 
+set(only_device_library False)
+
 # The compiler flags for a device are in `flags_<device>_<clang>`. Further ones may follow.
 function(offload_flags result clang device)
   set(flags ${flags_${device}_${clang}} ${ARGN} -L${SLUICE_LLVM19_DIR}/lib)
@@ -34,24 +36,31 @@ endfunction()
 
 if(cuda IN_LIST SLUICE_OFFLOAD_DEVICES)
   set(gpu_flags --offload-arch=${SLUICE_GPU_ARCH} -Wno-unknown-cuda-version)
-  set(flags_cuda_19 ${gpu_flags} --libomptarget-nvptx-bc-path=${SLUICE_LLVM19_DIR}/lib)
+  set(with_llvms ${gpu_flags} --libomptarget-nvptx-bc-path=${SLUICE_LLVM19_DIR}/lib)
+  set(with_sluices ${gpu_flags} --config=${SLUICE_STAND_IN_DIR}/device/clang-19.cfg)
+  # Debian's clang 22 has no other device library.
+  set(flags_cuda_22 ${gpu_flags} --config=${SLUICE_STAND_IN_DIR}/device/clang-22.cfg)
+  set(toolkit --cuda-path=${SLUICE_CUDA_DIR})
 
-  # Debian's clang 22 has no GPU device library. That of 19 serves, given one more entry point.
-  set(folder ${CMAKE_CURRENT_BINARY_DIR}/device-library-22)
-  set(library_19 ${SLUICE_LLVM19_DIR}/lib/libomptarget-nvptx-${SLUICE_GPU_ARCH}.bc)
-  file(MAKE_DIRECTORY ${folder})
-  add_custom_command(
-    OUTPUT ${folder}/libompdevice.a DEPENDS parallel_60.ll ${library_19}
-    COMMAND llvm-link-22 --suppress-warnings ${library_19}
-            ${CMAKE_CURRENT_SOURCE_DIR}/parallel_60.ll -o libomptarget-nvptx.bc
-    COMMAND llvm-ar-22 rcs libompdevice.a libomptarget-nvptx.bc
-    WORKING_DIRECTORY ${folder})
-  add_custom_target(device_library_22 ALL DEPENDS ${folder}/libompdevice.a)
-  set(flags_cuda_22 ${gpu_flags} -Wno-linker-warnings
-      --libomptarget-nvptx-bc-path=${folder}/libomptarget-nvptx.bc -Xoffload-linker -L${folder})
+  set(flags_cuda_19 ${with_sluices})
+  add_suite(clang19-sluice-cuda 19 22 cuda ${toolkit})
+  # These have only the tests of the device library. The line tables keep the PTX in the image, so
+  # the simulated driver can run it.
+  if(NOT SLUICE_SANITIZE)
+    set(only_device_library True)
+    foreach(clang 19 22)
+      foreach(variant O0 O3 lto)
+        string(REPLACE lto "O2;-foffload-lto" options ${variant})
+        add_suite(clang${clang}-${variant}-cuda ${clang} ${clang} cuda ${toolkit} -${options}
+                  -gline-tables-only)
+      endforeach()
+    endforeach()
+    set(only_device_library False)
+  endif()
 
-  add_suite(clang19-cuda 19 22 cuda --cuda-path=${SLUICE_CUDA_DIR})
-  add_suite(clang22-cuda 22 19 cuda --cuda-path=${SLUICE_CUDA_DIR})
+  set(flags_cuda_19 ${with_llvms})
+  add_suite(clang19-cuda 19 22 cuda ${toolkit})
+  add_suite(clang22-cuda 22 19 cuda ${toolkit})
   if(SLUICE_CUDA12_DIR)
     add_suite(clang19-ptxas12-cuda 19 22 cuda --cuda-path=${SLUICE_CUDA12_DIR})
   endif()

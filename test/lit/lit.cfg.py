@@ -13,17 +13,30 @@ runs = int(lit_config.params.get("repeat", 1)) if "run" in steps else 0
 config.test_format = BuildThenRun(build="build" in steps, runs=runs)
 config.suffixes = [".c", ".cpp", ".test"]
 config.excludes = ["Inputs", "include"]
+if config.only_device_library:
+    config.excludes += set(os.listdir(config.test_source_root)) - {"device_library"}
+    config.available_features.add(config.name.split("-")[1])
+else:
+    config.excludes.append("device_library")
 
 sluice = config.tree / "bin/sluice"
 stand_in = config.tree / "lib/sluice"
 cuda = config.cuda_dir
 backend = "host" if config.device == "host" else "cuda"
 
+is_simulated = config.device == "simulated"
 if config.device == "cuda" and "run" in steps and not config.bundled:
     info = subprocess.run([sluice, "info"], capture_output=True, text=True, env={**os.environ})
     config.unsupported = "" if ", sm_" in info.stdout else "there is no GPU"
     if config.unsupported and "require_gpu" in lit_config.params:
         lit_config.fatal(f"Sluice finds no GPU for {config.name}:\n{info.stdout}{info.stderr}")
+    if config.unsupported and config.only_device_library:
+        config.unsupported = ""
+        is_simulated = True
+        config.available_features.add("interpreted")
+
+if config.only_device_library and "max_queues" in lit_config.params:
+    config.unsupported = "the device library does not depend on the queues"
 
 config.available_features.update([config.device, f"clang-{config.clang}"])
 if backend == "cuda":
@@ -47,7 +60,7 @@ if "CUDA_VISIBLE_DEVICES" in os.environ:
 library_folders = list(filter(None, [os.environ.get("LD_LIBRARY_PATH")]))
 # Programs for a GPU link with this driver too, since NVIDIA's Python packages have no stub.
 driver_folder = str(config.tree / "test/simulated_cuda")
-if config.device == "simulated":
+if is_simulated:
     library_folders.insert(0, driver_folder)
     config.environment["LD_LIBRARY_PATH"] = os.pathsep.join(library_folders)
 library_path = os.pathsep.join([str(stand_in), *library_folders])
@@ -92,6 +105,11 @@ if config.device == "cuda":
 # By default nothing runs ahead on the host device, or beside a sanitizer's own foreign code.
 run_ahead = "always" if config.device == "host" or config.sanitizers else "auto"
 without_images = f"{common} -O1 {config.plain_flags} -L{stand_in} -lsluice"
+flang = (
+    f"env PATH={cuda}/bin:$PATH REAL_PTXAS={cuda}/bin/ptxas flang-22 -fopenmp-version=52 "
+    f"$({sluice} flags --compiler flang-22 --arch {config.gpu_arch}) -gline-directives-only "
+    f"-Xoffload-linker --cuda-path={config.test_source_root}/device_library/Inputs/toolkit"
+)
 config.substitutions += [
     (
         "%cc_gpu",
@@ -103,6 +121,7 @@ config.substitutions += [
         "%cxx_via_llvm",
         f"clang++-{config.clang} -O2 -foffload-via-llvm {config.offload_flags}",
     ),
+    ("%flang", flang),
     ("%other_cc", f"clang-{config.other_clang} {common} {config.other_offload_flags}"),
     ("%cc", f"clang-{config.clang} {common} {config.offload_flags}"),
     ("%cxx", f"clang++-{config.clang} -std=c++20 {common} {config.offload_flags}"),
@@ -121,6 +140,7 @@ config.substitutions += [
     ("%{tree}", str(config.tree)),
     ("%{source}", str(config.source)),
     ("%{cuda}", cuda),
+    ("%{gpu}", config.gpu_arch),
     ("%{libomp}", f"-L{config.llvm}/lib"),
     ("%{cmake}", config.cmake),
     ("%{random_programs}", str(random_programs)),

@@ -1,5 +1,5 @@
 # The driver has a folder of its own, so that only a program that names it finds it.
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp ptx/*.cpp)
 add_library(simulated_cuda SHARED ${sources})
 set_target_properties(simulated_cuda PROPERTIES OUTPUT_NAME cuda SOVERSION 1
                       LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}

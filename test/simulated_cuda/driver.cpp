@@ -108,6 +108,8 @@ void shuffle(std::chrono::microseconds longest) {
   std::this_thread::sleep_for(delay);
 }
 
+std::uint64_t shuffle_seed() { return shuffling ? (*shuffling)() : 0; }
+
 bool is_shut_down() { return phase == Phase::shut_down; }
 
 void require_usable() {

@@ -4,6 +4,7 @@
 
 #include <chrono>
 #include <condition_variable>
+#include <cstdint>
 #include <map>
 #include <memory>
 #include <type_traits>
@@ -48,6 +49,9 @@ void happens_after(const void* point);
 
 /// Under SLUICE_SHUFFLE, now and then gives up the lock for a random time of at most `longest`.
 void shuffle(std::chrono::microseconds longest);
+
+/// Under SLUICE_SHUFFLE a random number, and otherwise zero.
+std::uint64_t shuffle_seed();
 
 /// Whether the exit handler has begun.
 bool is_shut_down();

@@ -118,19 +118,23 @@ void catch_crashes() {
 
 }  // namespace
 
-void run_kernel(Code code, std::span<void* const> arguments, std::size_t shared_bytes,
-                const DeviceEnvironment& environment) {
+void run_as_kernel(const std::function<void()>& run) {
   static std::once_flag catching;
   std::call_once(catching, catch_crashes);
-  std::vector<std::byte> shared_memory(shared_bytes);
   sigjmp_buf here;
   const int signal = sigsetjmp(here, 0);
   if (signal == 0) {
     way_out = &here;
-    call_as({&environment, shared_memory}, code, arguments);
+    run();
   }
   way_out = nullptr;
   require(signal == 0, signal == SIGILL ? CUDA_ERROR_LAUNCH_FAILED : CUDA_ERROR_ILLEGAL_ADDRESS);
+}
+
+void run_kernel(Code code, std::span<void* const> arguments, std::size_t shared_bytes,
+                const DeviceEnvironment& environment) {
+  std::vector<std::byte> shared_memory(shared_bytes);
+  run_as_kernel([&] { call_as({&environment, shared_memory}, code, arguments); });
 }
 
 Code device_library_function(std::string_view name, void* twin) {

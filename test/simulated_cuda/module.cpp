@@ -1,5 +1,6 @@
 #include "module.h"
 
+#include <cstdio>
 #include <cstring>
 #include <map>
 #include <optional>
@@ -9,6 +10,7 @@
 #include "device.h"
 #include "kernel.h"
 #include "memory.h"
+#include "ptx/grid.h"
 #include "twin.h"
 
 using namespace simulated;
@@ -21,6 +23,7 @@ constexpr int kStaticSharedBytes = 1040;
 struct Module {
   Context* context = nullptr;
   std::optional<Twin> twin;
+  std::optional<ptx::Program> program;  // Of a real cubin, whose functions are `ptx::Function`s.
   std::map<std::string, Twin::Symbol> symbols;
   std::map<std::string, CUfunction> functions;
   DeviceEnvironment environment{};
@@ -28,7 +31,8 @@ struct Module {
 
 struct Function {
   std::weak_ptr<Module> module;
-  Code code = nullptr;
+  void* code = nullptr;
+  int most_threads = kMostThreads;
   int most_dynamic_bytes = kUsualSharedBytes - kStaticSharedBytes;
 };
 
@@ -48,7 +52,7 @@ void store_kernel(const std::uint64_t* words, const std::uint64_t* end) {
   }
 }
 
-/// PTX is not emulated, but the kernels that Sluice has in that form have twins here.
+/// The kernels that Sluice loads as text have twins here, which are much quicker.
 void read_ptx(const char* text, Module& module) {
   const auto offer = [&](const std::string& name, auto* code) {
     if (std::strstr(text, (".entry " + name + '(').c_str()) == nullptr) return;
@@ -65,6 +69,33 @@ void load_twin(const void* image, Module& module) {
   module.symbols = module.twin.emplace(image).symbols();
   module.symbols["__omp_rtl_device_environment"] = {&module.environment, sizeof module.environment,
                                                     false};
+}
+
+void load_cubin(const void* image, Module& module) {
+  try {
+    ptx::link(image, module.program.emplace());
+  } catch (const ptx::Fault& fault) {
+    std::fprintf(stderr, "simulated GPU: %s\n", fault.what());
+    throw Failure{CUDA_ERROR_NO_BINARY_FOR_GPU};
+  }
+  for (const auto& [name, symbol] : module.program->symbols) {
+    if (symbol.address.base == ptx::Base::none)
+      module.symbols[name] = {ptx::at(symbol.address.number), symbol.bytes,
+                              symbol.function != nullptr};
+  }
+}
+
+void interpret(const ptx::Launch& launch, std::uint64_t seed) {
+  bool has_failed = false;
+  run_as_kernel([&] {
+    try {
+      ptx::run(launch, seed);
+    } catch (const ptx::Fault& fault) {
+      std::fprintf(stderr, "simulated GPU: in %s: %s\n", launch.kernel.name.c_str(), fault.what());
+      has_failed = true;
+    }
+  });
+  require(!has_failed, CUDA_ERROR_LAUNCH_FAILED);
 }
 
 const Twin::Symbol& symbol_of(const Module& module, const char* name, bool is_function) {
@@ -97,22 +128,31 @@ Work simulated::kernel_work(const CUDA_KERNEL_NODE_PARAMS& launch, const Context
   const auto function = Functions::get(launch.func);
   require(function->module.lock()->context == &context, CUDA_ERROR_INVALID_HANDLE);
   const std::size_t threads = std::size_t{launch.blockDimX} * launch.blockDimY * launch.blockDimZ;
-  require(threads > 0 && threads <= kMostThreads);
+  require(threads > 0 && std::cmp_less_equal(threads, function->most_threads));
   require(launch.gridDimX > 0 && launch.gridDimY > 0 && launch.gridDimZ > 0);
   require(std::cmp_less_equal(launch.sharedMemBytes, function->most_dynamic_bytes));
-  return {[function, words = words_of(launch), shared_bytes = launch.sharedMemBytes] {
+  return {[function, launch, words = words_of(launch), seed = shuffle_seed()] {
     const Module* module = nullptr;
     {
       const Locked locked;
       module = function->module.lock().get();  // To unload it waits for this launch.
     }
     require(module != nullptr, CUDA_ERROR_ILLEGAL_ADDRESS);  // A graph has outlived it.
-    if (function->code == reinterpret_cast<Code>(store_kernel)) {
+    if (function->code == reinterpret_cast<void*>(store_kernel)) {
       const auto* const first = reinterpret_cast<const std::uint64_t*>(words.data());
       store_kernel(first, first + words.size());
-      return;
+    } else if (module->program) {
+      interpret({*module->program,
+                 *static_cast<const ptx::Function*>(function->code),
+                 {launch.gridDimX, launch.gridDimY, launch.gridDimZ},
+                 {launch.blockDimX, launch.blockDimY, launch.blockDimZ},
+                 launch.sharedMemBytes,
+                 std::as_bytes(std::span(words))},
+                seed);
+    } else {
+      run_kernel(reinterpret_cast<Code>(function->code), words, launch.sharedMemBytes,
+                 module->environment);
     }
-    run_kernel(function->code, words, shared_bytes, module->environment);
   }};
 }
 
@@ -122,10 +162,12 @@ CUresult cuModuleLoadData(CUmodule* handle, const void* image) {
     module->context = &Context::current();
     module->context->wait_for_all();
     const auto* const text = static_cast<const char*>(image);
-    if (std::strncmp(text, ELFMAG, SELFMAG) == 0) {
+    if (std::strncmp(text, ELFMAG, SELFMAG) != 0) {
+      read_ptx(text, *module);
+    } else if (static_cast<const Elf64_Ehdr*>(image)->e_type == ET_DYN) {
       load_twin(image, *module);
     } else {
-      read_ptx(text, *module);
+      load_cubin(image, *module);
     }
     *handle = Modules::add(module);
   });
@@ -150,9 +192,12 @@ CUresult cuModuleGetFunction(CUfunction* handle, CUmodule module_handle, const c
   return call([&] {
     Context::current();
     const auto module = Modules::get(module_handle);
-    const auto code = reinterpret_cast<Code>(symbol_of(*module, name, true).address);
+    Function function{module, symbol_of(*module, name, true).address};
+    if (module->program)
+      function.most_threads =
+          static_cast<int>(static_cast<ptx::Function*>(function.code)->most_threads);
     if (!module->functions.contains(name)) {
-      module->functions[name] = Functions::add(std::make_shared<Function>(Function{module, code}));
+      module->functions[name] = Functions::add(std::make_shared<Function>(function));
       module->context->wait_for_all();
     }
     *handle = module->functions[name];
@@ -176,7 +221,7 @@ CUresult cuFuncGetAttribute(int* value, CUfunction_attribute attribute, CUfuncti
     const auto function = Functions::get(handle);
     switch (attribute) {
       case CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK:
-        *value = kMostThreads;
+        *value = function->most_threads;
         break;
       case CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES:
         *value = kStaticSharedBytes;

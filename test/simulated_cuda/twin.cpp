@@ -18,8 +18,7 @@ namespace {
 std::vector<std::byte> copy_as_x86_64(const void* image) {
   Elf64_Ehdr header;
   std::memcpy(&header, image, sizeof header);
-  const bool is_real_cubin = header.e_type != ET_DYN;
-  require(header.e_machine == EM_CUDA && !is_real_cubin, CUDA_ERROR_NO_BINARY_FOR_GPU);
+  require(header.e_machine == EM_CUDA, CUDA_ERROR_NO_BINARY_FOR_GPU);
   const auto* const begin = static_cast<const std::byte*>(image);
   std::vector copy(begin, begin + header.e_shoff + (header.e_shnum * sizeof(Elf64_Shdr)));
   header.e_machine = EM_X86_64;

@@ -66,6 +66,14 @@ TEST(Geometry, GivesAReductionNoTeamThatSavesNoTurn) {
   EXPECT_EQ(teams_for(2700), 900U);
 }
 
+TEST(ReductionRecords, AreOneForEachTeamOnlyWithSluicesLibrary) {
+  Kernel kernel{.function = {}, .traits = {.record_bytes = 8, .records = 1024}};
+  EXPECT_EQ(kernel.reduction_bytes({.teams = {5000, 1, 1}}), 8U * 1024);
+  kernel.has_record_for_each_team = true;
+  EXPECT_EQ(kernel.reduction_bytes({.teams = {5000, 1, 1}}), 8U * 5000);
+  EXPECT_EQ(kernel.reduction_bytes({.teams = {2, 1, 1}}), 8U * 1024);  // For a mixed image.
+}
+
 TEST(Geometry, ObeysClausesAndLimits) {
   EXPECT_EQ(grid(Mode::spmd, {.threads = {512}, .trip_count = 1000}, 512), Grid(2, 512));
   EXPECT_EQ(grid(Mode::spmd, {.teams = {7}, .threads = {4096}}, 0), Grid(7, 1024));

@@ -25,5 +25,17 @@ TEST(Site, SurvivesTextsThatAreCutShort) {
   EXPECT_EQ((Site{.construct = "target", .location = ";a.c"}).describe(), "target at a.c:");
 }
 
+TEST(ItemName, IsReadInEitherCompilersOrder) {
+  const auto described = [](const char* name) {
+    const std::string text = describe_memory(name, nullptr, 8);
+    return expression_in(name) + text.substr(text.find(','));
+  };
+  EXPECT_EQ(described(";grid.f;main.c;4;9;;"), "grid.f, declared at main.c:4)");
+  EXPECT_EQ(described(";v.data;/usr/include/vector;4;9;;"),
+            "v.data, declared at /usr/include/vector:4)");
+  EXPECT_EQ(described(";/src/heat.f90;u(1:n);2;15;;"), "u(1:n), declared at /src/heat.f90:2)");
+  EXPECT_EQ(expression_in(";heat.F;unknown;1;1;;"), "");
+}
+
 }  // namespace
 }  // namespace sluice::test

@@ -46,6 +46,7 @@ SUITES = {
     "interop": "Interop",
     "linalg": "Linear algebra",
     "large": "Large regions",
+    "library": "With Sluice's device library",
     "startup": "An empty program",
     "sweep": "The shortest task at 50% efficiency",
     "host": "The host device",
@@ -79,6 +80,12 @@ def linalg(name: str, factor: float | None, by_hand: str | None, argument: str =
         Goal(factor, "hand") if factor else None,
         runs_on_llvm=False,
     )
+
+
+def own_library(programs: str, name: str, factor: float) -> Case:
+    by_hand = Command(f"{programs}_limit", name)
+    openmp = Command(f"{programs}_own_bench", name)
+    return Case("library", name, openmp, by_hand, Goal(factor, "hand"), runs_on_llvm=False)
 
 
 def against_llvm(suite: str, name: str, command: Command, by_hand: Command | None = None) -> Case:
@@ -129,6 +136,9 @@ CASES = [
         against_llvm("large", name, Command("large_bench", name), Command("large_limit", name))
         for name in ("triad", "reduction", "stencil_2d", "medium_map", "large_map")
     ),
+    own_library("large", "reduction", 1.4),
+    *(own_library("large", name, 1.2) for name in ("triad", "stencil_2d")),
+    *(own_library("models", name, 1) for name in ("hydro", "gradients", "wavefront")),
     *(
         against_llvm("startup", name, Command("startup_bench_cuda"))
         for name in ("process", "resident")
