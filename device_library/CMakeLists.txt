@@ -1,13 +1,14 @@
 # The library is LLVM bitcode for any GPU from sm_70 on. Later compilers read clang 19's bitcode.
 find_program(SLUICE_DEVICE_COMPILER NAMES clang++-19 DOC "Clang 19, to build the device library")
-if(NOT SLUICE_DEVICE_COMPILER)
-  message(STATUS "Sluice: no clang++-19; building no device library")
+set(tools NOTFOUND)
+if(SLUICE_DEVICE_COMPILER)
+  get_filename_component(tools ${SLUICE_DEVICE_COMPILER} REALPATH)
+  get_filename_component(tools ${tools} DIRECTORY)
+endif()
+if(NOT EXISTS ${tools}/opt OR NOT EXISTS ${tools}/clang-offload-packager)
+  message(STATUS "Sluice: no clang 19 with opt and clang-offload-packager; building no device library")
   return()
 endif()
-foreach(tool clang-offload-packager opt)
-  execute_process(COMMAND ${SLUICE_DEVICE_COMPILER} -print-prog-name=${tool}
-                  OUTPUT_VARIABLE ${tool} OUTPUT_STRIP_TRAILING_WHITESPACE)
-endforeach()
 
 # Compiled as one unit, so names in unnamed namespaces must differ between the files.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
@@ -25,7 +26,7 @@ set(for_22 ${SLUICE_STAND_IN_DIR}/device/22)
 set(for_flang ${SLUICE_STAND_IN_DIR}/device/flang)
 file(MAKE_DIRECTORY ${for_19} ${for_22} ${for_flang})
 # LLVM 22 warns of any other layout, although this one differs only in types that are not used here.
-set(as_22 ${opt} --data-layout=e-p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64)
+set(as_22 ${tools}/opt --data-layout=e-p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64)
 
 # Without link-time optimisation, clang puts what each file needs of this into that file.
 add_custom_command(OUTPUT ${for_19}/library.bc ${for_22}/library.bc DEPENDS ${inputs}
@@ -36,7 +37,7 @@ add_custom_command(
   OUTPUT ${for_19}/libomptarget.devicertl.a ${for_22}/libompdevice.a DEPENDS ${inputs}
   BYPRODUCTS 19.bc 19.image 19.o 22.bc
   COMMAND ${compile} -o 19.bc
-  COMMAND ${clang-offload-packager} -o 19.image
+  COMMAND ${tools}/clang-offload-packager -o 19.image
           --image=file=19.bc,triple=nvptx64-nvidia-cuda,arch=generic,kind=openmp
   COMMAND ${SLUICE_DEVICE_COMPILER} -c -x c /dev/null -o 19.o -Xclang -fembed-offload-object=19.image
   COMMAND ${CMAKE_AR} rcs ${for_19}/libomptarget.devicertl.a 19.o

@@ -8,7 +8,9 @@
 //    parallel region gets that range, and the library takes the chunks from it.
 // 2. Usually it *offers* all chunks to the inner loop at once. If the threads take turns at single
 //    iterations, as they do by default, that loop accepts: each thread strides over the whole grid.
-// 3. In any other case only the first chunk is run, and the region is run again for the next.
+// 3. Any other loop runs only the first chunk, and declines the rest by changing the thread's
+// state.
+//    The region is then run again for the next chunk.
 #include "loops.h"
 
 namespace sluice {
@@ -38,7 +40,18 @@ Share<Counter> share_for_team(Range<Counter> loop, ScheduleCode schedule, Unsign
   make_offer(loop, size);
   // Hidden from the optimiser, which then sees that one stride ends the compiled loop.
   const Counter first = gpu::opaque(share.chunk.first);
+  __builtin_assume(first >= 0);
   return {{first, loop.last}, stride_to_end(first, loop), share.has_last};
+}
+
+template <class Counter>
+Share<Counter> stride_over_grid(Range<Counter> offer) {
+  using Count = Unsigned<Counter>;
+  // No signed loop is longer than this, and an unsigned one has room for the grid.
+  constexpr uint64_t kLongest = ~Count{0} >> (__is_same(Counter, Count) ? 0U : 1U);
+  const auto stride = static_cast<Count>(smaller(grid_threads(), kLongest));
+  const auto first = static_cast<Counter>(static_cast<Count>(offer.first) + gpu::thread());
+  return {{first, first}, stride, (offer.count() - 1) % stride == gpu::thread()};
 }
 
 template <class Counter>
@@ -46,18 +59,13 @@ Share<Counter> share_for_thread(Range<Counter> given, ScheduleCode schedule,
                                 Unsigned<Counter> size) {
   const ThreadState self = state();
   const bool has_chunks = schedule.kind() != ScheduleCode::kStatic;
-  if (is_combined(self) && has_chunks && size == 1) {
-    set_loop(ThreadState::Loop::begun);
-    const uint64_t parts = is_offer(self) ? grid_threads() : gpu::threads();
-    return share_in_turns(
-        given, 1, static_cast<Unsigned<Counter>>(smaller<uint64_t>(parts, ~Unsigned<Counter>{0})),
-        gpu::thread());
-  }
+  if (is_offer(self) && has_chunks && size == 1) return stride_over_grid(given);
   const Range<Counter> loop = required_part(given, self);
   Share<Counter> share = has_chunks
                              ? share_in_turns(loop, size, thread_count(self), thread_number(self))
                              : share_evenly(loop, thread_count(self), thread_number(self));
   if (!is_offer(self)) return share;
+  set_loop(ThreadState::Loop::none);
   // No thread has a second chunk, but the compiled loop ends only behind the range it was given.
   if (share.chunk.first > loop.last) share.chunk = given.piece(given.count(), 0);
   share.stride = stride_to_end(share.chunk.first, given);

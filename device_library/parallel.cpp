@@ -87,7 +87,7 @@ ThreadState state_inside(ThreadState outside, uint32_t size) {
 /// bounds of such a loop are the region's first two arguments.
 [[gnu::always_inline]] void call_for_chunks(const Region& region, ThreadState outside,
                                             ThreadState inside) {
-  const bool has_chunks = region.count >= 2 && is_combined(outside);
+  const bool has_chunks = region.count >= 2 && outside.level == 0 && is_combined(outside);
   const bool offers_all = is_offer(inside);
   void** const bounds = region.arguments;
   Range<uintptr_t> rest{0, 0};
@@ -106,7 +106,7 @@ ThreadState state_inside(ThreadState outside, uint32_t size) {
     }
     set_state(inside);
     call(region, IndicesBelow<kMostPassed + 1>());
-    if (!has_chunks || (offers_all && state().loop == ThreadState::Loop::begun)) return;
+    if (!has_chunks || (offers_all && state().loop == inside.loop)) return;
     const uintptr_t stride = saturated_product<uintptr_t>(size, gpu::blocks());
     if (stride >= rest.count()) return;
     // Otherwise the optimiser spends registers on pointers that advance with this rare loop.

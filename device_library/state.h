@@ -43,7 +43,7 @@ struct ThreadState {
     none,
     offered,   // `distribute` offers all its chunks to the parallel loop inside; see loops.cpp.
     combined,  // The same, or chunk by chunk: `combined_chunk` says which.
-    begun,     // The inner loop has accepted that offer, or has yet to fetch its first chunk.
+    begun,     // The thread has yet to fetch its first chunk; see dispatch.cpp.
   };
   enum class Task : uint16_t { implicit, plain, final };
   /// Where a setting's value is; see settings.h.
