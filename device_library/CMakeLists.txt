@@ -25,18 +25,23 @@ set(for_19 ${SLUICE_STAND_IN_DIR}/device/19)
 set(for_22 ${SLUICE_STAND_IN_DIR}/device/22)
 set(for_flang ${SLUICE_STAND_IN_DIR}/device/flang)
 file(MAKE_DIRECTORY ${for_19} ${for_22} ${for_flang})
+# The optimiser puts shared variables in place of pointer arguments. If a function is marked as
+# writing only through its arguments, the optimiser then takes a call of it for dead.
+set(as_19 ${tools}/opt --passes=forceattrs --force-remove-attribute=memory)
 # LLVM 22 warns of any other layout, although this one differs only in types that are not used here.
-set(as_22 ${tools}/opt --data-layout=e-p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64)
+set(as_22 ${as_19} --data-layout=e-p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64)
 
 # Without link-time optimisation, clang puts what each file needs of this into that file.
 add_custom_command(OUTPUT ${for_19}/library.bc ${for_22}/library.bc DEPENDS ${inputs}
                    COMMAND ${compile} -DSLUICE_COPY_FOR_EACH_FILE -o ${for_19}/library.bc
+                   COMMAND ${as_19} ${for_19}/library.bc -o ${for_19}/library.bc
                    COMMAND ${as_22} ${for_19}/library.bc -o ${for_22}/library.bc)
 # The compilers' links ask for these names. Clang 19 expects its bitcode inside an object file.
 add_custom_command(
   OUTPUT ${for_19}/libomptarget.devicertl.a ${for_22}/libompdevice.a DEPENDS ${inputs}
   BYPRODUCTS 19.bc 19.image 19.o 22.bc
   COMMAND ${compile} -o 19.bc
+  COMMAND ${as_19} 19.bc -o 19.bc
   COMMAND ${tools}/clang-offload-packager -o 19.image
           --image=file=19.bc,triple=nvptx64-nvidia-cuda,arch=generic,kind=openmp
   COMMAND ${SLUICE_DEVICE_COMPILER} -c -x c /dev/null -o 19.o -Xclang -fembed-offload-object=19.image

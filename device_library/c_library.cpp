@@ -22,6 +22,7 @@ SLUICE_LONG_ENTRY void __kmpc_error(Location /*location*/, int32_t severity, con
   vprintf("warning: %s\n", static_cast<void*>(&text));
 }
 
+SLUICE_ENTRY void abort() { gpu::fail("abort was called"); }
 SLUICE_ENTRY void __cxa_pure_virtual() { gpu::fail("a pure virtual function was called"); }
 
 SLUICE_LONG_ENTRY int memcmp(const void* one, const void* other, size_t bytes) {

@@ -59,7 +59,7 @@ void choose_schedule(Dispatch& loop, ThreadState self) {
   set_loop(ThreadState::Loop::begun);
 }
 
-// The three below count from the loop's first iteration, and give an empty range at its end.
+// The functions below count from the loop's first iteration, and give an empty range at its end.
 
 Range<uint64_t> next_static(const Dispatch& loop, uint32_t threads, const Range<uint64_t>* before) {
   const Range<uint64_t> all{0, loop.count - 1};
@@ -70,8 +70,7 @@ Range<uint64_t> next_static(const Dispatch& loop, uint32_t threads, const Range<
       saturated_product<uint64_t>(threads, loop.size), loop.size);
 }
 
-Range<uint64_t> next_on_demand(Dispatch& loop, uint32_t threads) {
-  const Range<uint64_t> all{0, loop.count - 1};
+Range<uint64_t> take_chunk(Dispatch& loop, Range<uint64_t> all, uint32_t threads) {
   if (loop.kind == ScheduleCode::kDynamic) {
     // In iterations, the requests after the end could overflow the count.
     const uint64_t number = __atomic_fetch_add(&loop.taken, 1, __ATOMIC_RELAXED);
@@ -80,12 +79,22 @@ Range<uint64_t> next_on_demand(Dispatch& loop, uint32_t threads) {
   uint64_t taken = __atomic_load_n(&loop.taken, __ATOMIC_RELAXED);
   for (;;) {
     const Range<uint64_t> chunk =
-        all.piece(taken, guided_size(loop.count - taken, loop.size, threads));
+        all.piece(taken, guided_size(all.count() - taken, loop.size, threads));
     if (__atomic_compare_exchange_n(&loop.taken, &taken, chunk.last + 1, true, __ATOMIC_RELAXED,
                                     __ATOMIC_RELAXED)) {
       return chunk;
     }
   }
+}
+
+// The last chunk is kept for the thread that `distribute` takes a `lastprivate` variable from.
+Range<uint64_t> next_on_demand(Dispatch& loop, uint32_t threads, const Range<uint64_t>* before) {
+  const uint64_t last = loop.count - 1;
+  const Range<uint64_t> last_chunk{last - (last % loop.size), last};
+  const Range<uint64_t> chunk = take_chunk(loop, {0, last_chunk.first - 1}, threads);
+  const bool has_had_last = before != nullptr && before->last == last;
+  return chunk.count() == 0 && last % threads == gpu::thread() && !has_had_last ? last_chunk
+                                                                                : chunk;
 }
 
 // The chunks of an ordered loop run one after another, so `ordered` itself has nothing to do.
@@ -97,7 +106,7 @@ Range<uint64_t> next_chunk(Dispatch& loop, uint32_t threads, const Range<uint64_
   const bool is_on_demand =
       loop.kind == ScheduleCode::kDynamic || loop.kind == ScheduleCode::kGuided;
   const Range<uint64_t> chunk =
-      is_on_demand ? next_on_demand(loop, threads) : next_static(loop, threads, before);
+      is_on_demand ? next_on_demand(loop, threads, before) : next_static(loop, threads, before);
   if (loop.is_ordered && chunk.count() > 0) {
     while (__atomic_load_n(&loop.finished, __ATOMIC_RELAXED) != chunk.first) {
     }

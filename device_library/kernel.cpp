@@ -83,6 +83,10 @@ constexpr int32_t kHasNothingToDo = gpu::kMostThreads;
 ThreadState::Mode mode_of(const KernelEnvironment& kernel) {
   if ((kernel.mode & kSpmdMode) == 0) return ThreadState::Mode::generic;
   if (kernel.max_threads == 1) return ThreadState::Mode::serial;
+#ifdef SLUICE_FOR_FLANG
+  // Flang asks for this mode itself, but neither guards its sequential code nor shares variables.
+  if ((kernel.mode & kGenericMode) != 0) return ThreadState::Mode::serial;
+#endif
   return (kernel.mode & kGenericMode) == 0 ? ThreadState::Mode::spmd
                                            : ThreadState::Mode::duplicated;
 }
@@ -97,6 +101,7 @@ SLUICE_ENTRY int32_t __kmpc_target_init(const KernelEnvironment* kernel,
     __builtin_assume(threads <= static_cast<uint32_t>(kernel->max_threads));
   ThreadState start{};
   start.mode = mode_of(*kernel);
+  if (start.mode == ThreadState::Mode::serial && gpu::thread() != 0) return kHasNothingToDo;
   set_state(start);
   if (has_stack(start)) stack_heights[own_stack()] = 0;
   if (kernel->reduction_record_bytes > 0) launch_environment = launch;

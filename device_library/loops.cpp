@@ -8,9 +8,8 @@
 //    parallel region gets that range, and the library takes the chunks from it.
 // 2. Usually it *offers* all chunks to the inner loop at once. If the threads take turns at single
 //    iterations, as they do by default, that loop accepts: each thread strides over the whole grid.
-// 3. Any other loop runs only the first chunk, and declines the rest by changing the thread's
-// state.
-//    The region is then run again for the next chunk.
+// 3. Any other loop runs only the first chunk. It declines the rest by changing the thread's state,
+//    and the region is then run again for the next chunk.
 #include "loops.h"
 
 namespace sluice {
@@ -18,7 +17,7 @@ namespace {
 
 // Threads that stride over the grid take their counters that far past the loop's end. The compiled
 // loop compares without a sign, so a signed counter that wraps still ends it, and no loop gets near
-// the end of 64 bits. Only for the remaining type does the offer depend on the loop's length.
+// the end of 64 bits. Only for `uint32_t` does the offer depend on the loop's length.
 template <class Counter>
 void make_offer(Range<Counter> loop, Unsigned<Counter> size) {
   const bool fits_threads = size == gpu::threads();
@@ -30,13 +29,16 @@ void make_offer(Range<Counter> loop, Unsigned<Counter> size) {
 
 template <class Counter>
 Share<Counter> share_for_team(Range<Counter> loop, ScheduleCode schedule, Unsigned<Counter> size) {
-  if (schedule.kind() != ScheduleCode::kDistributeChunked)
-    return share_evenly(loop, gpu::blocks(), gpu::block());
-  Share<Counter> share = share_in_turns(loop, size, gpu::blocks(), gpu::block());
-  // In this mode, `distribute` is always combined with a parallel loop.
+  const bool has_chunks = schedule.kind() == ScheduleCode::kDistributeChunked;
+  Share<Counter> share = has_chunks ? share_in_turns(loop, size, gpu::blocks(), gpu::block())
+                                    : share_evenly(loop, gpu::blocks(), gpu::block());
+  // In this mode, `distribute` belongs to a combined loop.
   if (state().mode != ThreadState::Mode::spmd) return share;
   // Each thread has its own copy of a `lastprivate` variable, and only one of them is right.
-  share.has_last = share.has_last && (loop.count() - 1) % size % gpu::threads() == gpu::thread();
+  const Unsigned<Counter> last_offset =
+      has_chunks ? (loop.count() - 1) % size : share.chunk.count() - 1;
+  share.has_last = share.has_last && last_offset % gpu::threads() == gpu::thread();
+  if (!has_chunks) return share;
   make_offer(loop, size);
   // Hidden from the optimiser, which then sees that one stride ends the compiled loop.
   const Counter first = gpu::opaque(share.chunk.first);

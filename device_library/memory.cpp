@@ -35,8 +35,7 @@ AllocationHeader& header_of(void* memory) { return static_cast<AllocationHeader*
 
 }  // namespace
 
-// The optimiser replaces most of these calls by ordinary variables before they are inlined. It can
-// still do so afterwards where only `malloc` and `free` are left.
+// The optimiser replaces most of these calls by ordinary variables.
 SLUICE_ENTRY void* __kmpc_alloc_shared(size_t bytes) {
   const size_t units = bytes > 0 ? ((bytes - 1) / kStackAlignment) + 1 : 1;
   if (has_stack(state())) {

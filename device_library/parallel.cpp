@@ -46,10 +46,10 @@ template <int64_t... Count>
       ((region.count == Count && (call_with(region, IndicesBelow<Count>()), true)) || ...));
 }
 
-/// The same function, since the arguments are aligned. The optimiser sees that only after inlining.
-/// Otherwise it would move the code of all regions into the entry point, and one nested region
-/// would then keep that from being inlined into any kernel of the file.
-/// A link inlines only once, and so needs that help.
+/// Hides the function from the optimiser until the entry point is inlined, by adding a bit of an
+/// aligned address, which is zero. Otherwise the optimiser moves the code of all regions into the
+/// entry point, and one nested region then keeps that from being inlined anywhere in the file.
+/// Link-time optimisation inlines only once, and would leave a hidden function out of line.
 Body until_inlined(Body body, [[maybe_unused]] void** arguments) {
 #ifdef SLUICE_COPY_FOR_EACH_FILE
   return reinterpret_cast<Body>(reinterpret_cast<char*>(body) +

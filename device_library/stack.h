@@ -16,7 +16,8 @@ struct Stacks {
 using StackHeights = uint16_t[2];
 
 SLUICE_SHARED(Stacks) stacks;
-/// In units of the alignment, so that the arbitrary start that a bare kernel finds is still valid.
+/// In units of the alignment. A bare kernel does not reset them, and any value then either lies
+/// aligned within the stack or leads to the heap.
 SLUICE_SHARED(StackHeights) stack_heights;
 
 inline bool has_stack(ThreadState self) {

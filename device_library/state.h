@@ -14,8 +14,9 @@
 #define SLUICE_OPTIMISER_ENTRY SLUICE_ENTRY
 #endif
 /// A variable in the block's shared memory. Only kernels that use it have room for it. The
-/// optimiser may give a reader the value that it would itself have written, so all threads must
-/// agree on that.
+/// optimiser may replace a load by the reader's own value of the expression that another thread has
+/// stored. So store only values that are the same on all threads, or elements that only their
+/// writer reads.
 #define SLUICE_SHARED(Type) \
   [[clang::loader_uninitialized]] SLUICE_LINKAGE Type __attribute__((address_space(3)))
 
@@ -29,7 +30,7 @@ struct ThreadState {
     generic,     // The main thread, while the others wait for work.
     duplicated,  // All threads, in place of one. They may share their variables.
     spmd,        // All threads, each with variables of its own.
-    serial,      // The block's only thread.
+    serial,      // Thread 0, and no other is left.
   };
   /// The thread's team in the innermost parallel region.
   enum class Team : uint16_t {
@@ -42,7 +43,7 @@ struct ThreadState {
   enum class Loop : uint16_t {
     none,
     offered,   // `distribute` offers all its chunks to the parallel loop inside; see loops.cpp.
-    combined,  // The same, or chunk by chunk: `combined_chunk` says which.
+    combined,  // `combined_chunk` says whether `distribute` offers all its chunks.
     begun,     // The thread has yet to fetch its first chunk; see dispatch.cpp.
   };
   enum class Task : uint16_t { implicit, plain, final };
@@ -96,6 +97,7 @@ inline uint32_t generic_workers() {
 }
 
 inline uint32_t thread_limit(ThreadState self) {
+  if (self.mode == ThreadState::Mode::serial) return 1;
   if (self.mode != ThreadState::Mode::generic) return gpu::threads();
   return generic_workers() > 0 ? generic_workers() : 1;
 }

@@ -7,7 +7,11 @@ namespace sluice {
 namespace {
 
 struct Task;
+#ifdef SLUICE_FOR_FLANG
+using TaskEntry = void (*)(uint32_t thread, Task* task);
+#else
 using TaskEntry = int32_t (*)(uint32_t thread, Task* task);
+#endif
 /// Copies a taskloop's private variables, and tells the copy whether it has the last iteration.
 using TaskCopier = void (*)(Task* to, Task* from, int32_t has_last);
 
@@ -125,7 +129,9 @@ SLUICE_LONG_ENTRY void __kmpc_taskloop_5(Location /*location*/, uint32_t /*threa
                                          uint64_t measure, int32_t is_strict, TaskCopier copier) {
   constexpr int32_t kGrainSize = 1;
   const Range<uint64_t> loop{*first, *last};
-  const uint64_t wanted = clause == 0 || measure == 0 ? 1 : measure;
+  // An empty loop comes as a huge one, whose tasks find that they have nothing to do.
+  if (measure == 0 || loop.count() > INT32_MAX) clause = 0;
+  const uint64_t wanted = clause == 0 ? 1 : measure;
   Range<uint64_t> rest = loop;
   uint64_t tasks = clause == kGrainSize ? loop.count() / wanted : wanted;
   for (; rest.count() > 0; tasks -= tasks > 0 ? 1 : 0) {

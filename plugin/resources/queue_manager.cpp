@@ -63,10 +63,13 @@ bool QueueManager::while_idle(const std::function<void()>& call, Clock::time_poi
     }
     return true;
   };
-  const Clock::time_point deadline = std::max(Clock::now(), give_up_at) + kLongestCall;
-  if (!within_time([&] { return standstill_.try_begin(deadline); })) return false;
+  const auto deadline = [](Clock::time_point from) {
+    return std::max(Clock::now(), from) + kLongestCall;
+  };
+  if (!within_time([&] { return standstill_.try_begin(deadline(give_up_at)); })) return false;
   const ScopeExit end([this] { standstill_.end(); });
   if (!within_time([this] { return is_idle(); })) return false;
+  standstill_.set_deadline(deadline({}));
   call();
   return true;
 }
@@ -112,7 +115,8 @@ std::vector<std::uint32_t> QueueManager::loads() const {
 // Reserving waits for the device, so it is put off while another thread has work there.
 void QueueManager::expect_overlap() {
   if (has_reserved_.load(std::memory_order_relaxed)) return;
-  const std::lock_guard lock(reserving_mutex_);
+  const std::unique_lock lock(reserving_mutex_, std::try_to_lock);
+  if (!lock) return;  // The other thread's standstill keeps this one's work back.
   const Clock::time_point now = Clock::now();
   if (has_reserved_.load(std::memory_order_relaxed) || now < next_try_to_reserve_) return;
   next_try_to_reserve_ = now + std::chrono::milliseconds(1);

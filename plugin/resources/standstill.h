@@ -21,6 +21,8 @@ class Standstill {
     Clock::time_point none;
     return deadline_.compare_exchange_strong(none, deadline);
   }
+  /// These two are for the thread that has begun it.
+  void set_deadline(Clock::time_point deadline) { deadline_.store(deadline); }
   void end() { deadline_.store({}); }
 
   [[nodiscard]] bool is_on() const {

@@ -150,6 +150,22 @@ TEST_F(WhileIdleTest, KeepsNewWorkBackEvenOnANewQueue) {
   EXPECT_TRUE(has_run);
 }
 
+TEST(Reserving, DoesNotKeepOtherThreadsFromTakingAQueue) {
+  struct SlowToReserve final : backend::ForwardingBackend {
+    SlowToReserve() : ForwardingBackend(std::move(backend::host_devices().front())) {}
+    void reserve_queues() override { meanwhile(); }
+    std::function<void()> meanwhile;
+  } slow;
+  QueueManager queues(slow, 4);
+  int taken = 0;
+  const auto take_one = [&] {
+    taken += queues.acquire(QueueManager::Search::quick).is_shared() ? 0 : 1;
+  };
+  slow.meanwhile = [&] { on_many_threads(1, take_one); };
+  take_one();
+  EXPECT_EQ(taken, 2);
+}
+
 TEST_F(WhileIdleTest, LetsWorkPassIfTheCallWaitsForIt) {
   bool has_run = false;
   EXPECT_TRUE(queues_.while_idle([&] {

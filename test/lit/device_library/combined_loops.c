@@ -41,15 +41,20 @@ static void with_schedule(int n, int chunk) {
   EXPECT_FOR(i, n, v.team[i] == i / 300 % 2);
 }
 
+#define LAST(clauses)                                                                               \
+  last = -1;                                                                                        \
+  PRAGMA(omp target teams distribute parallel for num_teams(3) lastprivate(last) map(last) clauses) \
+  for (int i = 0; i < n; ++i) last = 2 * i;                                                         \
+  EXPECT(last == 2 * (n - 1))
+
 static void keeps_the_last(int n, int chunk) {
-  int last = -1;
-#pragma omp target teams distribute parallel for num_teams(3) lastprivate(last) map(last)
-  for (int i = 0; i < n; ++i) last = 2 * i;
-  EXPECT(last == 2 * (n - 1));
-#pragma omp target teams distribute parallel for num_teams(3) dist_schedule(static, chunk) \
-    lastprivate(last) map(last)
-  for (int i = 0; i < n; ++i) last = 3 * i;
-  EXPECT(last == 3 * (n - 1));
+  int last = 0;
+  LAST();
+  LAST(dist_schedule(static, chunk));
+  LAST(dist_schedule(static));
+  LAST(schedule(static));
+  LAST(schedule(dynamic, chunk));
+  LAST(dist_schedule(static) schedule(guided));
 }
 
 int main(void) {

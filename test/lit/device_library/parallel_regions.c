@@ -86,10 +86,14 @@ static void shares_locals(int threads) {
 #pragma omp target map(s)
   {
     int small = 0;
+    omp_lock_t lock;
+    omp_init_lock(&lock);
     int large[96 * 20];  // Unless the optimiser places it, it goes on the heap.
 #pragma omp parallel num_threads(threads)
     {
-      add_one(&small);
+      omp_set_lock(&lock);
+      ++small;
+      omp_unset_lock(&lock);
       large[omp_get_thread_num() * 20] = omp_get_thread_num();
     }
     require(&s, small == threads && large[(threads - 1) * 20] == threads - 1);

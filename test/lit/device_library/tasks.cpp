@@ -54,7 +54,7 @@ void plain_tasks() {
   EXPECT(got[5] == 0);
 }
 
-void task_loops() {
+void task_loops(unsigned zero) {
   static Visits v;
   int tasks[2] = {};
   int last = 0;
@@ -63,6 +63,8 @@ void task_loops() {
 #pragma omp single
   {
     int is_new = 1;
+#pragma omp taskloop grainsize(4)
+    for (unsigned i = 0; i < zero; ++i) visit(&v, i);
 #pragma omp taskloop num_tasks(7) firstprivate(is_new) lastprivate(last)
     for (int i = 0; i < 100; ++i) {
       visit(&v, i);
@@ -83,7 +85,7 @@ void task_loops() {
 
 }  // namespace
 
-int main() {
+int main(int argc, char** /*argv*/) {
   plain_tasks();
-  task_loops();
+  task_loops(static_cast<unsigned>(argc) - 1);
 }

@@ -24,7 +24,7 @@ contains
   subroutine loops(n)
     integer, intent(in) :: n
     integer, allocatable :: a(:), b(:)
-    integer :: i, total, threads, alone
+    integer :: i, total, threads, alone, limit
     integer(8) :: k
 
     allocate (a(n + 1), b(n + 1), source=0)
@@ -33,7 +33,8 @@ contains
     do k = 1, int(n, 8)
       a(k) = a(k) + 1
     end do
-    !$omp target map(from: threads, alone)
+    !$omp target map(from: threads, alone, limit)
+    limit = omp_get_thread_limit()
     !$omp parallel num_threads(2)
     !$omp do
     do i = 1, n
@@ -53,7 +54,9 @@ contains
     do i = 1, n
       total = total + b(i)
     end do
-    if (total /= n + n * (n + 1) / 2 .or. threads /= 2 .or. alone /= 1) error stop 'wrong loops'
+    if (total /= n + n * (n + 1) / 2 .or. alone /= 1) error stop 'wrong loops'
+    ! On a GPU, only a region that is one parallel loop has several threads.
+    if (threads /= min(2, limit)) error stop 'wrong threads'
   end subroutine
 
   subroutine chain()
