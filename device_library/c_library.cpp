@@ -19,6 +19,7 @@ SLUICE_LONG_ENTRY void __kmpc_error(Location /*location*/, int32_t severity, con
   constexpr int32_t kWarning = 1;
   const char* text = message != nullptr ? message : "the program has met an error directive";
   if (severity != kWarning) gpu::fail(text);
+  // NOLINTNEXTLINE(clang-analyzer-security.VAList): the driver's function takes no va_list.
   vprintf("warning: %s\n", static_cast<void*>(&text));
 }
 

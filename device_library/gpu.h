@@ -72,6 +72,7 @@ inline int64_t shuffle_down(uint32_t lanes, int64_t value, uint32_t distance,
 /// The same value, about which the optimiser then knows nothing.
 template <class Value>
 Value opaque(Value value) {
+  // NOLINTNEXTLINE(bugprone-branch-clone): they differ in the kind of register.
   if constexpr (sizeof(Value) == sizeof(uint32_t)) {
     asm("" : "+r"(value));
   } else {

@@ -52,9 +52,9 @@ TYPED_TEST(PartitionTest, GivesEachIterationToOnePart) {
 }
 
 TYPED_TEST(PartitionTest, MakesEvenSharesDifferByAtMostOne) {
-  std::vector<std::uint64_t> sizes;
+  std::vector<std::uint64_t> sizes(4);
   for (std::uint32_t part = 0; part < 4; ++part)
-    sizes.push_back(share_evenly(Range<TypeParam>{0, 9}, 4, part).chunk.count());
+    sizes[part] = share_evenly(Range<TypeParam>{0, 9}, 4, part).chunk.count();
   EXPECT_EQ(sizes, (std::vector<std::uint64_t>{3, 3, 2, 2}));
 }
 

@@ -88,15 +88,15 @@ static void shares_locals(int threads) {
     int small = 0;
     omp_lock_t lock;
     omp_init_lock(&lock);
-    int large[96 * 20];  // Unless the optimiser places it, it goes on the heap.
+    int large[96][20];  // Unless the optimiser places it, it goes on the heap.
 #pragma omp parallel num_threads(threads)
     {
       omp_set_lock(&lock);
       ++small;
       omp_unset_lock(&lock);
-      large[omp_get_thread_num() * 20] = omp_get_thread_num();
+      large[omp_get_thread_num()][0] = omp_get_thread_num();
     }
-    require(&s, small == threads && large[(threads - 1) * 20] == threads - 1);
+    require(&s, small == threads && large[threads - 1][0] == threads - 1);
   }
   EXPECT(s.errors == 0);
 }

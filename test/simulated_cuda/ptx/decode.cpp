@@ -79,7 +79,7 @@ Word move(const Instruction& self, const Inputs& in) {
   const auto bits = static_cast<unsigned>(self.type.bits / self.vector_length);
   Word packed = 0;
   for (unsigned part = 0; part < self.vector_length; ++part)
-    packed |= (in.at(part) & field_mask(bits)) << (part * bits);
+    packed |= (in.at(part) & field_mask(bits)) << (part * bits % 64);
   return packed;
 }
 

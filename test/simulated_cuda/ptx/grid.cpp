@@ -45,6 +45,21 @@ struct Arrival {
   std::uint32_t count = 0;  // Zero for the whole block.
 };
 
+void let_go(const std::vector<Thread*>& arrived, const Arrival& wanted) {
+  std::uint32_t votes = 0;
+  for (const Thread* const thread : arrived) {
+    if (thread->waits_at()->has("red") != wanted.reduces)
+      throw Fault("a barrier both reduces and does not");
+    if (wanted.reduces) votes += read_32(*thread, thread->waits_at()->operands.back()) & 1U;
+  }
+  if (!wanted.barrier->has("popc"))
+    votes = (wanted.barrier->has("or") ? votes > 0 : votes == arrived.size()) ? 1 : 0;
+  for (Thread* const thread : arrived) {
+    if (wanted.reduces) thread->write(thread->waits_at()->operands[0], votes);
+    thread->resume();
+  }
+}
+
 /// A warp arrives once all its threads that have not ended do. Returns whether any was let go.
 bool try_to_pass_barrier(Threads all, const Arrival& wanted) {
   std::vector<Thread*> arrived;
@@ -69,18 +84,7 @@ bool try_to_pass_barrier(Threads all, const Arrival& wanted) {
     in_whole_warps += arrived.size() > before ? kWarpSize : 0;
   }
   if (wanted.count > 0 ? in_whole_warps < wanted.count : !is_everyone) return false;
-  std::uint32_t votes = 0;
-  for (const Thread* const thread : arrived) {
-    if (thread->waits_at()->has("red") != wanted.reduces)
-      throw Fault("a barrier both reduces and does not");
-    if (wanted.reduces) votes += read_32(*thread, thread->waits_at()->operands.back()) & 1U;
-  }
-  if (!wanted.barrier->has("popc"))
-    votes = (wanted.barrier->has("or") ? votes > 0 : votes == arrived.size()) ? 1 : 0;
-  for (Thread* const thread : arrived) {
-    if (wanted.reduces) thread->write(thread->waits_at()->operands[0], votes);
-    thread->resume();
-  }
+  let_go(arrived, wanted);
   return true;
 }
 
