@@ -9,7 +9,7 @@ namespace sluice {
 
 /// The main thread writes this before the barrier that wakes the workers.
 struct Work {
-  Wrapper wrapper;  // Null at the end of the kernel. Under the optimiser's loop, only a name.
+  Wrapper wrapper;  // Null between regions. Under the optimiser's loop, only a name.
   uint16_t state;
 };
 using Arguments = void* [kMostArguments];
@@ -51,6 +51,11 @@ SLUICE_ENTRY void __kmpc_get_shared_variables(void*** arguments) {
   *arguments = (void**)work_arguments;  // NOLINT(*-cstyle-cast): it changes the address space.
 }
 
+static void clear_work() {
+  work.wrapper = nullptr;
+  gpu::fence_block();
+}
+
 void run_on_workers(Wrapper wrapper, void* const* arguments, int64_t count, uint32_t size,
                     ThreadState inside) {
   for (int64_t index = 0; index < count; ++index) work_arguments[index] = arguments[index];
@@ -60,6 +65,7 @@ void run_on_workers(Wrapper wrapper, void* const* arguments, int64_t count, uint
   gpu::divergent_barrier();
   attend_team_barriers();
   gpu::divergent_barrier();
+  clear_work();
 }
 
 namespace {
@@ -105,18 +111,18 @@ SLUICE_ENTRY int32_t __kmpc_target_init(const KernelEnvironment* kernel,
   set_state(start);
   if (has_stack(start)) stack_heights[own_stack()] = 0;
   if (kernel->reduction_record_bytes > 0) launch_environment = launch;
-  if (start.mode != ThreadState::Mode::generic || gpu::thread() == generic_main_thread())
+  if (start.mode != ThreadState::Mode::generic) return kRunsTheRegion;
+  if (gpu::thread() == generic_main_thread()) {
+    clear_work();
     return kRunsTheRegion;
+  }
   if (gpu::thread() >= generic_workers()) return kHasNothingToDo;
   if (kernel->uses_state_machine == 0) return static_cast<int32_t>(gpu::thread());
   serve();
   return kHasNothingToDo;
 }
 
-SLUICE_ENTRY void __kmpc_target_deinit() {
-  if (state().mode != ThreadState::Mode::generic) return;
-  work.wrapper = nullptr;
-  gpu::divergent_barrier();
-}
+// The end of the main thread releases the workers' barrier, and they then find no work.
+SLUICE_ENTRY void __kmpc_target_deinit() {}
 
 }  // namespace sluice

@@ -15,16 +15,26 @@
 namespace sluice {
 namespace {
 
+/// A stride as long as the loop already leaves each thread a single iteration.
+template <class Counter>
+Unsigned<Counter> grid_stride(Range<Counter> loop) {
+  return static_cast<Unsigned<Counter>>(
+      smaller<uint64_t>(grid_threads(), static_cast<uint64_t>(loop.last) + 1));
+}
+
 // Threads that stride over the grid take their counters that far past the loop's end. The compiled
 // loop compares without a sign, so a signed counter that wraps still ends it, and no loop gets near
-// the end of 64 bits. Only for `uint32_t` does the offer depend on the loop's length.
+// the end of 64 bits. Serving the very longest `uint32_t` loops would cost all others registers.
 template <class Counter>
 void make_offer(Range<Counter> loop, Unsigned<Counter> size) {
-  const bool fits_threads = size == gpu::threads();
-  if (fits_threads && !__is_same(Counter, uint32_t)) return set_loop(ThreadState::Loop::offered);
-  set_loop(ThreadState::Loop::combined);
-  const bool has_room = static_cast<uint64_t>(loop.last) + grid_threads() <= UINT32_MAX;
-  combined_chunk = fits_threads && has_room ? 0 : size;
+  if (size != gpu::threads()) {
+    combined_chunk = size;
+    return set_loop(ThreadState::Loop::combined);
+  }
+  if (__is_same(Counter, uint32_t) &&
+      static_cast<uint64_t>(loop.last) + grid_stride(loop) > UINT32_MAX)
+    gpu::fail("a loop has too many iterations for a counter of 32 bits");
+  set_loop(ThreadState::Loop::offered);
 }
 
 template <class Counter>
@@ -49,9 +59,7 @@ Share<Counter> share_for_team(Range<Counter> loop, ScheduleCode schedule, Unsign
 template <class Counter>
 Share<Counter> stride_over_grid(Range<Counter> offer) {
   using Count = Unsigned<Counter>;
-  // No signed loop is longer than this, and an unsigned one has room for the grid.
-  constexpr uint64_t kLongest = ~Count{0} >> (__is_same(Counter, Count) ? 0U : 1U);
-  const auto stride = static_cast<Count>(smaller(grid_threads(), kLongest));
+  const Count stride = grid_stride(offer);
   const auto first = static_cast<Counter>(static_cast<Count>(offer.first) + gpu::thread());
   return {{first, first}, stride, (offer.count() - 1) % stride == gpu::thread()};
 }

@@ -5,18 +5,15 @@
 
 namespace sluice {
 
-/// The size of a combined loop's chunks, or zero if they are offered at once. Each thread writes
-/// the same value, and reads it later. It is apart from the thread's state so that that stays a
-/// constant.
+/// The size of the chunks that are not offered. Each thread writes the same value, and reads it
+/// later.
 SLUICE_SHARED(uint64_t) combined_chunk;
 
 inline bool is_combined(ThreadState self) {
   return self.loop == ThreadState::Loop::offered || self.loop == ThreadState::Loop::combined;
 }
 
-inline bool is_offer(ThreadState self) {
-  return self.loop == ThreadState::Loop::offered || (is_combined(self) && combined_chunk == 0);
-}
+inline bool is_offer(ThreadState self) { return self.loop == ThreadState::Loop::offered; }
 
 inline uint64_t grid_threads() { return uint64_t{gpu::threads()} * gpu::blocks(); }
 

@@ -148,6 +148,11 @@ SLUICE_ENTRY void __kmpc_parallel_60(Location /*location*/, uint32_t /*thread*/,
   if (is_strict != 0 && condition != 0 && size != static_cast<uint32_t>(requested))
     gpu::fail("a parallel region cannot have the threads that num_threads(strict:) asks for");
   run(region, size, outside);
+#ifdef SLUICE_COPY_FOR_EACH_FILE
+  // Only a reduction follows a combined loop, and that can do with the state inside. The optimiser
+  // cannot drop a store to a public variable, and one behind the loop costs registers.
+  if (is_combined(state_inside(outside, size))) return;
+#endif
   set_state(outside);
 }
 

@@ -43,7 +43,7 @@ struct ThreadState {
   enum class Loop : uint16_t {
     none,
     offered,   // `distribute` offers all its chunks to the parallel loop inside; see loops.cpp.
-    combined,  // `combined_chunk` says whether `distribute` offers all its chunks.
+    combined,  // `distribute` has chunks of another size, which that loop gets one by one.
     begun,     // The thread has yet to fetch its first chunk; see dispatch.cpp.
   };
   enum class Task : uint16_t { implicit, plain, final };

@@ -1,5 +1,5 @@
-// A loop may be as long as its counter's type allows, and have more threads than that type can
-// count.
+// A loop may be as long as its counter's type allows, less one stride if that is unsigned. It may
+// have more threads than that type can count.
 //
 // UNSUPPORTED: interpreted
 // RUN: %run %t
@@ -20,7 +20,7 @@
 int main(int argc, char** argv) {
   const int zero = argc - 1;
   CHECK_SUM(int, INT_MAX - zero, );
-  CHECK_SUM(unsigned, UINT_MAX - zero, );
+  CHECK_SUM(unsigned, UINT_MAX - 12800 - zero, num_teams(100));
   CHECK_SUM(long, 5000000000L - zero, );
   CHECK_SUM(int, 100000 - zero, num_teams(5000000) thread_limit(1024));
 }

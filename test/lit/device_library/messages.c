@@ -6,6 +6,7 @@
 // RUN: %run %t.prints | FileCheck %s --check-prefix=PRINTS
 // RUN: not %run %t assert 2>&1 | FileCheck %s --check-prefix=ASSERT
 // RUN: not %run %t heap 2>&1 | FileCheck %s --check-prefix=HEAP
+// RUN: not %run %t long 2>&1 | FileCheck %s --check-prefix=LONG
 // RUN: %ahead %run %t 2>&1 | FileCheck %s --check-prefix=AHEAD
 // PRINTS: -3 2.50 word 5000000000
 // AHEAD: constructs run ahead: {{[1-9]}}
@@ -34,4 +35,9 @@ int main(int argc, char** argv) {
     // HEAP: the GPU's heap is full; raise LIBOMPTARGET_HEAP_SIZE
     if (mode == 'h') run_large_task();
   }
+
+  // LONG: a loop has too many iterations for a counter of 32 bits
+  const unsigned length = mode == 'l' ? -5U : 5;
+#pragma omp target teams distribute parallel for
+  for (unsigned i = 0; i < length; ++i) assert(i < 5);
 }
