@@ -12,3 +12,6 @@ target_include_directories(sluice_cli PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(sluice_cli PRIVATE SLUICE_STAND_IN_FROM_BIN="../lib/sluice")
 target_link_libraries(sluice_cli PRIVATE sluice_core sluice_report CLI11::CLI11)
 add_dependencies(sluice_cli sluice)
+if(TARGET sluice_device_library)
+  add_dependencies(sluice_cli sluice_device_library)  # `sluice flags` names it.
+endif()
