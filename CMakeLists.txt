@@ -44,7 +44,7 @@ if(SLUICE_SANITIZE)
   # Clang links a host device's image with the program's libraries, so the sanitizer's own has to be
   # shared, and come without its start-up code for executables.
   string(SUBSTRING ${SLUICE_SANITIZE} 0 1 initial)
-  execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libclang_rt.${initial}san-x86_64.so
+  execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libclang_rt.${initial}san-${CMAKE_SYSTEM_PROCESSOR}.so
                   OUTPUT_VARIABLE library OUTPUT_STRIP_TRAILING_WHITESPACE)
   get_filename_component(folder ${library} DIRECTORY)
   set(SLUICE_SANITIZER_LINK_FLAGS -fno-sanitize-link-runtime ${library} -Wl,-rpath,${folder})

@@ -5,11 +5,13 @@
 #include "backend/elf_image.h"
 #include "backend/image_bytes.h"
 #include "support/error.h"
+#include "support/processor.h"
 
 namespace sluice::cli {
 namespace {
 
 using backend::ElfImage;
+using backend::kWrapperMagic;
 using namespace backend::image_bytes;
 
 // Clang puts each image in a wrapper, whose offsets count from its own start.
@@ -36,7 +38,6 @@ struct Property {
   std::uint64_t value_offset;
 };
 
-constexpr std::string_view kWrapperMagic = "\x10\xFF\x10\xAD";
 constexpr std::uint16_t kOpenMp = 1;
 
 void require_linked_program(Bytes file) {
@@ -45,8 +46,8 @@ void require_linked_program(Bytes file) {
   }
   if (file.size() < sizeof(Elf64_Ehdr)) throw Error("it is truncated or damaged");
   const auto header = read<Elf64_Ehdr>(file, 0);
-  if (header.e_ident[EI_CLASS] != ELFCLASS64 || header.e_machine != EM_X86_64) {
-    throw Error("it is not built for x86_64, the only host that Sluice runs on");
+  if (header.e_ident[EI_CLASS] != ELFCLASS64 || header.e_machine != processor::kElfMachine) {
+    throw Error("it is not built for ", processor::kName, ", as this Sluice is");
   }
   if (header.e_type == ET_REL) throw Error("it is an object file; images are made by linking it");
 }
@@ -83,7 +84,7 @@ std::vector<EmbeddedImage> embedded_images(Bytes file) {
     const auto header = read<WrapperHeader>(part, at);
     if (header.version != 1) {
       throw Error("its images are wrapped in version ", header.version,
-                  " of clang's format; use clang 19 or 22");
+                  " of clang's format, which this command cannot read");
     }
     const Bytes wrapper = slice(part, at, header.bytes);
     const auto entry = read<WrapperEntry>(wrapper, header.entry_offset);

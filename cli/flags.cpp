@@ -6,6 +6,7 @@
 #include "cli/commands.h"
 #include "cli/installation.h"
 #include "support/error.h"
+#include "support/processor.h"
 
 namespace sluice::cli {
 namespace {
@@ -46,7 +47,7 @@ std::set<std::string> own_gpus() {
 }
 
 std::string device_flags(const std::string& architecture, const std::string& compiler) {
-  if (architecture == "host") return " -fopenmp-targets=x86_64-pc-linux-gnu";
+  if (architecture == "host") return concat(" -fopenmp-targets=", processor::kTriple);
   std::string flags;
   for (const std::string& gpu : architecture == "native" ? own_gpus() : std::set{architecture}) {
     const int number = std::stoi(gpu.substr(gpu.find('_') + 1));

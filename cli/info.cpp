@@ -10,9 +10,12 @@
 #include "cli/commands.h"
 #include "cli/embedded_images.h"
 #include "cli/program_file.h"
+#include "runtime/compiler_evidence.h"
 #include "runtime/selection.h"
 #include "support/error.h"
+#include "support/mapped_file.h"
 #include "support/options.h"
+#include "support/processor.h"
 
 namespace sluice::cli {
 namespace {
@@ -55,11 +58,11 @@ void print_options(std::ostream& out) {
   }
 }
 
-std::vector<EmbeddedImage> images_in(const ProgramFile& file) {
+std::vector<EmbeddedImage> images_in(const MappedFile& file, const std::string& path) {
   try {
     return embedded_images(file.bytes());
   } catch (const Error& error) {
-    throw error.in(file.path());
+    throw error.in(path);
   }
 }
 
@@ -112,28 +115,38 @@ void print_machine_info(std::ostream& out) {
   out << "Sluice " SLUICE_VERSION_TEXT "\n";
   print_devices(out, "CUDA devices, for programs with an image that fits", backend::cuda_devices);
   print_loaded_driver(out);
-  print_devices(out, "Host devices, otherwise, for programs with an x86_64 image",
-                backend::host_devices);
+  print_devices(
+      out,
+      concat("Host devices, otherwise, for programs with an ", processor::kName, " image").c_str(),
+      backend::host_devices);
   print_options(out);
 }
 
 bool print_program_info(std::ostream& out, const std::string& name) {
   options();
-  const ProgramFile file(name);
-  const std::vector<EmbeddedImage> images = images_in(file);
+  const std::string path = locate_program(name);
+  const MappedFile file(path);
+  const std::vector<EmbeddedImage> images = images_in(file, path);
   if (images.empty()) {
-    out << file.path() << " has no OpenMP offload images. If its regions are in a shared library, "
+    out << path << " has no OpenMP offload images. If its regions are in a shared library, "
         << "name that;\notherwise build it with clang's --offload-arch or -fopenmp-targets.\n";
     return false;
   }
 
   Program program;
-  program.file = file.path();
-  out << "Offload images in " << file.path() << '\n';
+  program.file = path;
+  out << "Offload images in " << path << '\n';
   for (const EmbeddedImage& image : images) {
     out << "  " << image.target << ", " << architecture_of(image) << ", " << image.bytes.size()
         << " bytes\n";
     program.images.push_back(image.bytes);
+  }
+  identify_compilers(program, path);
+  if (const auto release = program.compilers.common(&CompilerAbi::release)) {
+    out << "  compiled by clang " << *release;
+    if (*release == kCompilerAbis.front().release)
+      out << " or before, so Sluice serves it only if a later clang has linked it";
+    out << '\n';
   }
   print_fit(out, program, print_devices(out, "CUDA devices", backend::cuda_devices));
   print_loaded_driver(out);

@@ -6,11 +6,11 @@ set(CPACK_PACKAGE_NAME sluice-offload)
 set(CPACK_DEBIAN_PACKAGE_CONFLICTS sluice)
 
 set(CPACK_GENERATOR DEB TGZ)
-set(CPACK_PACKAGE_FILE_NAME ${CPACK_PACKAGE_NAME}-${PROJECT_VERSION}-linux-x86_64)
+set(CPACK_PACKAGE_FILE_NAME ${CPACK_PACKAGE_NAME}-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_PACKAGE_CONTACT "The Sluice developers")
 set(CPACK_PACKAGE_VENDOR ${CPACK_PACKAGE_CONTACT})
 set(CPACK_PACKAGE_DESCRIPTION
-    "Sluice stands in for LLVM's libomptarget in programs built by clang 19 or 22,
+    "Sluice stands in for LLVM's libomptarget in programs built by clang 18 to 23,
 on NVIDIA GPUs or on the host. Only programs that are linked with it, or
 started by `sluice run`, use it.")
 set(CPACK_STRIP_FILES ON)

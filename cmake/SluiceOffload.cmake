@@ -1,10 +1,20 @@
+# Sets RESULT to the host device's name in -fopenmp-targets.
+function(sluice_host_triple result)
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+    set(${result} aarch64-unknown-linux-gnu PARENT_SCOPE)
+  else()
+    set(${result} x86_64-pc-linux-gnu PARENT_SCOPE)
+  endif()
+endfunction()
+
 # sluice_offload(TARGET ARCH)
 #
 # Compiles and links the target's OpenMP regions for ARCH with Sluice's device library, and links
 # Sluice. ARCH is as for `sluice flags`: a GPU such as sm_90, native, or host.
 function(sluice_offload target arch)
+  sluice_host_triple(host)
   if(arch STREQUAL "host")
-    set(device -fopenmp-targets=x86_64-pc-linux-gnu)
+    set(device -fopenmp-targets=${host})
   elseif(arch MATCHES "^(native|sm_([7-9]|[1-9][0-9])[0-9][af]?)$")
     set(device --offload-arch=${arch})
   else()

@@ -21,31 +21,38 @@ file(STRINGS compile_flags.txt flags)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS compile_flags.txt)
 set(compile ${SLUICE_DEVICE_COMPILER} ${flags} ${SLUICE_WARNINGS} -O2 -c -emit-llvm unit.cpp)
 set(inputs ${sources} ${headers} compile_flags.txt)
+# Clang 20 takes the files for 19, and clang 23 those for 22.
 set(for_19 ${SLUICE_STAND_IN_DIR}/device/19)
+set(for_21 ${SLUICE_STAND_IN_DIR}/device/21)
 set(for_22 ${SLUICE_STAND_IN_DIR}/device/22)
 set(for_flang ${SLUICE_STAND_IN_DIR}/device/flang)
-file(MAKE_DIRECTORY ${for_19} ${for_22} ${for_flang})
+file(MAKE_DIRECTORY ${for_19} ${for_21} ${for_22} ${for_flang})
 # The optimiser puts shared variables in place of pointer arguments. If a function is marked as
 # writing only through its arguments, the optimiser then takes a call of it for dead.
 set(as_19 ${tools}/opt --passes=forceattrs --force-remove-attribute=memory)
-# LLVM 22 warns of any other layout, although this one differs only in types that are not used here.
+# Each LLVM warns of any other layout than its own, although these differ only in unused types.
+set(as_21 ${as_19} --data-layout=e-p6:32:32-i64:64-i128:128-v16:16-v32:32-n16:32:64)
 set(as_22 ${as_19} --data-layout=e-p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64)
 
 # Without link-time optimisation, clang puts what each file needs of this into that file.
-add_custom_command(OUTPUT ${for_19}/library.bc ${for_22}/library.bc DEPENDS ${inputs}
+add_custom_command(OUTPUT ${for_19}/library.bc ${for_21}/library.bc ${for_22}/library.bc
+                   DEPENDS ${inputs}
                    COMMAND ${compile} -DSLUICE_COPY_FOR_EACH_FILE -o ${for_19}/library.bc
                    COMMAND ${as_19} ${for_19}/library.bc -o ${for_19}/library.bc
+                   COMMAND ${as_21} ${for_19}/library.bc -o ${for_21}/library.bc
                    COMMAND ${as_22} ${for_19}/library.bc -o ${for_22}/library.bc)
 # The compilers' links ask for these names. Clang 19 expects its bitcode inside an object file.
 add_custom_command(
-  OUTPUT ${for_19}/libomptarget.devicertl.a ${for_22}/libompdevice.a DEPENDS ${inputs}
-  BYPRODUCTS 19.bc 19.image 19.o 22.bc
+  OUTPUT ${for_19}/libomptarget.devicertl.a ${for_21}/libompdevice.a ${for_22}/libompdevice.a
+  DEPENDS ${inputs} BYPRODUCTS 19.bc 19.image 19.o 21.bc 22.bc
   COMMAND ${compile} -o 19.bc
   COMMAND ${as_19} 19.bc -o 19.bc
   COMMAND ${tools}/clang-offload-packager -o 19.image
           --image=file=19.bc,triple=nvptx64-nvidia-cuda,arch=generic,kind=openmp
   COMMAND ${SLUICE_DEVICE_COMPILER} -c -x c /dev/null -o 19.o -Xclang -fembed-offload-object=19.image
   COMMAND ${CMAKE_AR} rcs ${for_19}/libomptarget.devicertl.a 19.o
+  COMMAND ${as_21} 19.bc -o 21.bc
+  COMMAND ${CMAKE_AR} rcS ${for_21}/libompdevice.a 21.bc
   COMMAND ${as_22} 19.bc -o 22.bc
   COMMAND ${CMAKE_AR} rcS ${for_22}/libompdevice.a 22.bc)
 add_custom_command(OUTPUT ${for_flang}/libompdevice.a DEPENDS ${inputs} BYPRODUCTS flang.bc
@@ -59,8 +66,12 @@ add_custom_target(sluice_device_library ALL
 # options on a command line, theirs may go unused, so the same ones serve a compile and a link.
 execute_process(COMMAND ${SLUICE_DEVICE_COMPILER} -print-resource-dir
                 OUTPUT_VARIABLE resources OUTPUT_STRIP_TRAILING_WHITESPACE)
-set(libomp_headers ${resources}/include)
+# The folder itself also has clang 19's own headers, which would break those of later releases.
+foreach(header omp.h ompx.h omp-tools.h ompt.h)
+  file(CONFIGURE OUTPUT ${SLUICE_STAND_IN_DIR}/device/libomp/${header}
+       CONTENT "#include \"${resources}/include/${header}\"\n")
+endforeach()
 get_filename_component(libomp_folder ${resources}/../.. ABSOLUTE)
-foreach(name runtime clang-19 clang-22 flang-22)
+foreach(name runtime clang-18 clang-19 clang-20 clang-21 clang-22 clang-23 flang-22)
   configure_file(flags/${name}.cfg ${SLUICE_STAND_IN_DIR}/device/${name}.cfg @ONLY)
 endforeach()

@@ -24,6 +24,7 @@ class ScheduleCode {
     kAuto = 38,
     kDistributeChunked = 91,
     kDistribute = 92,
+    kOverGrid = 93,  // From clang 23, for a combined loop that has no `distribute` of its own.
   };
 
   explicit ScheduleCode(uint32_t code) : code_(code & kWithoutModifiers) {}

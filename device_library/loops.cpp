@@ -26,14 +26,19 @@ Unsigned<Counter> grid_stride(Range<Counter> loop) {
 // loop compares without a sign, so a signed counter that wraps still ends it, and no loop gets near
 // the end of 64 bits. Serving the very longest `uint32_t` loops would cost all others registers.
 template <class Counter>
+void require_room_to_stride(Range<Counter> loop) {
+  if (__is_same(Counter, uint32_t) &&
+      static_cast<uint64_t>(loop.last) + grid_stride(loop) > UINT32_MAX)
+    gpu::fail("a loop has too many iterations for a counter of 32 bits");
+}
+
+template <class Counter>
 void make_offer(Range<Counter> loop, Unsigned<Counter> size) {
   if (size != gpu::threads()) {
     combined_chunk = size;
     return set_loop(ThreadState::Loop::combined);
   }
-  if (__is_same(Counter, uint32_t) &&
-      static_cast<uint64_t>(loop.last) + grid_stride(loop) > UINT32_MAX)
-    gpu::fail("a loop has too many iterations for a counter of 32 bits");
+  require_room_to_stride(loop);
   set_loop(ThreadState::Loop::offered);
 }
 
@@ -64,10 +69,25 @@ Share<Counter> stride_over_grid(Range<Counter> offer) {
   return {{first, first}, stride, (offer.count() - 1) % stride == gpu::thread()};
 }
 
+/// The threads of all teams take turns at single iterations.
+template <class Counter>
+Share<Counter> share_over_grid(Range<Counter> loop, ThreadState self) {
+  using Count = Unsigned<Counter>;
+  require_room_to_stride(loop);
+  const uint64_t count = loop.count();
+  const uint64_t own = (uint64_t{gpu::block()} * thread_count(self)) + thread_number(self);
+  const auto stride =
+      static_cast<Count>(smaller(uint64_t{gpu::blocks()} * thread_count(self), count));
+  const auto first = static_cast<Counter>(static_cast<Count>(loop.first) +
+                                          static_cast<Count>(smaller(own, count)));
+  return {{first, first}, stride, (loop.count() - 1) % stride == own};
+}
+
 template <class Counter>
 Share<Counter> share_for_thread(Range<Counter> given, ScheduleCode schedule,
                                 Unsigned<Counter> size) {
   const ThreadState self = state();
+  if (schedule.kind() == ScheduleCode::kOverGrid) return share_over_grid(given, self);
   const bool has_chunks = schedule.kind() != ScheduleCode::kStatic;
   if (is_offer(self) && has_chunks && size == 1) return stride_over_grid(given);
   const Range<Counter> loop = required_part(given, self);

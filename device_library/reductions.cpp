@@ -47,12 +47,44 @@ uint32_t lanes_in_team() {
 }
 
 /// Returns whether all other teams have stored theirs already.
-[[gnu::always_inline]] bool store_record(void* records, List list, RecordStep store) {
+[[gnu::always_inline]] bool store_record(void* records, uint32_t* arrived_teams, List list,
+                                         RecordStep store) {
   store(records, gpu::block(), list);
   gpu::fence_device();
-  const uint32_t before =
-      __atomic_fetch_add(&launch_environment->arrived_teams, 1, __ATOMIC_RELAXED);
+  const uint32_t before = __atomic_fetch_add(arrived_teams, 1, __ATOMIC_RELAXED);
   return before == gpu::blocks() - 1;
+}
+
+/// Each team stores its result in a record of its own, and the last to arrive adds them up. So no
+/// team waits for another.
+[[gnu::always_inline]] int32_t reduce_across_teams(void* records, uint32_t* arrived_teams,
+                                                   List list, Shuffle shuffle, Gather gather,
+                                                   RecordStep store, RecordStep load,
+                                                   RecordStep add_to_list) {
+  const ThreadState outside = state();
+  const bool is_leader = outside.mode == ThreadState::Mode::generic || gpu::thread() == 0;
+  if (gpu::blocks() == 1) return is_leader ? 1 : 0;
+
+  // The other threads help if they are all here, each with variables of its own.
+  ThreadState self = outside;
+  if (self.level == 0 && self.mode == ThreadState::Mode::spmd) self.team = ThreadState::Team::block;
+  if (self.team != ThreadState::Team::block) self.team = ThreadState::Team::alone;
+  if (self.is_alone() && !is_leader) return 0;
+  bool is_last = is_leader && store_record(records, arrived_teams, list, store);
+  if (!self.is_alone()) is_last = gpu::aligned_voting_barrier(is_last);
+  if (is_last) {
+    gpu::fence_device();
+    const uint32_t holders = smaller(thread_count(self), gpu::blocks());
+    if (const uint32_t own = thread_number(self); own < holders) {
+      load(records, own, list);
+      for (uint32_t index = own + holders; index < gpu::blocks(); index += holders)
+        add_to_list(records, index, list);
+    }
+    set_state(self);  // The fences have hidden it from the optimiser.
+    reduce_in_team(list, shuffle, gather, holders);
+  }
+  set_state(outside);
+  return is_last && is_leader ? 1 : 0;
 }
 
 }  // namespace
@@ -69,7 +101,7 @@ SLUICE_ENTRY void* __kmpc_reduction_get_fixed_buffer() {
   return launch_environment->reduction_records;
 }
 
-// Both return 1 to the one thread whose list has the result.
+// These return 1 to the one thread whose list has the result.
 
 SLUICE_ENTRY int32_t __kmpc_nvptx_parallel_reduce_nowait_v2(Location /*location*/,
                                                             uint64_t /*bytes*/, List list,
@@ -79,40 +111,26 @@ SLUICE_ENTRY int32_t __kmpc_nvptx_parallel_reduce_nowait_v2(Location /*location*
   return thread_number(self) == 0 ? 1 : 0;
 }
 
-// Each team stores its result in a record of its own, and the last to arrive adds them up. So no
-// team waits for another.
 SLUICE_ENTRY int32_t __kmpc_nvptx_teams_reduce_nowait_v2(Location /*location*/, void* records,
                                                          uint32_t record_count, uint64_t /*bytes*/,
                                                          List list, Shuffle shuffle, Gather gather,
                                                          RecordStep store,
                                                          RecordStep /*add_to_record*/,
                                                          RecordStep load, RecordStep add_to_list) {
-  const ThreadState outside = state();
-  const bool is_leader = outside.mode == ThreadState::Mode::generic || gpu::thread() == 0;
-  if (gpu::blocks() == 1) return is_leader ? 1 : 0;
   if (gpu::blocks() > record_count && __sluice_record_for_each_team == 0)
     gpu::fail("a reduction across so many teams needs Sluice as the program's runtime");
+  return reduce_across_teams(records, &launch_environment->arrived_teams, list, shuffle, gather,
+                             store, load, add_to_list);
+}
 
-  // The other threads help if they are all here, each with variables of its own.
-  ThreadState self = outside;
-  if (self.level == 0 && self.mode == ThreadState::Mode::spmd) self.team = ThreadState::Team::block;
-  if (self.team != ThreadState::Team::block) self.team = ThreadState::Team::alone;
-  if (self.is_alone() && !is_leader) return 0;
-  bool is_last = is_leader && store_record(records, list, store);
-  if (!self.is_alone()) is_last = gpu::aligned_voting_barrier(is_last);
-  if (is_last) {
-    gpu::fence_device();
-    const uint32_t holders = smaller(thread_count(self), gpu::blocks());
-    if (const uint32_t own = thread_number(self); own < holders) {
-      load(records, own, list);
-      for (uint32_t index = own + holders; index < gpu::blocks(); index += holders)
-        add_to_list(records, index, list);
-    }
-    set_state(self);  // The fences have hidden it from the optimiser.
-    reduce_in_team(list, shuffle, gather, holders);
-  }
-  set_state(outside);
-  return is_last && is_leader ? 1 : 0;
+/// Clang 23 calls this in its place.
+SLUICE_ENTRY int32_t __kmpc_gpu_xteam_reduce_nowait(Location /*location*/, List list,
+                                                    Shuffle shuffle, Gather gather,
+                                                    RecordStep store, RecordStep load,
+                                                    RecordStep add_to_list) {
+  auto* const launch = reinterpret_cast<LaunchEnvironment23*>(launch_environment);
+  return reduce_across_teams(launch->reduction_records, &launch->arrived_teams, list, shuffle,
+                             gather, store, load, add_to_list);
 }
 
 }  // namespace sluice

@@ -69,6 +69,10 @@ sluice_compile_by_folder(sluice_core)
 sluice_compile_by_folder(sluice_entries)
 
 file(MAKE_DIRECTORY ${SLUICE_STAND_IN_DIR})
-foreach(name libsluice.so libomptarget.so libomptarget.so.19.1 libomptarget.so.22.1)
+# Each LLVM release has a name of its own. Those of 15 to 17 are there so that their programs are
+# refused by name, and do not use LLVM's runtime unnoticed.
+set(names 15 16 17 18 18.1 19.1 20.1 21.1 22.1 23.1)
+list(TRANSFORM names PREPEND libomptarget.so.)
+foreach(name libsluice.so libomptarget.so ${names})
   file(CREATE_LINK ../libsluice.so ${SLUICE_STAND_IN_DIR}/${name} SYMBOLIC)
 endforeach()

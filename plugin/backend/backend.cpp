@@ -6,6 +6,7 @@
 
 #include "backend/platform.h"
 #include "support/options.h"
+#include "support/processor.h"
 #include "support/text.h"
 
 namespace sluice::backend {
@@ -13,7 +14,7 @@ namespace sluice::backend {
 std::span<const Platform> platforms() {
   static constexpr auto kPlatforms = std::to_array<Platform>({
       {BackendChoice::cuda, "cuda", EM_CUDA, start_cuda, cuda_devices},
-      {BackendChoice::host, "host", EM_X86_64, nullptr, host_devices},
+      {BackendChoice::host, "host", processor::kElfMachine, nullptr, host_devices},
   });
   return kPlatforms;
 }

@@ -5,6 +5,7 @@
 
 #include "backend/image_bytes.h"
 #include "support/error.h"
+#include "support/processor.h"
 
 namespace sluice::backend {
 namespace {
@@ -44,12 +45,15 @@ std::uint16_t value_in(Bytes attributes, CudaAttribute wanted) {
 
 }  // namespace
 
+bool is_wrapped(Bytes bytes) { return as_text(bytes).starts_with(kWrapperMagic); }
+
 // Bitcode is a stream of bits, but the target's name is in its plain string table.
 std::optional<unsigned> bitcode_machine(Bytes bytes) {
   const std::string_view text = as_text(bytes);
   if (!text.starts_with("BC\xC0\xDE")) return std::nullopt;
   if (text.find("nvptx64-") != std::string_view::npos) return EM_CUDA;
-  return text.find("x86_64-") != std::string_view::npos ? EM_X86_64 : EM_NONE;
+  const bool is_for_host = text.find(concat(processor::kName, '-')) != std::string_view::npos;
+  return is_for_host ? processor::kElfMachine : EM_NONE;
 }
 
 ElfImage::ElfImage(Bytes bytes) : bytes_(bytes) {

@@ -54,6 +54,12 @@ class ElfImage {
   Elf64_Ehdr header_{};
 };
 
+/// Starts the wrapper that clang puts around each image in a program's file.
+inline constexpr std::string_view kWrapperMagic = "\x10\xFF\x10\xAD";
+
+/// Clang 17 and before register an image together with its wrapper.
+bool is_wrapped(ElfImage::Bytes bytes);
+
 /// The ELF machine that an image of LLVM bitcode is meant for; empty if it is not bitcode.
 std::optional<unsigned> bitcode_machine(ElfImage::Bytes bytes);
 

@@ -30,6 +30,8 @@ struct Function {
   std::uint32_t max_threads = 0;
   std::uint32_t most_argument_bytes = UINT32_MAX;  // Up to the end of its last parameter, if known.
   std::uint32_t resident_threads = 0;  // How many of its threads the whole device runs at once.
+  /// On the host device, its only parameter is an array with the address of each argument.
+  bool takes_addresses_on_host = false;
 
   bool operator==(const Function&) const = default;
 };

@@ -1,4 +1,5 @@
-// The calls that clang 19 and 22 emit for registration, target regions and data constructs.
+// The calls that clang emits for registration, target regions and data constructs.
+#include "backend/host/executing_device.h"
 #include "clang/constructs.h"
 #include "clang/descriptor.h"
 #include "clang/kernel_arguments.h"
@@ -6,6 +7,7 @@
 #include "libomp/target_task.h"
 #include "libomp/the_runtime.h"
 #include "runtime/exported.h"
+#include "runtime/indirect_calls.h"
 #include "runtime/process.h"
 #include "runtime/waiting_calls.h"
 
@@ -35,6 +37,14 @@ SLUICE_EXPORT int __tgt_target_kernel(Location location, std::int64_t device, st
   return run_region(
       {location, device, arguments->nowait(), arguments->list(), __builtin_return_address(0)},
       region, arguments->request(teams, thread_limit));
+}
+
+// From clang 23 on, a kernel asks this before each call through a pointer, on the host device too.
+SLUICE_EXPORT void* __llvm_omp_indirect_call_lookup(void* host) noexcept {
+  const auto kernel = backend::host::ExecutingDevice::current();
+  if (!kernel) return host;
+  return or_fatal(
+      [&] { return pointer_to(IndirectCalls::translate(kernel->device, address_of(host))); });
 }
 
 // The nowait forms have four more parameters, for dependences that compilers never pass.

@@ -141,6 +141,20 @@ void allow_on_host(Target& target, const void* region, const MapItems& items) {
   the_runtime().fall_back(reason.what());
 }
 
+// Clang 18 added the launch environment, but passes the same version as its predecessors.
+EnvironmentPlace place_in_version_2(const Kernel& kernel, const KernelWords& with_environment) {
+  if (const std::uint32_t bytes = kernel.function.most_argument_bytes; bytes != UINT32_MAX) {
+    return bytes == with_environment.size() * kPointerBytes ? EnvironmentPlace::first
+                                                            : EnvironmentPlace::none;
+  }
+  const Compilers possible = kernel.compilers.with(&CompilerAbi::arguments_version, 2U);
+  if (possible.empty()) return EnvironmentPlace::none;
+  if (const auto place = possible.common(&CompilerAbi::environment_place)) return *place;
+  throw Error(
+      "the device image does not show whether clang 18 or an earlier one compiled the region; "
+      "build it with one compiler, and without -fno-ident");
+}
+
 }  // namespace
 
 void move_data(DataAction action, const ConstructCall& call) noexcept {
@@ -183,6 +197,7 @@ int run_region(const ConstructCall& call, const void* region, LaunchRequest requ
     if (!target.device().backend().description().grid) host_kernel::complete(request, call.nowait);
     KernelWords words;
     call.list.append_to(words);
+    if (!request.environment_place) request.environment_place = place_in_version_2(*kernel, words);
     construct.submit(ConstructKind::region, items, [&](Submission& submission) {
       if (the_runtime().memory().any_shared()) submission.note_host_write();
       if (kernel->may_print && submission.policy().may_run_ahead) {
@@ -206,7 +221,7 @@ LaunchRequest request_for(backend::Dimensions teams, backend::Dimensions threads
 LaunchRequest old_request_for(std::int32_t teams, std::int32_t threads, std::uint64_t trip_count) {
   LaunchRequest request = request_for({static_cast<std::uint32_t>(teams)},
                                       {static_cast<std::uint32_t>(threads)}, trip_count);
-  request.takes_environment = false;
+  request.environment_place = EnvironmentPlace::none;
   return request;
 }
 

@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <span>
 
+#include "runtime/compiler_evidence.h"
 #include "runtime/loaded_modules.h"
+#include "support/text.h"
 
 namespace sluice {
 namespace {
 
+// Up to clang 19.
 struct Entry19 {
   void* address;
   const char* name;
@@ -16,7 +19,8 @@ struct Entry19 {
   std::uint32_t data;
 };
 
-struct Entry22 {
+// From clang 20 on.
+struct Entry20 {
   std::uint64_t zero;
   std::uint16_t version;
   std::uint16_t language;
@@ -28,7 +32,7 @@ struct Entry22 {
   void* auxiliary;
 };
 
-static_assert(sizeof(Entry19) == 32 && sizeof(Entry22) == 56);
+static_assert(sizeof(Entry19) == 32 && sizeof(Entry20) == 56);
 
 constexpr std::uint16_t kOpenMp = 1;
 constexpr std::uint32_t kConstructorOrDestructor = 0x06;
@@ -48,7 +52,8 @@ void add_entry(const Entry& entry, Program& program) {
   } else if ((entry.flags & kIndirect) != 0) {
     program.indirects.push_back({.host = entry.address, .bytes = 0, .name = entry.name});
   } else if ((entry.flags & kConstructorOrDestructor) != 0) {
-    program.unsupported = "has device constructors in the form of clang 17; use clang 19 or 22";
+    program.unsupported =
+        concat("has device constructors in the form of clang 17; ", kUseServedCompiler);
   } else if ((entry.flags & kVirtualTable) != 0) {
     program.indirects.push_back({.host = entry.address, .bytes = entry.bytes, .name = entry.name});
   } else if (entry.bytes == 0) {
@@ -60,10 +65,10 @@ void add_entry(const Entry& entry, Program& program) {
 
 // A `requires` entry of clang 19 also starts with zero, but then has an address where version 1
 // and a small language number would be.
-bool is_from_clang_22(const Descriptor& descriptor) {
+bool has_entries_of_clang_20(const Descriptor& descriptor) {
   const std::span table(descriptor.entries_begin, descriptor.entries_end);
-  return table.size() % sizeof(Entry22) == 0 &&
-         std::ranges::all_of(entries_as<Entry22>(table), [](const Entry22& entry) {
+  return table.size() % sizeof(Entry20) == 0 &&
+         std::ranges::all_of(entries_as<Entry20>(table), [](const Entry20& entry) {
            return entry.zero == 0 && entry.version == 1 && entry.language < 0x10 &&
                   entry.flags < 0x1000 && entry.name != nullptr;
          });
@@ -74,26 +79,31 @@ bool is_from_clang_22(const Descriptor& descriptor) {
 Program read_program(const Descriptor& descriptor) {
   Program program;
   program.descriptor = &descriptor;
-  program.compiler_release = is_from_clang_22(descriptor) ? 22 : 19;
   program.file = file_containing(&descriptor);
+  std::string path;
   for (const LoadedModule& module : loaded_modules()) {
     if (!module.contains(&descriptor)) continue;
     program.begin = module.begin;
     program.end = module.end;
+    path = module.path.empty() ? "/proc/self/exe" : module.path;
   }
   for (const DeviceImage& image :
        std::span(descriptor.images, static_cast<std::size_t>(descriptor.image_count))) {
     program.images.emplace_back(image.begin, image.end);
   }
   const std::span table(descriptor.entries_begin, descriptor.entries_end);
-  if (program.compiler_release == 22) {
-    for (const Entry22& entry : entries_as<Entry22>(table)) {
+  const std::size_t entry_bytes =
+      has_entries_of_clang_20(descriptor) ? sizeof(Entry20) : sizeof(Entry19);
+  if (!table.empty()) program.compilers = Compilers().with(&CompilerAbi::entry_bytes, entry_bytes);
+  identify_compilers(program, path);
+  if (entry_bytes == sizeof(Entry20)) {
+    for (const Entry20& entry : entries_as<Entry20>(table)) {
       if (entry.language == kOpenMp) add_entry(entry, program);
     }
   } else if (table.size() % sizeof(Entry19) == 0) {
     for (const Entry19& entry : entries_as<Entry19>(table)) add_entry(entry, program);
   } else {
-    program.unsupported = "has offload entries of an unknown layout; use clang 19 or 22";
+    program.unsupported = concat("has offload entries of an unknown layout; ", kUseServedCompiler);
   }
   return program;
 }

@@ -26,7 +26,6 @@ struct Descriptor {
 /// From the bits that stand for the clauses of a `requires` directive.
 inline bool requires_unified_memory(std::uint64_t clauses) { return (clauses & 0x08U) != 0; }
 
-/// Understands the entries of clang 19 and of clang 22.
 Program read_program(const Descriptor& descriptor);
 
 }  // namespace sluice

@@ -1,14 +1,16 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <optional>
 
 #include "clang/constructs.h"
 #include "support/error.h"
 
 namespace sluice {
 
-/// `__tgt_kernel_arguments`. Clang 18 to 22 pass version 3. The kernels of version 2 take no launch
-/// environment, and version 1 also ends after the trip count.
+/// `__tgt_kernel_arguments`. `kCompilerAbis` says who passes which version. Version 1 ends after
+/// the trip count.
 struct KernelArguments {
   std::uint32_t version;
   std::int32_t count;
@@ -27,20 +29,37 @@ struct KernelArguments {
   [[nodiscard]] bool nowait() const { return version > 1 && (flags & 0x1U) != 0; }
 
   [[nodiscard]] MapArguments list() const {
-    return {count, bases, begins, sizes, types, names, mappers};
+    // A last item only keeps the place of the launch environment.
+    const bool ends_with_place = environment_place() == EnvironmentPlace::last && count > 0;
+    return {ends_with_place ? count - 1 : count, bases, begins, sizes, types, names, mappers};
   }
 
   /// The entry points repeat the first dimension of teams and threads, for version 1.
   [[nodiscard]] LaunchRequest request(std::int32_t first_teams, std::int32_t first_threads) const {
-    if (version > 3) {
-      fatal(concat("kernel arguments of version ", version,
-                   " are not supported; use clang 19 or 22"));
-    }
     if (version < 2) return old_request_for(first_teams, first_threads, trip_count);
+    if (version > 2 && !environment_place()) {
+      fatal(concat("kernel arguments of version ", version, " are not supported; ",
+                   kUseServedCompiler));
+    }
     LaunchRequest request = request_for(teams, threads, trip_count);
     request.shared_bytes = shared_bytes;
-    request.takes_environment = version == 3;
+    request.environment_place = environment_place();
     return request;
+  }
+
+ private:
+  /// Empty if the version does not tell.
+  [[nodiscard]] std::optional<EnvironmentPlace> environment_place() const {
+    static constexpr auto kByVersion = [] {
+      std::array<std::optional<EnvironmentPlace>, kCompilerAbis.back().arguments_version + 1> all;
+      for (std::uint32_t each = 0; each < all.size(); ++each) {
+        all[each] = Compilers()
+                        .with(&CompilerAbi::arguments_version, each)
+                        .common(&CompilerAbi::environment_place);
+      }
+      return all;
+    }();
+    return version < kByVersion.size() ? kByVersion[version] : std::nullopt;
   }
 };
 static_assert(sizeof(KernelArguments) == 104);

@@ -5,6 +5,7 @@
 
 #include "clang/strided_section.h"
 #include "libomp/the_runtime.h"
+#include "runtime/compiler_evidence.h"
 #include "runtime/exported.h"
 #include "support/error.h"
 
@@ -26,6 +27,11 @@ MapItem& add_item(MapItems& list, const void* base, const void* begin, std::int6
 
 /// One more than the index of the struct's item; 0 if the item is not a member.
 std::size_t parent_in(std::int64_t type) { return static_cast<std::uint64_t>(type) >> 48U; }
+
+std::size_t distance(const void* one, const void* other) {
+  return std::max(address_of(one), address_of(other)) -
+         std::min(address_of(one), address_of(other));
+}
 
 }  // namespace
 
@@ -57,19 +63,17 @@ void MapArguments::append_strided(std::size_t index, MapItems& list) const {
               ~static_cast<std::uint64_t>(MapFlag::non_contiguous);
   item.name = names == nullptr ? nullptr : names[index];
   // The array of types is a constant in the module that contains the construct.
-  const Program* const program =
-      item.has(MapFlag::member) ? the_runtime().program_containing(types) : nullptr;
-  if (program != nullptr && program->compiler_release < 22) {
-    throw Error(
-        "clang 19 does not describe a strided section of a struct's member; go through a "
-        "pointer to the member");
-  }
+  const Program* const program = the_runtime().program_containing(types);
+  const Compilers compilers = program != nullptr ? program->compilers : Compilers();
+  if (item.has(MapFlag::member)) require_member_described(index, compilers);
   if (begins[index] == bases[index]) refuse_missing_descriptor();
-  const auto [section, offset] = read_strided_section({.descriptor = begins[index],
-                                                       .size = sizes[index],
-                                                       .is_size_constant = has_constant_sizes(),
-                                                       .name = item.name,
-                                                       .limit = next_object_after(begins[index])});
+  const auto [section, offset] = read_strided_section(
+      {.descriptor = begins[index],
+       .has_offsets_in_bytes = compilers.common(&CompilerAbi::has_offsets_in_bytes),
+       .size = sizes[index],
+       .is_size_constant = has_constant_sizes(),
+       .name = item.name,
+       .limit = next_object_after(begins[index])});
   const Address first = first_element(index, item, offset);
   const Mapper mapper = mappers == nullptr ? nullptr : mappers[index];
   section.for_each_rectangle([&](std::size_t at, std::size_t, const backend::Shape& shape) {
@@ -89,13 +93,24 @@ void MapArguments::append_strided(std::size_t index, MapItems& list) const {
   });
 }
 
+// Before clang 22, the struct's item gets the descriptor, and the member's item an empty one. Both
+// lie on the stack, which settles most cases in which the compiler is not known.
+void MapArguments::require_member_described(std::size_t index, Compilers compilers) const {
+  constexpr std::size_t kUsualStackBytes = std::size_t{8} << 20U;
+  const auto is_described = compilers.common(&CompilerAbi::describes_strided_members);
+  const void* const of_struct = begins[parent_in(types[index]) - 1];
+  if (is_described.value_or(distance(of_struct, begins[index]) > kUsualStackBytes)) return;
+  throw Error(is_described.has_value()
+                  ? describe(compilers)
+                  : concat("the program does not show whether ", describe(compilers),
+                           " compiled it, and a clang before 22"),
+              " does not describe a strided section of a struct's member; go through a pointer to "
+              "the member");
+}
+
 // If all are constants, a blocking construct has them beside its types, and not beside its begins.
 bool MapArguments::has_constant_sizes() const {
-  const auto distance_to = [&](const void* other) {
-    return std::max(address_of(sizes), address_of(other)) -
-           std::min(address_of(sizes), address_of(other));
-  };
-  return distance_to(types) < distance_to(static_cast<const void*>(begins));
+  return distance(sizes, types) < distance(sizes, static_cast<const void*>(begins));
 }
 
 // The descriptors of a construct lie in one stack frame with its arrays.
@@ -146,7 +161,8 @@ void MapArguments::return_addresses(const MapItems& mapped) const {
   for (const MapItem& item : mapped) {
     if (!item.has(MapFlag::return_address)) continue;
     while (!has(types[i], MapFlag::return_address)) ++i;
-    bases[i++] = pointer_to(item.device_base());
+    const bool is_null = !item.mapping && item.has(MapFlag::null_if_absent);
+    bases[i++] = is_null ? nullptr : pointer_to(item.device_base());
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "device/compiler_abi.h"
 #include "mapping/map_item.h"
 
 namespace sluice {
@@ -32,6 +33,7 @@ struct MapArguments {
  private:
   [[nodiscard]] std::size_t size() const { return static_cast<std::size_t>(count); }
   void append_strided(std::size_t index, MapItems& list) const;
+  void require_member_described(std::size_t index, Compilers compilers) const;
   [[nodiscard]] bool has_constant_sizes() const;
   [[nodiscard]] Address next_object_after(const void* descriptor) const;
   [[nodiscard]] Address first_element(std::size_t index, const MapItem& item,

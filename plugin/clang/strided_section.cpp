@@ -1,15 +1,17 @@
-// Clang does not say how long a descriptor is. The item's size is the number of records only if the
-// innermost length is a constant; otherwise it is the bytes of that dimension. And the last record
-// looks just like a dimension [0:1]. So the records are taken one by one, up to the first that can
-// be the last and agrees with the size.
+// Before 23, clang does not say how long a descriptor is. The item's size is the number of records
+// only if the innermost length is a constant; otherwise it is the bytes of that dimension. And the
+// last record looks just like a dimension [0:1]. So the records are taken one by one, up to the
+// first that can be the last and agrees with the size.
 #include "clang/strided_section.h"
 
 #include <sys/uio.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <span>
+#include <utility>
 
 #include "support/error.h"
 #include "support/origin.h"
@@ -17,7 +19,8 @@
 namespace sluice {
 namespace {
 
-/// One dimension, outermost first. After them comes {0, 1, the size of an element}.
+/// One dimension, outermost first. After them comes {0, 1, the size of an element}. Clang 23 swaps
+/// those last two numbers, and counts lower bounds in bytes.
 struct Record {
   std::uint64_t lower_bound;
   std::uint64_t count;
@@ -151,21 +154,66 @@ Records read_records(const StridedItem& item) {
   refuse_missing_descriptor();
 }
 
-}  // namespace
+void add_axis(const Record& dimension, Section& section) {
+  const auto& [lower_bound, count, stride] = dimension;
+  if (count > PTRDIFF_MAX) throw Error("a strided section has a negative length");
+  section.axes.push_back({.count = count, .to_stride = stride, .from_stride = stride});
+}
 
-StridedSection read_strided_section(const StridedItem& item) {
+StridedSection read_before_clang_23(const StridedItem& item) {
   const Records records = read_records(item);
   const std::span<const Record> dimensions = records.dimensions();
   StridedSection read{.section = {.element_bytes = records.element_bytes(), .axes = {}},
                       .offset = 0};
-  for (const auto& [lower_bound, count, stride] : dimensions) {
-    if (count > PTRDIFF_MAX) throw Error("a strided section has a negative length");
-    read.section.axes.push_back({.count = count, .to_stride = stride, .from_stride = stride});
+  for (const Record& dimension : dimensions) {
+    add_axis(dimension, read.section);
     // Only the innermost step can be told from its stride; the others are taken to be 1.
     const bool innermost = read.section.axes.size() == dimensions.size();
-    read.offset += lower_bound * (innermost ? read.section.element_bytes : stride);
+    read.offset +=
+        dimension.lower_bound * (innermost ? read.section.element_bytes : dimension.stride);
   }
   return read;
+}
+
+/// Its item's size is always the number of records.
+StridedSection read_from_clang_23(const StridedItem& item) {
+  if (item.size < 2) refuse_missing_descriptor();
+  const std::span records(static_cast<const Record*>(item.descriptor),
+                          static_cast<std::size_t>(item.size));
+  if (records.back().lower_bound != 0 || records.back().stride != 1) refuse_missing_descriptor();
+  StridedSection read{.section = {.element_bytes = records.back().count, .axes = {}}, .offset = 0};
+  for (const Record& dimension : records.first(records.size() - 1)) {
+    add_axis(dimension, read.section);
+    read.offset += dimension.lower_bound;
+  }
+  return read;
+}
+
+/// Whether clang 23 can have made it, and would have meant other bytes than its predecessors.
+bool may_differ_in_clang_23(const StridedItem& item) {
+  if (item.size < 2 || std::cmp_greater(item.size, kMostRecords)) return false;
+  const std::span records(static_cast<const Record*>(item.descriptor),
+                          static_cast<std::size_t>(item.size));
+  Record last{};
+  if (address_of(&records.back()) >= item.limit ||
+      try_copy(last, &records.back()) != Copied::record || last.lower_bound != 0 ||
+      last.stride != 1) {
+    return false;
+  }
+  return last.count != 1 ||
+         std::ranges::any_of(records.first(records.size() - 2),
+                             [](const Record& outer) { return outer.lower_bound != 0; });
+}
+
+}  // namespace
+
+StridedSection read_strided_section(const StridedItem& item) {
+  if (!item.has_offsets_in_bytes && may_differ_in_clang_23(item)) {
+    throw Error(
+        "the program does not show whether clang 23 or an earlier one compiled a strided section; "
+        "build it with one compiler, and without -fno-ident");
+  }
+  return item.has_offsets_in_bytes == true ? read_from_clang_23(item) : read_before_clang_23(item);
 }
 
 void refuse_missing_descriptor() {

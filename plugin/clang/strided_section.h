@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "support/address.h"
 #include "transfer/section.h"
@@ -9,7 +10,8 @@ namespace sluice {
 
 /// What clang passes for a non-contiguous item.
 struct StridedItem {
-  const void* descriptor;  // Clang passes it as the item's begin.
+  const void* descriptor;                    // Clang passes it as the item's begin.
+  std::optional<bool> has_offsets_in_bytes;  // Empty if the compiler is not known well enough.
   std::int64_t size;
   bool is_size_constant;  // Known to be.
   const char* name;       // Null without -g.

@@ -16,14 +16,23 @@ struct KernelEnvironment {
   int32_t min_teams;
   int32_t max_teams;
   int32_t reduction_record_bytes;
-  int32_t reduction_records;
+  int32_t reduction_records;  // Clang 23 lacks it, and expects a record for each team.
 };
 
-/// What a kernel with a reduction across teams finds at its first parameter.
+/// What a kernel with a reduction across teams finds at its extra parameter.
 struct LaunchEnvironment {
   uint32_t arrived_teams;  // Atomic and relaxed, between fences. Both counters start at zero.
   uint32_t iteration;
   void* reduction_records;
+};
+
+/// What a kernel of clang 23 finds in its place, also if it only has dynamic shared memory.
+struct LaunchEnvironment23 {
+  void* reduction_records;
+  void* stand_in_for_shared_memory;
+  uint32_t arrived_teams;  // Atomic and relaxed, between fences. It starts at zero.
+  uint32_t dynamic_shared_bytes;
+  uint64_t kind_of_stand_in;  // Zero for none.
 };
 
 /// The two addresses of a function that is `declare target indirect`.

@@ -27,7 +27,8 @@ backend::Dimensions at_least_one(backend::Dimensions dimensions) {
 // A kernel from clang 17 or before has no traits to read, but does have OpenMP's runtime inside.
 Mode mode_of(const Kernel& kernel, const LaunchRequest& request) {
   const Mode recorded = kernel.traits.mode;
-  return recorded == Mode::bare && !request.takes_environment ? Mode::spmd : recorded;
+  const bool is_old = request.environment_place == EnvironmentPlace::none;
+  return recorded == Mode::bare && is_old ? Mode::spmd : recorded;
 }
 
 std::uint64_t choose_threads(const Kernel& kernel, const LaunchRequest& request,
@@ -84,8 +85,14 @@ std::uint64_t choose_teams(const Kernel& kernel, const LaunchRequest& request,
 }  // namespace
 
 KernelTraits KernelTraits::parse(std::span<const std::byte> environment) {
+  const Compilers compilers =
+      Compilers().with(&CompilerAbi::kernel_environment_bytes, environment.size());
   KernelEnvironment read{};
-  if (environment.size() < sizeof read) throw Error("a kernel's environment is too short");
+  if (environment.size() < sizeof read || compilers.empty()) {
+    throw Error("a kernel's environment has an unknown layout of ", environment.size(), " bytes; ",
+                kUseServedCompiler);
+  }
+  const bool is_from_clang_23 = compilers.common(&CompilerAbi::release) == 23U;
   std::memcpy(&read, environment.data(), sizeof read);
   const Mode mode{read.mode};
   if (mode > Mode::generic_spmd && mode != Mode::spmd_no_loop) {
@@ -95,11 +102,13 @@ KernelTraits KernelTraits::parse(std::span<const std::byte> environment) {
           .min_threads = or_zero(read.min_threads),
           .max_threads = or_zero(read.max_threads),
           .record_bytes = or_zero(read.reduction_record_bytes),
-          .records = or_zero(read.reduction_records)};
+          .records = is_from_clang_23 ? 1 : or_zero(read.reduction_records),
+          .is_from_clang_23 = is_from_clang_23};
 }
 
 std::size_t Kernel::reduction_bytes(const backend::Geometry& geometry) const {
-  const std::uint32_t teams = has_record_for_each_team ? geometry.teams[0] : 0;
+  const std::uint32_t teams =
+      has_record_for_each_team || traits.is_from_clang_23 ? geometry.teams[0] : 0;
   return std::size_t{traits.record_bytes} * std::max(traits.records, teams);
 }
 

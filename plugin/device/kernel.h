@@ -5,6 +5,7 @@
 #include <span>
 
 #include "backend/backend.h"
+#include "device/compiler_abi.h"
 #include "support/options.h"
 
 namespace sluice {
@@ -30,6 +31,7 @@ struct KernelTraits {
   // In a reduction across teams, these hold the teams' results.
   std::uint32_t record_bytes = 0;
   std::uint32_t records = 0;
+  bool is_from_clang_23 = false;  // Its launch environment is a `LaunchEnvironment23`.
 };
 
 /// The one record of a kernel on a device. It lasts until its program is unloaded.
@@ -39,7 +41,8 @@ struct Kernel {
 
   backend::Function function;
   KernelTraits traits;
-  const char* name = "";  // In the memory of its program.
+  const char* name = "";     // In the memory of its program.
+  Compilers compilers = {};  // Those that may have built its program.
   bool may_print = false;
   bool has_record_for_each_team = false;  // As Sluice's device library needs.
 };
@@ -50,7 +53,8 @@ struct LaunchRequest {
   backend::Dimensions threads{};
   std::uint64_t trip_count = 0;
   std::uint32_t shared_bytes = 0;
-  bool takes_environment = true;   // Kernels of clang 17 and before lack that first parameter.
+  /// Empty until the kernel is known, if the call alone does not tell.
+  std::optional<EnvironmentPlace> environment_place = EnvironmentPlace::first;
   bool may_run_on_caller = false;  // If the device can do that.
 };
 

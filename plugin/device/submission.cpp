@@ -27,6 +27,10 @@ std::string describe(const backend::Geometry& geometry) {
                 " threads and ", geometry.shared_bytes, " bytes of dynamic shared memory");
 }
 
+bool needs_launch_environment(const KernelTraits& traits, const LaunchRequest& request) {
+  return traits.reduces_across_teams() || (traits.is_from_clang_23 && request.shared_bytes > 0);
+}
+
 }  // namespace
 
 Submission::Submission(Device& device, const Policy& policy, std::shared_ptr<Stream> stream)
@@ -95,8 +99,10 @@ void Submission::upload_value(void* device, const void* value, std::size_t bytes
 
 void Submission::launch(const Kernel& kernel, const LaunchRequest& request,
                         std::span<void*> arguments, const Site& site) {
-  launch_packed(kernel, request,
-                std::as_bytes(arguments.subspan(request.takes_environment ? 0 : 1)), site);
+  if (request.environment_place == EnvironmentPlace::last)
+    std::ranges::rotate(arguments, arguments.begin() + 1);
+  if (request.environment_place == EnvironmentPlace::none) arguments = arguments.subspan(1);
+  launch_packed(kernel, request, std::as_bytes(arguments), site);
 }
 
 backend::Geometry Submission::geometry_of(const Kernel& kernel, LaunchRequest request) const {
@@ -104,8 +110,8 @@ backend::Geometry Submission::geometry_of(const Kernel& kernel, LaunchRequest re
   const auto& grid = device_.backend().description().grid;
   if (!grid) return {.threads = request.threads, .shared_bytes = request.shared_bytes};
   return choose_geometry(kernel, request, *grid,
-                         {.teams = options().num_teams,
-                          .threads = options().teams_thread_limit,
+                         {.teams = options().num_teams.on(device_.number()),
+                          .threads = options().teams_thread_limit.on(device_.number()),
                           .rule = options().geometry});
 }
 
@@ -116,7 +122,9 @@ void Submission::launch_packed(const Kernel& kernel, const LaunchRequest& reques
     const bool has_grid = device_.backend().description().grid.has_value();
     return concat("launching ", kernel.name, has_grid ? describe(geometry) : "");
   });
-  backend::Operation launch = backend::Launch{kernel.function, geometry, arguments};
+  backend::Function function = kernel.function;
+  function.takes_addresses_on_host = request.environment_place == EnvironmentPlace::last;
+  backend::Operation launch = backend::Launch{function, geometry, arguments};
   const ObservedLaunch observed(site, request.teams[0]);
   route({.operations = {&launch, 1}, .region = &site}, request.may_run_on_caller);
   stats::add(stats::Counter::regions);
@@ -157,15 +165,26 @@ void Submission::route(OperationGroup group, bool may_run_on_caller) {
 
 // Concurrent launches of one kernel must not share the counters or the buffer.
 std::size_t Submission::launch_bytes(const Kernel& kernel, const LaunchRequest& request) const {
-  if (!kernel.traits.reduces_across_teams()) return 0;
+  if (!needs_launch_environment(kernel.traits, request)) return 0;
   return kReductionBufferOffset + kernel.reduction_bytes(geometry_of(kernel, request));
 }
 
-void* Submission::launch_environment(const KernelTraits& traits, std::byte* memory) {
-  if (!traits.reduces_across_teams()) return pointer_to(~Address{0});
-  const LaunchEnvironment environment{
-      .arrived_teams = 0, .iteration = 0, .reduction_records = memory + kReductionBufferOffset};
-  upload_value(memory, &environment, sizeof environment);
+void* Submission::launch_environment(const KernelTraits& traits, const LaunchRequest& request,
+                                     std::byte* memory) {
+  if (!needs_launch_environment(traits, request)) return pointer_to(~Address{0});
+  std::byte* const records = memory + kReductionBufferOffset;
+  if (traits.is_from_clang_23) {
+    const LaunchEnvironment23 environment{.reduction_records = records,
+                                          .stand_in_for_shared_memory = nullptr,
+                                          .arrived_teams = 0,
+                                          .dynamic_shared_bytes = request.shared_bytes,
+                                          .kind_of_stand_in = 0};
+    upload_value(memory, &environment, sizeof environment);
+  } else {
+    const LaunchEnvironment environment{
+        .arrived_teams = 0, .iteration = 0, .reduction_records = records};
+    upload_value(memory, &environment, sizeof environment);
+  }
   return memory;
 }
 

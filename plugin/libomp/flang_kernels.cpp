@@ -1,4 +1,4 @@
-// flang 22 compiles regions for x86_64 as it does for a GPU, with calls to a device library that
+// flang 22 compiles regions for the host as it does for a GPU, with calls to a device library that
 // exists only there. These stand in for it: each region is one team, and its threads are libomp's.
 #include <algorithm>
 

@@ -37,7 +37,7 @@ template <std::size_t Index>
 __attribute__((no_sanitize("undefined"))) void* at_gcc_barrier(void* argument) noexcept {
   const std::int32_t thread = libomp().global_thread_num(&kNoLocation);
   or_fatal([&] { prepare_for_barrier(thread); });
-  void* const result = real_gcc_barriers[Index].load(std::memory_order_acquire)(argument);
+  void* const result = await_target(real_gcc_barriers[Index])(argument);
   // The thread that is to run a `single` gets null, and meets its barrier at the end.
   if (kGccBarriers[Index] != "GOMP_single_copy_start" || result != nullptr)
     or_fatal([&] { wait_for_team_so_far(thread); });

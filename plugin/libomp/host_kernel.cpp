@@ -1,7 +1,5 @@
 #include "libomp/host_kernel.h"
 
-#include <xmmintrin.h>
-
 #include <atomic>
 #include <cerrno>
 #include <cfenv>
@@ -13,6 +11,7 @@
 #include "libomp/task_context.h"
 #include "libomp/thread_settings.h"
 #include "support/backoff.h"
+#include "support/processor.h"
 #include "support/stack.h"
 #include "support/thread.h"
 
@@ -31,7 +30,7 @@ struct Settings {
                  .active_levels = real.get_max_active_levels(),
                  .device = real.get_default_device(),
                  .allocator = real.get_default_allocator(),
-                 .floating_point = _mm_getcsr() & ~unsigned{_MM_EXCEPT_MASK}};
+                 .floating_point = processor::floating_point_modes()};
     real.get_schedule(&now.schedule, &now.chunk);
     return now;
   }
@@ -55,7 +54,7 @@ struct Settings {
   std::uintptr_t allocator = 0;
   int schedule = 0;
   int chunk = 0;
-  unsigned floating_point = 0;
+  std::uint64_t floating_point = 0;
 };
 
 // The settings that the first kernel found on a queue's new thread. Release and acquire publish
@@ -92,7 +91,8 @@ void run_as_initial_task(std::int32_t thread, std::uint32_t thread_limit,
   TaskContext* const outer = TaskContext::make_innermost(&context);
   {
     std::optional<IncludedTask> task;  // libomp cannot lift a limit, but forgets it with its task.
-    if (thread_limit > 0 && std::cmp_less(thread_limit, real.get_thread_limit())) {
+    if (thread_limit > 0 && real.set_thread_limit != nullptr &&
+        std::cmp_less(thread_limit, real.get_thread_limit())) {
       task.emplace(thread);
       real.set_thread_limit(&kNoLocation, thread, static_cast<std::int32_t>(thread_limit));
     }

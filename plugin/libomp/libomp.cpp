@@ -1,7 +1,6 @@
 #include "libomp/libomp.h"
 
 #include <algorithm>
-#include <atomic>
 #include <cstdlib>
 #include <optional>
 
@@ -54,24 +53,6 @@ std::vector<LoadedModule> copies_of_libomp(const std::vector<LoadedModule>& modu
     return module.calls_libomp && module.contains(module.lookup("__kmpc_global_thread_num"));
   });
   return copies;
-}
-
-void warn_of_unfit_libomp(const std::vector<LoadedModule>& copies) {
-  // Relaxed: they only elect the thread that warns.
-  static std::atomic_flag knows_of_age;
-  static std::atomic_flag knows_of_copy;
-  if (copies.empty()) return;
-  // libomp does not tell its release, but this came with 19.
-  if (!knows_of_age.test_and_set(std::memory_order_relaxed) &&
-      copies.front().lookup("__kmpc_dispatch_deinit") == nullptr) {
-    warn(copies.front().name() + " is older than LLVM 19's libomp, and is not tested with Sluice");
-  }
-  if (copies.size() > 1 && !knows_of_copy.test_and_set(std::memory_order_relaxed)) {
-    warn(concat("the process has two copies of libomp, ", copies[0].name(), " and ",
-                copies[1].name(),
-                ". Sluice passes all tasks and teams to the first, so code that is bound to the "
-                "second can go wrong; preload one of them"));
-  }
 }
 
 bool may_have_tool() {

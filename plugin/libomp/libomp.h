@@ -32,6 +32,8 @@ inline constexpr std::int32_t kTiedTask = 0x1;
 inline constexpr std::int32_t kFinalTask = 0x2;
 inline constexpr std::int32_t kTaskHasDestructor = 0x8;
 inline constexpr std::int32_t kDetachableTask = 0x40;
+/// For `threadset(omp_pool)`. Before libomp 22, this bit sends a task to a team of helper threads.
+inline constexpr std::int32_t kTaskMayLeaveTeam = 0x80;
 
 using Microtask = void (*)(std::int32_t* thread, std::int32_t* thread_in_team, ...);
 using Location = const SourceLocation*;
@@ -81,6 +83,11 @@ struct Libomp {
   void (*fork_teams)(Location, std::int32_t, Microtask, ...) = library["__kmpc_fork_teams"];
   void (*push_num_threads)(Location, std::int32_t,
                            std::int32_t) = library["__kmpc_push_num_threads"];
+  void (*push_num_teams)(Location, std::int32_t, std::int32_t teams,
+                         std::int32_t threads) = library["__kmpc_push_num_teams"];
+  void (*push_num_teams_51)(Location, std::int32_t, std::int32_t least_teams,
+                            std::int32_t most_teams,
+                            std::int32_t threads) = library["__kmpc_push_num_teams_51"];
   void (*serialized_parallel)(Location, std::int32_t) = library["__kmpc_serialized_parallel"];
   void (*end_serialized_parallel)(Location,
                                   std::int32_t) = library["__kmpc_end_serialized_parallel"];
@@ -88,8 +95,9 @@ struct Libomp {
   std::int32_t (*cancel_barrier)(Location, std::int32_t) = library["__kmpc_cancel_barrier"];
   void (*copyprivate)(Location, std::int32_t, std::size_t, void*, void (*)(void*, void*),
                       std::int32_t) = library["__kmpc_copyprivate"];
+  /// Null before libomp 18.
   void (*set_thread_limit)(Location, std::int32_t,
-                           std::int32_t) = library["__kmpc_set_thread_limit"];
+                           std::int32_t) = library.find("__kmpc_set_thread_limit");
 
   std::int32_t (*global_thread_num)(Location) = library["__kmpc_global_thread_num"];
   /// An address inside the current task, which tells it apart from all other live tasks. While
@@ -137,8 +145,6 @@ const Libomp& libomp();
 
 /// The modules that are copies of libomp. Sluice uses the first.
 std::vector<LoadedModule> copies_of_libomp(const std::vector<LoadedModule>& modules);
-/// Warns, once each, if there are several, and if the first is older than Sluice is made for.
-void warn_of_unfit_libomp(const std::vector<LoadedModule>& copies);
 
 /// Whether libomp is loaded, and would find an OMPT tool to try. Neither loads nor starts it.
 [[nodiscard]] bool may_have_tool();

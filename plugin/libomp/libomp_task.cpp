@@ -144,6 +144,7 @@ void note_detachable_task() { any_detachable_task.store(true, std::memory_order_
 bool has_had_detachable_task() { return any_detachable_task.load(std::memory_order_relaxed); }
 
 void prepare_for_barrier(std::int32_t thread) {
+  wait_for_lone_stand_ins();  // In a team of one, only libomp 18's first barrier would.
   if (has_had_detachable_task() && libomp().get_num_threads() == 1) {
     spawn_libomp_task(&kNoLocation, thread, {}, [] {});
   }

@@ -7,6 +7,7 @@
 #include "libomp/fast_path.h"
 #include "libomp/gcc_barriers.h"
 #include "libomp/libomp.h"
+#include "libomp/libomp_check.h"
 #include "libomp/the_runtime.h"
 #include "runtime/imports.h"
 #include "runtime/loader_lock.h"
@@ -31,13 +32,14 @@ bool mentions_any(const Imports& imports, std::initializer_list<std::string_view
 Bypass check_gcc_code(const LoadedModule& module, const LoadedModule& program,
                       const LoadedModule& runtime) {
   const Imports imports(module);
+  const bool sees_barriers = try_hook_gcc_barriers(module, program, runtime);
   if (imports.mentions("GOMP_task") && !Imports(runtime).can_be_interposed(kHook) &&
       runtime.contains(module.binding_of("GOMP_task", program))) {
     return {Unseen::dependences,
             concat(module.name(), " has tasks or joins compiled by gcc, and ", runtime.name(),
                    " hides them from Sluice; use a libomp that is linked without -Bsymbolic")};
   }
-  if (try_hook_gcc_barriers(module, program, runtime)) return {};
+  if (sees_barriers) return {};
   return {Unseen::joins, module.name() + " has barriers compiled by gcc, which Sluice cannot see"};
 }
 

@@ -25,6 +25,8 @@ void note_reduction(std::int32_t thread) {
 SLUICE_EXPORT KmpTask* __kmpc_omp_task_alloc(Location location, std::int32_t thread,
                                              std::int32_t flags, std::size_t task_bytes,
                                              std::size_t shareds_bytes, TaskEntry entry) noexcept {
+  // A task's own team is always among the threads that may run it.
+  if (!libomp().owns(__builtin_return_address(0))) flags &= ~kTaskMayLeaveTeam;
   return or_fatal([&] {
     return host_task::allocate(location, thread, flags, task_bytes, shareds_bytes, entry);
   });

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdarg>
+#include <utility>
 #include <vector>
 
 #include "backend/host/crash_report.h"
@@ -16,7 +17,9 @@
 #include "libomp/the_runtime.h"
 #include "libomp/unseen_order.h"
 #include "runtime/exported.h"
+#include "support/options.h"
 #include "support/small_vector.h"
+#include "support/thread.h"
 #include "support/word_call.h"
 #include "trace/scopes.h"
 
@@ -75,6 +78,30 @@ void run_implicit_task(std::int32_t* thread, std::int32_t* thread_in_team, Forke
   unseen_order::before(&*region->joins);
 }
 
+struct TeamsClauses {
+  std::int32_t teams = 0;  // Zero if there is no such clause, as for the threads.
+  std::int32_t threads = 0;
+};
+
+thread_local constinit TeamsClauses next_teams_clauses;
+
+// libomp knows only the variables without a suffix, and warns if it is asked for more than the
+// CPUs.
+void push_device_limits(Location location, int device, TeamsClauses clauses) {
+  const Options& given = options();
+  if (!given.num_teams.has_suffix() && !given.teams_thread_limit.has_suffix()) return;
+  const auto fill_in = [&](std::int32_t& clause, const DeviceLimit& limit, std::size_t most) {
+    if (clause == 0)
+      clause = static_cast<std::int32_t>(std::min(limit.on(device).value_or(0), most));
+  };
+  fill_in(clauses.teams, given.num_teams, cpus_at_start());
+  const auto teams = static_cast<std::size_t>(std::max(clauses.teams, 1));
+  fill_in(clauses.threads, given.teams_thread_limit,
+          std::max<std::size_t>(cpus_at_start() / teams, 1));
+  libomp().push_num_teams(location, libomp().global_thread_num(location), clauses.teams,
+                          clauses.threads);
+}
+
 void fork_region(decltype(Libomp::fork_call) fork, Location location, std::int32_t count,
                  Microtask body, std::va_list arguments) {
   ForkedRegion region;
@@ -82,6 +109,10 @@ void fork_region(decltype(Libomp::fork_call) fork, Location location, std::int32
   region.kernel = ExecutingDevice::current();
   if (!region.kernel) host_kernel::note_host_team();
   region.is_league = fork == libomp().fork_teams;
+  if (region.is_league) {
+    const TeamsClauses clauses = std::exchange(next_teams_clauses, {});
+    if (region.kernel) push_device_limits(location, region.kernel->device, clauses);
+  }
   region.words.resize(2);
   for (std::int32_t i = 0; i < count; ++i) region.words.push_back(va_arg(arguments, void*));
   unseen_order::before(&region);
@@ -136,6 +167,19 @@ SLUICE_EXPORT void __kmpc_fork_teams(Location location, std::int32_t count, Micr
   va_end(arguments);
 }
 // NOLINTEND(cert-dcl50-cpp)
+
+SLUICE_EXPORT void __kmpc_push_num_teams(Location location, std::int32_t thread, std::int32_t teams,
+                                         std::int32_t threads) noexcept {
+  next_teams_clauses = {.teams = teams, .threads = threads};
+  libomp().push_num_teams(location, thread, teams, threads);
+}
+
+SLUICE_EXPORT void __kmpc_push_num_teams_51(Location location, std::int32_t thread,
+                                            std::int32_t least_teams, std::int32_t most_teams,
+                                            std::int32_t threads) noexcept {
+  next_teams_clauses = {.teams = most_teams, .threads = threads};
+  libomp().push_num_teams_51(location, thread, least_teams, most_teams, threads);
+}
 
 SLUICE_EXPORT void __kmpc_serialized_parallel(Location location, std::int32_t thread) noexcept {
   if (libomp().get_level() > 0) or_fatal(wait_for_lone_stand_ins);

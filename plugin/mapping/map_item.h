@@ -28,7 +28,8 @@ enum class MapFlag : std::uint64_t {
   close = 0x400,
   present = 0x1000,
   ompx_hold = 0x2000,
-  attach = 0x4000,  // Only attaches the pointer at `base` to `begin`.
+  attach = 0x4000,          // Only attaches the pointer at `base` to `begin`.
+  null_if_absent = 0x8000,  // With `return_address`.
   non_contiguous = 1ULL << 44U,
   member = 0xffffULL << 48U,
 };

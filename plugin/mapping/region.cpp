@@ -146,7 +146,7 @@ void enqueue_region(const Kernel& kernel, const LaunchRequest& request, std::spa
   }
   scratch.send();
   arguments[0] = submission.launch_environment(
-      kernel.traits, static_cast<std::byte*>(pointer_to(scratch.take(launch_bytes))));
+      kernel.traits, request, static_cast<std::byte*>(pointer_to(scratch.take(launch_bytes))));
   if (entry.copies_in) entry.copies_in->run(submission);
   submission.launch(kernel, request, arguments, site);
   if (entry.scratch) entry.scratch->keep_until(submission.stream()->tail());

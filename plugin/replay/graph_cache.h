@@ -50,7 +50,7 @@ class GraphCache : Immovable {
     User user;
     std::uint64_t epoch;
 
-    [[nodiscard]] bool is_idle() const { return graph.use_count() == 1; }
+    [[nodiscard]] bool is_idle() const { return is_only_owner(graph); }
   };
 
   std::shared_ptr<backend::Graph> find(const Request& request);

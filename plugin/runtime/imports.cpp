@@ -10,6 +10,10 @@
 namespace sluice {
 namespace {
 
+using processor::kCallRelocation;
+using processor::kPointerRelocation;
+using processor::kTableRelocation;
+
 std::size_t page_bytes() { return static_cast<std::size_t>(getpagesize()); }
 Address page_of(Address address) { return address / page_bytes() * page_bytes(); }
 
@@ -54,13 +58,23 @@ bool Imports::mentions(std::string_view text) const {
   return memmem(names_.data(), names_.size(), text.data(), text.size()) != nullptr;
 }
 
+std::vector<std::string_view> Imports::names_with_prefix(std::string_view prefix) const {
+  std::vector<std::string_view> found;
+  for (std::size_t at = 0; at < names_.size();) {
+    const std::string_view name = &names_[at];
+    if (name.starts_with(prefix)) found.push_back(name);
+    at += name.size() + 1;
+  }
+  return found;
+}
+
 std::vector<void**> Imports::slots_of(std::string_view function) const {
   std::vector<void**> slots;
   if (!mentions(function)) return slots;
   for (const Relocations relocations : {of_calls_, of_data_}) {
     for (const ElfW(Rela) & relocation : relocations) {
       const auto type = ELF64_R_TYPE(relocation.r_info);
-      if (type != R_X86_64_JUMP_SLOT && type != R_X86_64_GLOB_DAT) continue;
+      if (type != kCallRelocation && type != kTableRelocation) continue;
       if (function == &names_[symbols_[ELF64_R_SYM(relocation.r_info)].st_name])
         slots.push_back(static_cast<void**>(pointer_to(base_ + relocation.r_offset)));
     }
@@ -72,14 +86,14 @@ void Imports::for_each_function(const std::function<void(const Function&)>& visi
   for (const Relocations relocations : {of_calls_, of_data_}) {
     for (const ElfW(Rela) & relocation : relocations) {
       const auto type = ELF64_R_TYPE(relocation.r_info);
-      if (type != R_X86_64_JUMP_SLOT && type != R_X86_64_GLOB_DAT && type != R_X86_64_64) continue;
+      if (type != kCallRelocation && type != kTableRelocation && type != kPointerRelocation)
+        continue;
       const ElfW(Sym)& symbol = symbols_[ELF64_R_SYM(relocation.r_info)];
-      const bool is_function =
-          type == R_X86_64_JUMP_SLOT || ELF64_ST_TYPE(symbol.st_info) == STT_FUNC;
+      const bool is_function = type == kCallRelocation || ELF64_ST_TYPE(symbol.st_info) == STT_FUNC;
       if (!is_function || symbol.st_shndx != SHN_UNDEF) continue;
       visit({.name = &names_[symbol.st_name],
              .slot = static_cast<void**>(pointer_to(base_ + relocation.r_offset)),
-             .is_variable = type == R_X86_64_64});
+             .is_variable = type == kPointerRelocation});
     }
   }
 }

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <string_view>
 #include <vector>
 
 #include "runtime/loaded_modules.h"
+#include "support/processor.h"
 
 namespace sluice {
 
@@ -16,6 +18,7 @@ class Imports {
 
   /// Whether any name that it imports or exports contains that text.
   [[nodiscard]] bool mentions(std::string_view text) const;
+  [[nodiscard]] std::vector<std::string_view> names_with_prefix(std::string_view prefix) const;
   /// The slots where the loader puts that function's address for the module's calls.
   [[nodiscard]] std::vector<void**> slots_of(std::string_view function) const;
   /// Somewhere that the loader puts the address of another module's function.
@@ -47,5 +50,15 @@ class Imports {
   Address sealed_begin_ = 0;
   Address sealed_end_ = 0;
 };
+
+/// For code that a redirected slot leads to: what was stored in `target` before the slot was
+/// changed. A call through a slot is no acquire, so on Arm that store may be seen only a little
+/// later.
+template <class Pointer>
+Pointer await_target(const std::atomic<Pointer>& target) {
+  for (;; processor::pause()) {
+    if (const Pointer found = target.load(std::memory_order_acquire)) return found;
+  }
+}
 
 }  // namespace sluice

@@ -8,6 +8,7 @@
 #include "runtime/imports.h"
 #include "runtime/loader_lock.h"
 #include "support/error.h"
+#include "support/signal_handler.h"
 
 namespace sluice {
 namespace {
@@ -45,6 +46,7 @@ void* LoadedModule::lookup(const char* symbol) const {
 
 std::vector<LoadedModule> loaded_modules() {
   std::vector<LoadedModule> modules;
+  const ListingModules listing;
   dl_iterate_phdr(
       [](dl_phdr_info* info, std::size_t /*size*/, void* list) {
         or_fatal([&] { static_cast<std::vector<LoadedModule>*>(list)->push_back(inspect(*info)); });
@@ -56,6 +58,7 @@ std::vector<LoadedModule> loaded_modules() {
 
 unsigned long long modules_ever_loaded() {
   unsigned long long count = 0;
+  const ListingModules listing;
   dl_iterate_phdr(
       [](dl_phdr_info* info, std::size_t /*size*/, void* result) {
         *static_cast<unsigned long long*>(result) = info->dlpi_adds;

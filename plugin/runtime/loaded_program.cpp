@@ -45,7 +45,9 @@ LoadedProgram::LoadedProgram(const Program& program, Device& device, int device_
     kernel.has_record_for_each_team = symbols_.contains(kRecordForEachTeam);
   }
   if (program.requires_unified_memory) point_at_host_variables();
-  describe_device(device_count, resolve_indirect(program));
+  const std::vector<AddressPair> indirects = resolve_indirect(program);
+  if (device.backend().description().is_host) indirect_calls_.emplace(device.number(), indirects);
+  describe_device(device_count, indirects);
   run_structors("init");
 }
 
@@ -54,7 +56,8 @@ void LoadedProgram::resolve(const Program& program) {
   for (const auto& [id, name] : program.regions) {
     const std::optional<backend::Function> function = module_->function(name);
     if (!function) throw Error("the device image of ", program.file, " lacks the kernel ", name);
-    Kernel kernel{.function = *function, .traits = {}, .name = name};
+    Kernel kernel{
+        .function = *function, .traits = {}, .name = name, .compilers = program.compilers};
     const auto found = symbols_.find(concat(name, "_kernel_environment"));
     if (found != symbols_.end()) {
       kernel.traits = KernelTraits::parse(found->second);

@@ -9,6 +9,7 @@
 #include "device/device.h"
 #include "device/environments.h"
 #include "device/kernel.h"
+#include "runtime/indirect_calls.h"
 #include "runtime/program.h"
 
 namespace sluice {
@@ -51,6 +52,7 @@ class LoadedProgram : Immovable {
   std::vector<std::pair<const void*, Kernel>> kernels_;
   std::vector<Variable> variables_;
   std::optional<Buffer> indirect_table_;
+  std::optional<IndirectCalls> indirect_calls_;
 };
 
 }  // namespace sluice

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "support/error.h"
+#include "support/processor.h"
 
 namespace sluice {
 namespace {
@@ -54,7 +55,7 @@ bool calls_host(const ElfImage& image, const std::string& file) {
   }
   throw Error(program.file, " was built for ", built_for.empty() ? "no device" : built_for,
               ", but ", device.name, " needs ", device.architecture, "; build with ",
-              device.is_host ? "-fopenmp-targets=x86_64-pc-linux-gnu"
+              device.is_host ? concat("-fopenmp-targets=", processor::kTriple)
                              : concat("--offload-arch=", device.architecture));
 }
 
@@ -70,7 +71,8 @@ ElfImage Program::image_for(const backend::Backend& device) const {
   }
   if (calls_host(*best, file)) {
     throw Error(Error::Cause::unserved_feature, file,
-                " calls the host through the GPU libc's RPC, which Sluice does not serve");
+                " calls the host through the GPU libc's RPC, which Sluice does not serve; "
+                "compile and link it with -nogpulibc, so that printf and assert use the driver");
   }
   return *best;
 }

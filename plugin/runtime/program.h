@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "backend/backend.h"
+#include "device/compiler_abi.h"
 #include "support/address.h"
 
 namespace sluice {
@@ -30,7 +31,7 @@ struct Program {
   };
 
   const void* descriptor = nullptr;  // What its module registered it by.
-  unsigned compiler_release = 0;     // Of the clang whose layout its entries have.
+  Compilers compilers;               // Those that may have built it.
   std::string file;                  // For messages.
   // Where its host code lies.
   Address begin = 0;

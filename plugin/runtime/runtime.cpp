@@ -23,7 +23,15 @@ constexpr std::int64_t kInitialDevice = -1;  // omp_initial_device
 bool offload_is_mandatory() { return options().offload == OffloadPolicy::mandatory; }
 
 std::size_t device_of_rank(std::size_t device_count) {
-  return options().device_by_rank && device_count > 0 ? rank::local() % device_count : 0;
+  if (!options().device_by_rank || device_count == 0) return 0;
+  const std::optional<std::size_t> local = rank::local();
+  static std::atomic_flag has_warned;  // Relaxed: it only elects the thread that does.
+  if (!local && !has_warned.test_and_set(std::memory_order_relaxed)) {
+    warn(
+        concat("SLUICE_DEVICE_BY_RANK finds no launcher, so the default device is 0; it looks for ",
+               rank::local_rank_variables()));
+  }
+  return local.value_or(0) % device_count;
 }
 
 }  // namespace
@@ -145,7 +153,8 @@ Device& Runtime::device_for_api(int number) {
 int Runtime::default_device_for_api() {
   const auto count = static_cast<std::size_t>(device_count_for_api());
   if (generation() > 0) return front_end_.default_device();
-  return static_cast<int>(options().default_device.value_or(device_of_rank(count)));
+  const std::optional<std::size_t> given = options().default_device;
+  return static_cast<int>(given ? *given : device_of_rank(count));
 }
 
 void Runtime::load_programs(std::int64_t number, std::uint64_t generation) {

@@ -5,6 +5,8 @@
 #include <mutex>
 #include <thread>
 
+#include "support/processor.h"
+
 namespace sluice {
 
 /// Paces a polling loop: short waits spin, and long ones sleep for a small share of their length.
@@ -21,7 +23,7 @@ class Backoff {
 
   void pause() const {
     if (!has_lasted(kSelfishSpin)) {
-      __builtin_ia32_pause();
+      processor::pause();
     } else if (const Clock::duration length = nap(); length.count() > 0) {
       std::this_thread::sleep_for(length);
     } else {
@@ -48,7 +50,7 @@ inline std::unique_lock<std::mutex> lock_eagerly(std::mutex& mutex) {
   constexpr int kAttempts = 500;
   for (int attempt = 0; attempt < kAttempts; ++attempt) {
     if (mutex.try_lock()) return {mutex, std::adopt_lock};
-    __builtin_ia32_pause();
+    processor::pause();
   }
   return std::unique_lock(mutex);
 }

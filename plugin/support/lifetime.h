@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 namespace sluice {
 
 /// The process-wide instance of T. It is never destroyed, because static destructors may still
@@ -28,5 +30,14 @@ struct ScopeExit : Immovable {
   ~ScopeExit() { function(); }
   const Function function;
 };
+
+/// If so, the caller also sees what the earlier owners did, which `use_count` alone does not
+/// ensure.
+template <class T>
+bool is_only_owner(const std::shared_ptr<T>& pointer) {
+  if (pointer.use_count() != 1) return false;
+  std::shared_ptr<T>(pointer).reset();  // Lowering the count is an acquire.
+  return true;
+}
 
 }  // namespace sluice

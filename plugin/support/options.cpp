@@ -21,6 +21,7 @@ namespace {
 constexpr std::size_t kMostQueues = 4096;
 constexpr std::size_t kLargestInt = 0x7fffffff;
 constexpr std::size_t kLargestSize = PTRDIFF_MAX;
+constexpr std::string_view kOneDevice = "_DEV_";
 
 std::size_t number(std::string_view value, std::size_t least, std::size_t most) {
   const bool hexadecimal = value.starts_with("0x");
@@ -159,14 +160,14 @@ constexpr auto kTable = std::to_array<OptionSpec>({
      [](std::string_view value, Options& to) {
        to.default_device = number(value, 0, kLargestInt);
      }},
-    {"OMP_NUM_TEAMS", "none", "most teams in a GPU kernel without num_teams",
-     [](std::string_view value, Options& to) { to.num_teams = limit(value); }},
+    {"OMP_NUM_TEAMS", "none", "most teams without num_teams; also with _DEV_n, _DEV or _ALL",
+     nullptr, false, false, &Options::num_teams},
     {"OMP_TARGET_OFFLOAD", "default", "default, mandatory or disabled",
      [](std::string_view value, Options& to) {
        to.offload = choice<OffloadPolicy>(value, {"default", "mandatory", "disabled"});
      }},
-    {"OMP_TEAMS_THREAD_LIMIT", "none", "most threads in a team of a GPU kernel",
-     [](std::string_view value, Options& to) { to.teams_thread_limit = limit(value); }},
+    {"OMP_TEAMS_THREAD_LIMIT", "none", "most threads in a team; also with _DEV_n, _DEV or _ALL",
+     nullptr, false, false, &Options::teams_thread_limit},
     {"LIBOMPTARGET_HEAP_SIZE", "the driver's", "bytes for malloc in GPU kernels",
      [](std::string_view value, Options& to) { to.heap_bytes = number(value, 0, kLargestSize); }},
     {"LIBOMPTARGET_INFO", "0", "bits that select what to print as it happens; -1 for all",
@@ -218,6 +219,25 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
   return row.back();
 }
 
+bool has_name(const OptionSpec& spec, std::string_view name) {
+  if (spec.device_limit == nullptr || !name.starts_with(spec.name)) return name == spec.name;
+  const std::string_view suffix = name.substr(std::string_view(spec.name).size());
+  return suffix.empty() || suffix == "_ALL" || suffix == "_DEV" ||
+         (suffix.starts_with(kOneDevice) && suffix.size() > kOneDevice.size() &&
+          suffix.find_first_not_of("0123456789", kOneDevice.size()) == std::string_view::npos);
+}
+
+void store(const OptionSpec& spec, std::string_view name, std::string_view value, Options& to) {
+  if (spec.device_limit == nullptr) return spec.parse(value, to);
+  DeviceLimit& stored = to.*spec.device_limit;
+  const std::string_view suffix = name.substr(std::string_view(spec.name).size());
+  if (suffix.starts_with(kOneDevice)) {
+    stored.set(number(suffix.substr(kOneDevice.size()), 0, kLargestInt), limit(value));
+  } else {
+    stored.set(choice<DeviceLimit::Suffix>(suffix, {"", "_ALL", "_DEV"}), limit(value));
+  }
+}
+
 void warn_of_unknown(std::string_view name) {
   constexpr std::size_t kMostSlips = 4;
   const auto distance = [typed = normalized(name)](const OptionSpec& spec) {
@@ -240,17 +260,19 @@ Options parse_options(const char* const* environment) {
     const std::size_t equals = variable.find('=');
     if (equals == std::string_view::npos) continue;
     const std::string_view name = variable.substr(0, equals);
-    const auto* spec = std::ranges::find(kTable, name, &OptionSpec::name);
+    const auto* spec =
+        std::ranges::find_if(kTable, [&](const OptionSpec& each) { return has_name(each, name); });
     if (spec == kTable.end()) {
       if (name.starts_with("SLUICE_")) warn_of_unknown(name);
       continue;
     }
     const std::string value = normalized(variable.substr(equals + 1), spec->keeps_case);
     try {
-      if (!value.empty()) spec->parse(value, parsed);
+      if (!value.empty()) store(*spec, name, value, parsed);
     } catch (const Error& expected) {
       const std::string complaint = concat(variable, " is not valid: expected ", expected.what());
-      if (!spec->is_lenient) throw Error(complaint);
+      // Earlier releases ignored the names with a suffix.
+      if (!spec->is_lenient && name == spec->name) throw Error(complaint);
       warn(complaint + "; it is ignored");
     }
   }

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -49,6 +50,32 @@ struct InjectedFault {
   bool lasting = false;    // The later ones fail too.
 };
 
+/// An OpenMP limit that each device can have a value of its own for.
+class DeviceLimit {
+ public:
+  /// The suffixes of its variables, from the weakest. `_DEV_n` is stronger than them all.
+  enum class Suffix { none, all, dev };
+
+  void set(Suffix suffix, std::optional<std::size_t> value) {
+    if (suffix < suffix_) return;
+    suffix_ = suffix;
+    general_ = value;
+  }
+  void set(std::size_t device, std::optional<std::size_t> value) { by_device_[device] = value; }
+
+  /// Empty for none.
+  [[nodiscard]] std::optional<std::size_t> on(int device) const {
+    const auto found = by_device_.find(static_cast<std::size_t>(device));
+    return found != by_device_.end() ? found->second : general_;
+  }
+  [[nodiscard]] bool has_suffix() const { return suffix_ != Suffix::none || !by_device_.empty(); }
+
+ private:
+  Suffix suffix_ = Suffix::none;
+  std::optional<std::size_t> general_;
+  std::map<std::size_t, std::optional<std::size_t>> by_device_;
+};
+
 struct Options {  // NOLINT(clang-analyzer-optin.performance.Padding): there is only one.
   BackendChoice backend = BackendChoice::automatic;
   bool batching = true;
@@ -80,8 +107,8 @@ struct Options {  // NOLINT(clang-analyzer-optin.performance.Padding): there is 
 
   std::optional<std::size_t> default_device;
   OffloadPolicy offload = OffloadPolicy::by_default;
-  std::optional<std::size_t> num_teams;
-  std::optional<std::size_t> teams_thread_limit;
+  DeviceLimit num_teams;
+  DeviceLimit teams_thread_limit;
 
   std::optional<std::size_t> heap_bytes;  // If this or stack_bytes is unset, the driver chooses.
   std::optional<std::size_t> stack_bytes;
@@ -102,6 +129,8 @@ struct OptionSpec {
   bool keeps_case = false;
   /// Whether a value that cannot be used only gets a warning, as it does from LLVM's runtime.
   bool is_lenient = false;
+  /// In place of `parse`, for a variable whose name may have a suffix that selects devices.
+  DeviceLimit Options::* device_limit = nullptr;
 };
 
 std::span<const OptionSpec> option_table();

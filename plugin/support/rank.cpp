@@ -14,13 +14,15 @@ namespace {
 struct Launcher {
   const char* local_rank;
   const char* rank;
-  const char* size;
+  const char* size;  // Of the job, or else of its part on this machine.
 };
 
-// Slurm comes last: under it, mpirun's ranks all inherit the variables of one Slurm task.
+// A launcher precedes those that it may run under, since its ranks all inherit their variables.
 constexpr auto kLaunchers = std::to_array<Launcher>({
     {"OMPI_COMM_WORLD_LOCAL_RANK", "OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
     {"MPI_LOCALRANKID", "PMI_RANK", "PMI_SIZE"},
+    {"FLUX_TASK_LOCAL_ID", "FLUX_TASK_RANK", "FLUX_JOB_SIZE"},
+    {"PALS_LOCAL_RANKID", "PALS_RANKID", "PALS_LOCAL_SIZE"},
     {"SLURM_LOCALID", "SLURM_PROCID", "SLURM_STEP_NUM_TASKS"},
 });
 
@@ -41,14 +43,23 @@ const Launcher* launcher() {
 
 }  // namespace
 
-std::size_t local() {
+std::optional<std::size_t> local() {
   const Launcher* const found = launcher();
-  return found != nullptr ? number_in(found->local_rank).value_or(0) : 0;
+  return found != nullptr ? number_in(found->local_rank) : std::nullopt;
+}
+
+std::string local_rank_variables() {
+  std::string names;
+  for (const Launcher& each : kLaunchers)
+    names += concat(names.empty() ? "" : ", ", each.local_rank);
+  return names;
 }
 
 std::optional<std::size_t> in_job() noexcept {
   const Launcher* const found = launcher();
-  return found != nullptr && number_in(found->size) > 1U ? number_in(found->rank) : std::nullopt;
+  if (found == nullptr) return std::nullopt;
+  const std::optional<std::size_t> own = number_in(found->rank);
+  return own > 0U || number_in(found->size) > 1U ? own : std::nullopt;
 }
 
 std::filesystem::path own_file(std::filesystem::path path) {

@@ -3,12 +3,16 @@
 #include <cstddef>
 #include <filesystem>
 #include <optional>
+#include <string>
 
 /// What an MPI launcher has told this process, which needs no MPI library.
 namespace sluice::rank {
 
-/// Among the ranks on this machine; 0 without a launcher.
-std::size_t local();
+/// Among the ranks on this machine; empty without a launcher.
+std::optional<std::size_t> local();
+
+/// Where `local` looks, for messages.
+std::string local_rank_variables();
 
 /// Empty unless the job has several.
 std::optional<std::size_t> in_job() noexcept;

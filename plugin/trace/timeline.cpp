@@ -68,7 +68,7 @@ void Timeline::write() {
   all_pending.fetch_sub(measured.size(), std::memory_order_relaxed);
   for (QueueTrack* const queue : open_tracks_) {
     // With no other owner, the work can get no further span.
-    if (queue->open.work.use_count() == 1) write_open_slice(*queue);
+    if (is_only_owner(queue->open.work)) write_open_slice(*queue);
   }
   std::erase_if(open_tracks_, [](const QueueTrack* queue) { return !queue->open.work; });
 }

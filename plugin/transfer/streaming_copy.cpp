@@ -1,12 +1,17 @@
 #include "transfer/streaming_copy.h"
 
-#include <emmintrin.h>
-
 #include <cstring>
 
 #include "support/address.h"
 
+#ifdef __x86_64__
+#include <emmintrin.h>
+#endif
+
 namespace sluice {
+
+#ifdef __x86_64__
+
 namespace {
 
 constexpr std::size_t kLineBytes = 64;
@@ -33,5 +38,14 @@ void streaming_copy(std::byte* to, const std::byte* from, std::size_t bytes) {
   }
   std::memcpy(to + done, from + done, bytes - done);
 }
+
+#else
+
+// Arm's server cores notice a run of whole lines by themselves, and then do not read them.
+void streaming_copy(std::byte* to, const std::byte* from, std::size_t bytes) {
+  std::memcpy(to, from, bytes);
+}
+
+#endif
 
 }  // namespace sluice

@@ -39,6 +39,7 @@ if config.only_device_library and "max_queues" in lit_config.params:
     config.unsupported = "the device library does not depend on the queues"
 
 config.available_features.update([config.device, f"clang-{config.clang}"])
+config.available_features.update(f"from-clang-{n}" for n in range(18, int(config.clang) + 1))
 if backend == "cuda":
     config.available_features.add("cuda-driver")
 if config.cuda_dir and config.gpu_arch:
@@ -52,6 +53,7 @@ else:
 if "traced" in lit_config.params:
     config.environment["SLUICE_TRACE"] = os.devnull
 
+os.environ["PATH"] += os.pathsep + str(config.tree / "toolchain/bin")  # BUILD lines inherit it.
 config.environment["PATH"] = os.pathsep.join([str(config.llvm / "bin"), os.environ["PATH"]])
 config.environment["OMP_TARGET_OFFLOAD"] = "mandatory"
 config.environment["SLUICE_BACKEND"] = backend
@@ -110,6 +112,7 @@ flang = (
     f"$({sluice} flags --compiler flang-22 --arch {config.gpu_arch}) -gline-directives-only "
     f"-Xoffload-linker --cuda-path={config.test_source_root}/device_library/Inputs/toolkit"
 )
+libomp_file = config.libomp_file or f"{config.llvm}/lib/libomp.so.5"
 config.substitutions += [
     (
         "%cc_gpu",
@@ -141,7 +144,9 @@ config.substitutions += [
     ("%{source}", str(config.source)),
     ("%{cuda}", cuda),
     ("%{gpu}", config.gpu_arch),
-    ("%{libomp}", f"-L{config.llvm}/lib"),
+    ("%{libomp}", f"{config.libomp_flags} -L{config.llvm}/lib"),
+    ("%{libomp_file}", libomp_file),
+    ("%{libomp_name}", os.path.basename(libomp_file)),
     ("%{cmake}", config.cmake),
     ("%{random_programs}", str(random_programs)),
     ("%{fault_depth}", lit_config.params.get("fault_depth", "12")),

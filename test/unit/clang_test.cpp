@@ -50,7 +50,7 @@ TEST(Descriptor, ATableThatFitsBothLayoutsIsToldByItsContents) {
   const Words region = entry_19(0x1000, "region", 0);
   const Program program =
       program_with(joined({clause, region, region, region, region, region, region}));
-  EXPECT_EQ(program.compiler_release, 19U);
+  EXPECT_EQ(program.compilers.common(&CompilerAbi::entry_bytes), 32U);
   EXPECT_EQ(program.regions.size(), 6U);
   EXPECT_TRUE(program.requires_unified_memory);
 }
@@ -61,8 +61,10 @@ TEST(Descriptor, AnUnknownLayoutIsNotRead) {
   EXPECT_NE(program.unsupported.find("unknown layout"), std::string::npos);
 }
 
-StridedSection section_in(const Words& records, std::int64_t size) {
+StridedSection section_in(const Words& records, std::int64_t size,
+                          std::optional<bool> has_offsets_in_bytes = false) {
   return read_strided_section({.descriptor = records.data(),
+                               .has_offsets_in_bytes = has_offsets_in_bytes,
                                .size = size,
                                .is_size_constant = true,
                                .name = nullptr,
@@ -77,6 +79,27 @@ TEST(StridedSection, GivesItsAxesAndItsFirstElement) {
   ASSERT_EQ(section.axes.size(), 2U);
   EXPECT_EQ(section.axes[0].to_stride, 80U);
   EXPECT_EQ(section.axes[1].count, 4U);
+}
+
+TEST(StridedSection, FromClang23HasItsBoundsInBytes) {
+  // a[1:3:2][2:4:2] of double a[][10].
+  const auto [section, offset] = section_in({80, 3, 160, 16, 4, 16, 0, 8, 1}, 3, true);
+  EXPECT_EQ(offset, 96U);
+  EXPECT_EQ(section.element_bytes, 8U);
+  ASSERT_EQ(section.axes.size(), 2U);
+  EXPECT_EQ(section.axes[0].to_stride, 160U);
+}
+
+TEST(StridedSection, OfAnUnknownCompilerIsReadOnlyIfAllAgree) {
+  const auto is_refused = [](const Words& records) {
+    return error_of([&] { section_in(records, 3, std::nullopt); }).find("whether clang 23") !=
+           std::string::npos;
+  };
+  EXPECT_EQ(section_in({1, 3, 80, 2, 4, 16, 0, 1, 8}, 3, std::nullopt).offset, 96U);
+  EXPECT_TRUE(is_refused({80, 3, 160, 16, 4, 16, 0, 8, 1}));
+  // In an array of char, the outer bound could count rows or bytes.
+  EXPECT_TRUE(is_refused({10, 3, 10, 2, 4, 2, 0, 1, 1}));
+  EXPECT_EQ(section_in({0, 3, 10, 2, 4, 2, 0, 1, 1}, 3, std::nullopt).offset, 2U);
 }
 
 TEST(StridedSection, IsNotReadBeyondItsLimit) {

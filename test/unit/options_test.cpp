@@ -22,7 +22,22 @@ TEST(Options, TakeWhatLlvmsRuntimeTakes) {
   EXPECT_EQ(parse("LIBOMPTARGET_INFO=-1").info, UINT32_MAX);
   EXPECT_EQ(parse("LIBOMPTARGET_INFO=0X30").info, 0x30U);
   EXPECT_EQ(parse("LIBOMPTARGET_HEAP_SIZE=8589934592").heap_bytes, std::size_t{8} << 30U);
-  EXPECT_FALSE(parse("OMP_NUM_TEAMS=0").num_teams);
+  EXPECT_FALSE(parse("OMP_NUM_TEAMS=0").num_teams.on(0));
+}
+
+TEST(Options, TheMostSpecificLimitWinsInAnyOrder) {
+  std::array<const char*, 5> variables{"OMP_NUM_TEAMS=1", "OMP_NUM_TEAMS_ALL=2",
+                                       "OMP_NUM_TEAMS_DEV=3", "OMP_NUM_TEAMS_DEV_12=4"};
+  for (std::size_t count = 4; count > 0; --count) {
+    std::array<const char*, 5> given{};
+    std::ranges::reverse_copy(std::span(variables).first(count), given.begin());
+    variables[count] = nullptr;
+    for (const Options& parsed : {parse_options(given.data()), parse_options(variables.data())}) {
+      EXPECT_EQ(parsed.num_teams.on(12), count);
+      EXPECT_EQ(parsed.num_teams.on(1), std::min<std::size_t>(count, 3));
+    }
+  }
+  EXPECT_FALSE(parse("OMP_NUM_TEAMS_DEVICE=2").num_teams.on(0));
 }
 
 TEST(Options, PointOutAMisspeltName) {

@@ -1,5 +1,6 @@
 #include "backend/cuda/context.h"
 
+#include "support/error.h"
 #include "support/options.h"
 #include "support/text.h"
 #include "support/thread.h"
@@ -21,15 +22,36 @@ bool Context::was_reset() const {
 void Context::retain() {
   const SignalsBlocked for_the_drivers_threads;
   if (is_primary_) {
-    check(driver().cuDevicePrimaryCtxRetain(&handle_, device_), "cuDevicePrimaryCtxRetain");
+    check_creation(driver().cuDevicePrimaryCtxRetain(&handle_, device_),
+                   "cuDevicePrimaryCtxRetain");
   } else {
-    check(driver().create_context(&handle_, 0, device_), "cuCtxCreate");
+    check_creation(driver().create_context(&handle_, 0, device_), "cuCtxCreate");
     check(driver().cuCtxPopCurrent(nullptr), "cuCtxPopCurrent");
   }
   check(driver().cuCtxGetId(handle_, &id_), "cuCtxGetId");
   set_limit(CU_LIMIT_STACK_SIZE, options().stack_bytes, "LIBOMPTARGET_STACK_SIZE");
   set_limit(CU_LIMIT_MALLOC_HEAP_SIZE, options().heap_bytes, "LIBOMPTARGET_HEAP_SIZE");
   in_use_.store(true, std::memory_order_release);
+}
+
+void Context::check_creation(CUresult result, const char* call) const {
+  try {
+    check(result, call);
+  } catch (const Error& error) {
+    int mode = CU_COMPUTEMODE_DEFAULT;
+    driver().cuDeviceGetAttribute(&mode, CU_DEVICE_ATTRIBUTE_COMPUTE_MODE, device_);
+    if (mode == CU_COMPUTEMODE_PROHIBITED) {
+      throw Error(error.cause(), error.what(),
+                  "; the GPU's compute mode is 'prohibited', so no process may use it");
+    }
+    // Older drivers give the second result for a GPU that is taken.
+    const bool is_taken =
+        result == CUDA_ERROR_DEVICE_UNAVAILABLE || result == CUDA_ERROR_INVALID_DEVICE;
+    if (mode != CU_COMPUTEMODE_EXCLUSIVE_PROCESS || !is_taken) throw;
+    throw Error(error.cause(), error.what(),
+                "; the GPU is in exclusive mode and another process is using it. Give each process "
+                "a GPU of its own, with SLUICE_DEVICE_BY_RANK=1 or CUDA_VISIBLE_DEVICES");
+  }
 }
 
 void Context::set_limit(CUlimit limit, std::optional<std::size_t> bytes, const char* option) const {

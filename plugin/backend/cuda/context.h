@@ -52,6 +52,7 @@ class Context : Immovable {
 
  private:
   void retain();
+  void check_creation(CUresult result, const char* call) const;
   void set_limit(CUlimit limit, std::optional<std::size_t> bytes, const char* option) const;
 
   const CUdevice device_;

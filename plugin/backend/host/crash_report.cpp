@@ -14,6 +14,7 @@
 
 #include "backend/host/executing_device.h"
 #include "support/error.h"
+#include "support/processor.h"
 #include "support/stack.h"
 #include "support/thread.h"
 
@@ -42,9 +43,9 @@ thread_local constinit stack::Extent own_stack;
 // A large frame steps over the guard page, so this goes by the stack pointer: between that and the
 // top of the stack, only an overflow can fault.
 bool is_stack_overflow(const siginfo_t& fault, const ucontext_t& context) {
-  constexpr std::size_t kRedZoneBytes = 256;
+  constexpr std::size_t kRedZoneBytes = 512;  // As far as one instruction of aarch64 pushes.
   if (fault.si_signo != SIGSEGV || fault.si_code <= 0) return false;
-  const auto pointer = static_cast<Address>(context.uc_mcontext.gregs[REG_RSP]);
+  const Address pointer = processor::stack_pointer(context);
   const Address touched = address_of(fault.si_addr);
   return pointer <= touched + kRedZoneBytes && touched < own_stack.lowest + own_stack.bytes;
 }

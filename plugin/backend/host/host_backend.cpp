@@ -11,6 +11,7 @@
 #include "backend/platform.h"
 #include "sluice/sluice.h"
 #include "support/address.h"
+#include "support/processor.h"
 #include "support/stack.h"
 
 namespace sluice::backend {
@@ -23,9 +24,9 @@ constexpr std::size_t kLeastQueueLimit = 16;
 Description describe(int ordinal) {
   Description host;
   host.name = "host CPU";
-  host.architecture = "x86_64";
+  host.architecture = processor::kName;
   host.unique_id = concat("CPU-", ordinal);
-  host.elf_machine = EM_X86_64;
+  host.elf_machine = processor::kElfMachine;
   host.memory_bytes = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
   host.max_queues = std::clamp<std::size_t>(
       stack::affordable(stack::Use::program) / kDeviceCount, 1,
@@ -77,7 +78,7 @@ class HostBackend final : public Backend {
   [[nodiscard]] const Description& description() const override { return description_; }
 
   [[nodiscard]] unsigned fit(const ElfImage& image) const override {
-    return image.machine() == EM_X86_64 ? 1 : 0;
+    return image.machine() == processor::kElfMachine ? 1 : 0;
   }
 
   std::unique_ptr<Module> load(const ElfImage& image) override { return load_host_module(image); }

@@ -11,6 +11,7 @@
 #include "backend/host/crash_report.h"
 #include "support/error.h"
 #include "support/origin.h"
+#include "support/processor.h"
 
 namespace sluice::backend::host {
 namespace {
@@ -64,7 +65,7 @@ class HostModule final : public Module {
       handle_ = dlopen(path_.c_str(), RTLD_LAZY | RTLD_LOCAL);
       if (handle_ != nullptr) return;
     }
-    throw Error("cannot load the x86_64 image: ", dlerror());
+    throw Error("cannot load the ", processor::kName, " image: ", dlerror());
   }
 
   ~HostModule() override {

@@ -1,6 +1,7 @@
 #include "backend/host/immediate.h"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <vector>
 
@@ -39,12 +40,19 @@ void Immediate::execute(const Launch& launch) const {
   SmallVector<void*, 32> words;
   words.resize((arguments.size() + sizeof(void*) - 1) / sizeof(void*));
   std::ranges::copy(arguments, std::as_writable_bytes(std::span(words)).begin());
+  SmallVector<void*, 32> addresses;
+  if (function.takes_addresses_on_host) {
+    for (void*& word : words) addresses.push_back(static_cast<void*>(&word));
+  }
+  std::array<void*, 1> array{static_cast<void*>(addresses.data())};
+  const auto parameters = function.takes_addresses_on_host ? array : std::span<void*>(words);
   std::vector<std::byte> team_memory(geometry.shared_bytes);
   prepare_for_stack_overflow();
   const ExecutingDevice executing(
       KernelContext{.device = device_, .region = function.label, .team_memory = team_memory});
-  kernel_runner(geometry.threads[0],
-                [&] { call_with_words(reinterpret_cast<AnyFunction>(function.handle), words); });
+  kernel_runner(geometry.threads[0], [&] {
+    call_with_words(reinterpret_cast<AnyFunction>(function.handle), parameters);
+  });
 }
 
 void Immediate::execute(const Copy& copy) {

@@ -4,7 +4,7 @@
 // UNSUPPORTED: sanitizer
 // BUILD: %cc %s -D_GNU_SOURCE -o %t
 // BUILD: %cc %s -D_GNU_SOURCE -DAS_LIBRARY -shared -fPIC -o %t.so %link_sluice
-// BUILD: clang-19 -fopenmp -L/usr/lib/llvm-19/lib -I%S/../include %s -D_GNU_SOURCE -DAS_LOADER -o %t.loader
+// BUILD: clang-19 -fopenmp %{libomp} -I%S/../include %s -D_GNU_SOURCE -DAS_LOADER -o %t.loader
 // RUN: env OMP_PROC_BIND=true OMP_PLACES=threads %run %t
 // RUN: %if host %{ env OMP_PROC_BIND=true OMP_PLACES=threads %by_library_path %t.loader %t.so %}
 #include <dlfcn.h>

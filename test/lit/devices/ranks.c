@@ -7,7 +7,10 @@
 // RUN: %{by_rank} MPI_LOCALRANKID=3 SLURM_LOCALID=0 %run %t 3
 // RUN: %{by_rank} SLURM_LOCALID=6 %run %t 2
 // RUN: %{by_rank} SLURM_LOCALID=1 OMP_DEFAULT_DEVICE=2 %run %t 2
-// RUN: %{by_rank} %run %t 0
+// RUN: %{by_rank} FLUX_TASK_LOCAL_ID=2 PALS_LOCAL_RANKID=1 SLURM_LOCALID=0 %run %t 2
+// RUN: %{by_rank} PALS_LOCAL_RANKID=3 SLURM_LOCALID=0 %run %t 3 2>&1 | count 0
+// RUN: %{by_rank} %run %t 0 2>&1 | FileCheck %s --check-prefix=NONE --implicit-check-not=sluice:
+// NONE: sluice: warning: SLUICE_DEVICE_BY_RANK finds no launcher, {{.*}} FLUX_TASK_LOCAL_ID
 // RUN: env SLURM_LOCALID=1 %run %t 0
 //
 // DEFINE: %{rank_5} = env SLURM_LOCALID=1 SLURM_PROCID=5 SLURM_STEP_NUM_TASKS=8
@@ -18,6 +21,8 @@
 // UNWRITABLE: sluice: rank 5: warning: SLUICE_STATS_FILE: cannot write {{.*}}missing.5: No such file
 // CHECK: sluice: rank 5: path: fast
 // CHECK: sluice: rank 5: regions: 4
+// RUN: env FLUX_TASK_LOCAL_ID=0 FLUX_TASK_RANK=0 FLUX_JOB_SIZE=2 SLUICE_STATS=1 %run %t 0 2>&1 | grep 'rank 0: path'
+// RUN: env PALS_LOCAL_RANKID=0 PALS_RANKID=7 PALS_LOCAL_SIZE=1 SLUICE_STATS=1 %run %t 0 2>&1 | grep 'rank 7: path'
 // RUN: env SLUICE_STATS_FILE=%t.Stats.txt %run %t 0 && grep -x 'sluice: regions: 4' %t.Stats.txt
 #include <pthread.h>
 #include <sluice/sluice.h>

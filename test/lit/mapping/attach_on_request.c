@@ -1,6 +1,6 @@
 // Clang 22 attaches a pointer only if it or its target is newly mapped, unless told otherwise.
 //
-// REQUIRES: clang-22
+// REQUIRES: from-clang-22
 // RUN: %run %t | grep -x unchanged
 // RUN: env LIBOMPTARGET_TREAT_ATTACH_AUTO_AS_ALWAYS=1 %run %t | grep -x attached
 #include "test.h"

@@ -1,9 +1,9 @@
-// Clang 22 passes enough to find a strided member of a struct, if it is the only member. Clang 19
-// does not. What cannot be found is an error, not a copy of other bytes.
+// Clang 22 passes enough to find a strided member of a struct, if it is the only member. Earlier
+// releases do not. What cannot be found is an error, not a copy of other bytes.
 //
-// RUN: %if clang-22 %{ %run %t %} %else %{ not %run %t 2>&1 | FileCheck %s --check-prefix=OLD %}
-// RUN: %if clang-22 %{ not %run %t two 2>&1 | FileCheck %s %}
-// OLD: sluice: error: target update: clang 19 does not describe a strided section
+// RUN: %if from-clang-22 %{ %run %t %} %else %{ not %run %t 2>&1 | FileCheck %s --check-prefix=OLD -DCLANG=%{clang} %}
+// RUN: %if from-clang-22 %{ not %run %t two 2>&1 | FileCheck %s %}
+// OLD: sluice: error: target update: clang [[CLANG]] does not describe a strided section
 // CHECK: sluice: error: target update: clang does not pass the address of a strided member
 #include "test.h"
 

@@ -9,7 +9,7 @@
 // RUN: %run %t.float
 // RUN: %run %t.char
 // RUN: %run %t.short
-// RUN: %if clang-22 %{ not %run %t.double member 2>&1 | FileCheck %s %}
+// RUN: %if from-clang-22 %{ not %run %t.double member 2>&1 | FileCheck %s %}
 // CHECK: sluice: error: target update: clang passed no description of a strided section
 #include "test.h"
 

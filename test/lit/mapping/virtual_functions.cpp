@@ -44,4 +44,12 @@ int main() {
 #endif
   }
   EXPECT(corners == 4 && found && on_host.corners() == -4);
+
+#if __clang_major__ >= 23
+  // Its kernels look the table up by themselves, so an object of the host's works too.
+  Shape* const mapped = &on_host;
+#pragma omp target map(to : on_host) map(from : corners)
+  corners = mapped->corners();
+  EXPECT(corners == 4);
+#endif
 }

@@ -7,7 +7,7 @@
 // BUILD: %cc %s %t.so -o %t.shared
 // BUILD: gcc -O2 -fopenmp -DWITHOUT_TASKS -c %S/Inputs/by_gcc.c -o %t.o
 // BUILD: %cc -DWITHOUT_TASKS %s %t.o -o %t.barriers
-// BUILD: mkdir -p %t.symbolic && python3 %S/Inputs/make_symbolic.py /usr/lib/llvm-19/lib/libomp.so.5 %t.symbolic/libomp.so.5
+// BUILD: mkdir -p %t.symbolic && python3 %S/Inputs/make_symbolic.py %{libomp_file} %t.symbolic/%{libomp_name}
 // DEFINE: %{symbolic} = env SLUICE_STATS=1 LD_LIBRARY_PATH=%t.symbolic %run
 // RUN: env SLUICE_STATS=1 %run %t 2>&1 | FileCheck %s --implicit-check-not=warning
 // RUN: env SLUICE_STATS=1 %run %t.shared 2>&1 | FileCheck %s --implicit-check-not=warning

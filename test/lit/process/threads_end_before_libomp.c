@@ -7,7 +7,7 @@
 // RUN: %run %t %t.so | FileCheck %s --implicit-check-not='{{sluice-(queue|worker|watcher)}}'
 //
 // Likewise in a program that has no device image.
-// BUILD: clang-19 -fopenmp -I%S/../include %s -o %t.plain -L/usr/lib/llvm-19/lib
+// BUILD: clang-19 -fopenmp -I%S/../include %s -o %t.plain %{libomp}
 // RUN: env -u OMP_TARGET_OFFLOAD -u SLUICE_BACKEND %run %t.plain %t.so | FileCheck %s --implicit-check-not='{{sluice-(queue|worker|watcher)}}'
 // CHECK: threads at exit:
 #include <dlfcn.h>

@@ -6,6 +6,9 @@
 
 namespace {
 
+// After a detached task in a team of one, libomp 18 can hang at a later team's barrier.
+constexpr bool kMayDetachAlone = __clang_major__ > 18;
+
 using Kind = Step::Kind;
 using Words = std::vector<Word>;
 
@@ -64,7 +67,8 @@ class Generator {
       for (int thread = 0; thread < threads; ++thread) {
         // libomp does not wait for a detached task at the end of a thread.
         const Place place{.first_cell = (thread + number) % threads * kCellsPerThread,
-                          .may_detach = phase.end != Phase::End::posix_threads};
+                          .may_detach = phase.end != Phase::End::posix_threads &&
+                                        (threads > 1 || kMayDetachAlone)};
         Phase::Part part{.first_cell = place.first_cell, .checks = checks_of(place)};
         part.steps = steps(place, words_ == kWordsOfALargeCell ? 10 : 40);
         if (words_ == kMostPrefixWords && (blocks() || below(4) == 0)) add_loop(place, part.steps);

@@ -1,5 +1,5 @@
 // A CUDA driver that has one sm_80 GPU and can only describe it. With FAKE_NO_GPU, it has none.
-// With FAKE_INIT_RESULT, it fails to start with that result. FAKE_SM, FAKE_NAME and
+// With FAKE_INIT_RESULT, it fails to start with that result. FAKE_SM, FAKE_NAME, FAKE_MODE and
 // FAKE_VERSION change what it says of the GPU and of itself.
 #include <cuda.h>
 #include <stdio.h>
@@ -40,6 +40,7 @@ CUresult cuDeviceGetAttribute(int* pi, CUdevice_attribute attrib, CUdevice dev) 
   if (attrib == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) *pi = setting("FAKE_SM", 80) / 10;
   if (attrib == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR) *pi = setting("FAKE_SM", 80) % 10;
   if (attrib == CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN) *pi = kMostSharedBytes;
+  if (attrib == CU_DEVICE_ATTRIBUTE_COMPUTE_MODE) *pi = setting("FAKE_MODE", *pi);
   if (attrib == CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS) *pi = 0;
   return CUDA_SUCCESS;
 }
