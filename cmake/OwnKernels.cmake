@@ -4,11 +4,16 @@ function(sluice_add_own_kernels target folder)
   set(source ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/cuda/kernels.cu)
   set(nvcc ${CUDAToolkit_NVCC_EXECUTABLE} -std=c++17 -Wno-deprecated-gpu-targets
            -I${CMAKE_CURRENT_SOURCE_DIR} ${source})
+  # Conda has these beside nvcc, but not in the toolkit's own folder.
+  cmake_path(GET CUDAToolkit_NVCC_EXECUTABLE PARENT_PATH beside_nvcc)
+  foreach(tool bin2c ptxas)
+    find_program(${tool}_program ${tool} HINTS ${CUDAToolkit_BIN_DIR} ${beside_nvcc} REQUIRED NO_CACHE)
+  endforeach()
   set(name ${folder}_kernels)
   # For every generation of GPU that the toolkit knows, and as PTX for later ones.
   add_custom_command(OUTPUT ${name}.c BYPRODUCTS ${name}.fatbin DEPENDS ${source} ${ARGN}
                      COMMAND ${nvcc} -fatbin -arch=all-major -o ${name}.fatbin
-                     COMMAND ${CUDAToolkit_BIN_DIR}/bin2c --const --type longlong
+                     COMMAND ${bin2c_program} --const --type longlong
                              --name sluice_${name} ${name}.fatbin > ${name}.c)
   # For older GPUs and drivers, as PTX under an old version. ptxas checks that it needs no more.
   file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/old)
@@ -18,8 +23,8 @@ function(sluice_add_own_kernels target folder)
                      COMMAND ${nvcc} -ptx -o ${old}.original.ptx
                      COMMAND sed -e "s/^[.]version .*/.version 6.0/"
                              -e "s/^[.]target .*/.target sm_50/" ${old}.original.ptx > ${old}.ptx
-                     COMMAND ${CUDAToolkit_BIN_DIR}/ptxas -arch=sm_80 ${old}.ptx -o ${old}.cubin
-                     COMMAND ${CUDAToolkit_BIN_DIR}/bin2c --const --padd 0
+                     COMMAND ${ptxas_program} -arch=sm_80 ${old}.ptx -o ${old}.cubin
+                     COMMAND ${bin2c_program} --const --padd 0
                              --name sluice_${folder}_old_kernels ${old}.ptx > ${old}.c
                      VERBATIM)
   target_sources(${target} PRIVATE ${name}.c ${old}.c)

@@ -1,7 +1,11 @@
-find_library(OPENBLAS_LIBRARY openblas REQUIRED)
-
 add_library(matrix_market STATIC matrix_market.cpp)
 target_include_directories(matrix_market PUBLIC .)
+
+# The unit tests need the above. The programs need libraries that a cross build lacks.
+if(CMAKE_CROSSCOMPILING)
+  return()
+endif()
+find_library(OPENBLAS_LIBRARY openblas REQUIRED)
 
 function(add_demo name)
   sluice_add_offload_program(${name} DEVICES ${ARGN}

@@ -194,12 +194,13 @@ bool may_differ_in_clang_23(const StridedItem& item) {
   if (item.size < 2 || std::cmp_greater(item.size, kMostRecords)) return false;
   const std::span records(static_cast<const Record*>(item.descriptor),
                           static_cast<std::size_t>(item.size));
-  Record last{};
-  if (address_of(&records.back()) >= item.limit ||
-      try_copy(last, &records.back()) != Copied::record || last.lower_bound != 0 ||
-      last.stride != 1) {
-    return false;
-  }
+  if (address_of(&records.back()) >= item.limit) return false;
+  const bool may_end_earlier = std::ranges::any_of(
+      records.first(records.size() - 1),
+      [](const Record& each) { return each.lower_bound == 0 && each.count == 1; });
+  Record last = may_end_earlier ? Record{} : records.back();
+  if (may_end_earlier && try_copy(last, &records.back()) != Copied::record) return false;
+  if (last.lower_bound != 0 || last.stride != 1) return false;
   return last.count != 1 ||
          std::ranges::any_of(records.first(records.size() - 2),
                              [](const Record& outer) { return outer.lower_bound != 0; });

@@ -24,9 +24,10 @@ bool has_found_sluices_poll(const LoadedModule& runtime) {
   under_loader_lock([&] {
     const std::vector<LoadedModule> modules = loaded_modules();
     const auto sluice = std::ranges::find_if(modules, &LoadedModule::is_sluice);
+    const Imports program(modules.front());
     const bool came_in_time =
         sluice < std::ranges::find(modules, runtime.begin, &LoadedModule::begin) ||
-        Imports(modules.front()).mentions("libomptarget.so");
+        program.mentions("libomptarget.so") || program.mentions("libsluice.so");
     found = came_in_time && sluice->contains(modules.front().lookup("__tgt_target_nowait_query"));
   });
   return found;

@@ -3,6 +3,7 @@
 #include <unwind.h>
 
 #include <atomic>
+#include <utility>
 
 namespace sluice {
 namespace {
@@ -25,14 +26,20 @@ ListingModules::~ListingModules() {
 bool in_signal_handler() noexcept {
   if (is_listing_modules.load(std::memory_order_relaxed)) return true;
   const ListingModules by_the_unwinder;
-  int was_interrupted = 0;
+  struct Walk {
+    int was_interrupted = 0;
+    std::pair<_Unwind_Word, _Unwind_Ptr> last_frame;
+  } walk;
   _Unwind_Backtrace(
-      [](_Unwind_Context* frame, void* result) {
-        _Unwind_GetIPInfo(frame, static_cast<int*>(result));
-        return *static_cast<int*>(result) != 0 ? _URC_END_OF_STACK : _URC_NO_REASON;
+      [](_Unwind_Context* frame, void* state) {
+        auto& [was_interrupted, last_frame] = *static_cast<Walk*>(state);
+        const std::pair place(_Unwind_GetCFA(frame), _Unwind_GetIPInfo(frame, &was_interrupted));
+        // On aarch64, the unwind information of libomp 19's assembly code leads back to itself.
+        const bool is_stuck = std::exchange(last_frame, place) == place;
+        return was_interrupted != 0 || is_stuck ? _URC_END_OF_STACK : _URC_NO_REASON;
       },
-      &was_interrupted);
-  return was_interrupted != 0;
+      &walk);
+  return walk.was_interrupted != 0;
 }
 
 }  // namespace sluice

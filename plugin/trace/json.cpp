@@ -24,7 +24,9 @@ std::size_t sequence_length(std::string_view text) {
   return point < kLeast[length] || point > 0x10ffff || is_surrogate ? 0 : length;
 }
 
-bool is_plain(char byte) { return byte >= ' ' && byte != '"' && byte != '\\'; }
+bool is_plain(unsigned char byte) {
+  return byte >= ' ' && byte < 0x80 && byte != '"' && byte != '\\';
+}
 
 void append_escaped(std::string& json, std::string_view text) {
   constexpr std::string_view kDigits = "0123456789abcdef";

@@ -7,6 +7,7 @@ set(SLUICE_CLANG22_DIR ${PROJECT_BINARY_DIR}/toolchain/clang-22 CACHE PATH
 set(SLUICE_CUDA12_DIR "" CACHE PATH "A CUDA 12 toolkit, to test the images of its ptxas as well")
 
 set(toolchain ${PROJECT_BINARY_DIR}/toolchain)
+list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
 set(only_device_library False)
 set(libomp "")  # The release of conda's to use in place of Debian's.
 
@@ -15,6 +16,9 @@ function(offload_flags result clang device)
   set(flags ${flags_${device}_${clang}} ${ARGN} -L${SLUICE_LLVM19_DIR}/lib)
   # Otherwise ld reads all of libLLVM for libomptarget's sake, which is most of a test's build.
   list(APPEND flags -Wl,--allow-shlib-undefined -Wno-unused-command-line-argument)
+  if(CMAKE_CROSSCOMPILING)
+    list(PREPEND flags --target=${SLUICE_HOST_TRIPLE} -nogpulib -L${SLUICE_STAND_IN_DIR})
+  endif()
   if(SLUICE_SANITIZE)
     # UBSan objects to the code that clang makes for array sections, so it checks Sluice alone.
     list(APPEND flags -O1 ${SLUICE_SANITIZER_FLAGS} -fno-sanitize=undefined
@@ -49,6 +53,9 @@ function(add_suite name clang other_clang device)
     set(folder ${toolchain}/llvm-${libomp}/lib)
     set(libomp_file ${folder}/libomp.so)
     set(libomp_flags "-L${folder} -Wl,--enable-new-dtags,-rpath,${folder}")
+  elseif(CMAKE_CROSSCOMPILING)
+    set(libomp_file ${toolchain}/lib/libomp.so.5)
+    set(libomp_flags "-L${toolchain}/lib -Wl,--enable-new-dtags,-rpath,${toolchain}/lib:${SLUICE_STAND_IN_DIR}")
   endif()
   offload_flags(flags ${clang} ${device} ${ARGN})
   offload_flags(other_flags ${other_clang} ${device} ${ARGN})
@@ -122,7 +129,7 @@ function(add_suites_of_other_compilers)
     endforeach()
   endforeach()
 endfunction()
-if(NOT SLUICE_SANITIZE)
+if(NOT SLUICE_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
   add_suites_of_other_compilers()
 endif()
 

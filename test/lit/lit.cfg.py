@@ -99,6 +99,15 @@ if config.sanitizers:
         f"suppressions={config.test_source_root}/libomp.supp print_suppressions=0"
     )
 plain_image = "-shared -fPIC"
+by_library_path = f"env LD_LIBRARY_PATH={library_path} {limit}"
+gcc = "gcc"
+if config.emulator:
+    config.available_features.add("emulated")
+    config.environment["LD_LIBRARY_PATH"] = f"{library_path}:{config.tree}/toolchain/lib"
+    with_sluice = f"{config.emulator} -E LD_PRELOAD={stand_in}/libsluice.so"
+    by_library_path = f"{limit} {config.emulator}"
+    plain_image += f" {config.plain_flags}"
+    gcc = "aarch64-linux-gnu-gcc"
 if config.device == "cuda":
     plain_image = (
         f"--target=nvptx64-nvidia-cuda -march={config.gpu_arch} --cuda-path={cuda} "
@@ -138,7 +147,8 @@ config.substitutions += [
     ("%ahead", f"env SLUICE_STATS=1 SLUICE_RUN_AHEAD={run_ahead}"),
     ("%run_long", f"timeout -k 5 {60 + random_programs} {with_sluice}"),
     ("%run", f"{limit} {with_sluice}"),
-    ("%by_library_path", f"env LD_LIBRARY_PATH={library_path} {limit}"),
+    ("%by_library_path", by_library_path),
+    ("%{gcc}", gcc),
     ("%{sluice}", str(sluice)),
     ("%{tree}", str(config.tree)),
     ("%{source}", str(config.source)),

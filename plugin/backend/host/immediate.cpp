@@ -38,7 +38,7 @@ void Immediate::execute(const Launch& launch) const {
     return;
   }
   SmallVector<void*, 32> words;
-  words.resize((arguments.size() + sizeof(void*) - 1) / sizeof(void*));
+  words.assign((arguments.size() + sizeof(void*) - 1) / sizeof(void*), nullptr);
   std::ranges::copy(arguments, std::as_writable_bytes(std::span(words)).begin());
   SmallVector<void*, 32> addresses;
   if (function.takes_addresses_on_host) {

@@ -1,6 +1,7 @@
 // What lies behind clang's descriptor does not change what is copied, and need not be there.
 //
 // REQUIRES: clang-19
+// UNSUPPORTED: emulated
 // BUILD: %cc %s -o %t
 // RUN: %run %t
 #include <string.h>

@@ -1,6 +1,7 @@
 // Clang does not say how many dimensions a strided section has. Each form is found all the same,
 // for every length and element, with and without the names that -g gives.
 //
+// UNSUPPORTED: emulated
 // BUILD: %cc %s -DT=double -o %t.double
 // BUILD: %cc %s -DT=float -o %t.float
 // BUILD: %cc %s -DT=char -o %t.char

@@ -1,5 +1,6 @@
 // A strided update moves its elements and no others.
 //
+// UNSUPPORTED: emulated
 // BUILD: %cc %s -o %t
 // BUILD: %cc %s '-DDEFERRED=nowait depend(inout : cube)' -o %t.deferred
 // RUN: %run %t

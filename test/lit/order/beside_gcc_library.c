@@ -2,7 +2,7 @@
 // team that gcc's code has forked.
 //
 // REQUIRES: host, overlap
-// BUILD: gcc -O2 -fopenmp -shared -fPIC %S/Inputs/by_gcc.c -o %t.so
+// BUILD: %{gcc} -O2 -fopenmp -shared -fPIC %S/Inputs/by_gcc.c -o %t.so
 // BUILD: %cc %s -o %t
 // RUN: env SLUICE_STATS=1 %run %t %t.so 2>&1 | FileCheck %s --implicit-check-not=warning
 // CHECK: sluice: path: fast

@@ -25,7 +25,7 @@ __attribute__((noinline)) static void leave_region_behind(void) {
 }
 
 __attribute__((noinline)) static void release_it_over_a_pattern(void) {
-  volatile char pattern[1 << 14];
+  volatile signed char pattern[1 << 14];
   for (size_t i = 0; i < sizeof pattern; ++i) pattern[i] = -1;
 #pragma omp parallel num_threads(2)
   {

@@ -2,7 +2,7 @@
 //
 // REQUIRES: host
 // UNSUPPORTED: sanitizer
-// BUILD: gcc -O2 -fopenmp -c %S/Inputs/by_gcc.c -o %t.o && %cc %s %t.o -o %t
+// BUILD: %{gcc} -O2 -fopenmp -c %S/Inputs/by_gcc.c -o %t.o && %cc %s %t.o -o %t
 // BUILD: mkdir -p %t.symbolic && python3 %S/Inputs/make_symbolic.py %{libomp_file} %t.symbolic/%{libomp_name}
 // RUN: env LD_LIBRARY_PATH=%t.symbolic %run %t 2>&1 | FileCheck %s
 // CHECK: the path is slow (the program has tasks or joins compiled by gcc

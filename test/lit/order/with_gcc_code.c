@@ -2,10 +2,10 @@
 // Only a libomp that binds its own functions hides gcc's tasks, and so forces the slow path.
 //
 // REQUIRES: host
-// BUILD: gcc -O2 -fopenmp -c %S/Inputs/by_gcc.c -o %t.o && %cc %s %t.o -o %t
-// BUILD: gcc -O2 -fopenmp -shared -fPIC -fno-plt -Wl,-z,now,-z,relro %S/Inputs/by_gcc.c -o %t.so
+// BUILD: %{gcc} -O2 -fopenmp -c %S/Inputs/by_gcc.c -o %t.o && %cc %s %t.o -o %t
+// BUILD: %{gcc} -O2 -fopenmp -shared -fPIC -fno-plt -Wl,-z,now,-z,relro %S/Inputs/by_gcc.c -o %t.so
 // BUILD: %cc %s %t.so -o %t.shared
-// BUILD: gcc -O2 -fopenmp -DWITHOUT_TASKS -c %S/Inputs/by_gcc.c -o %t.o
+// BUILD: %{gcc} -O2 -fopenmp -DWITHOUT_TASKS -c %S/Inputs/by_gcc.c -o %t.o
 // BUILD: %cc -DWITHOUT_TASKS %s %t.o -o %t.barriers
 // BUILD: mkdir -p %t.symbolic && python3 %S/Inputs/make_symbolic.py %{libomp_file} %t.symbolic/%{libomp_name}
 // DEFINE: %{symbolic} = env SLUICE_STATS=1 LD_LIBRARY_PATH=%t.symbolic %run

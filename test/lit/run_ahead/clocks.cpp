@@ -1,7 +1,7 @@
 // Every clock that the program reads finds the regions before it finished, however it is linked.
 //
 // UNSUPPORTED: sanitizer
-// BUILD: clang-19 -O2 -shared -fPIC %S/Inputs/library_clocks.c -o %t.so -Wl,-soname,clocks.cpp.tmp.so
+// BUILD: %{gcc} -O2 -shared -fPIC %S/Inputs/library_clocks.c -o %t.so -Wl,-soname,clocks.cpp.tmp.so
 // BUILD: %cxx %s %t.so -Wl,-rpath,'$ORIGIN' -o %t
 // BUILD: %cxx %s %t.so -Wl,-rpath,'$ORIGIN' -o %t.now -fno-plt -Wl,-z,now,-z,relro
 // BUILD: %cxx %s %t.so -Wl,-rpath,'$ORIGIN' -o %t.fixed -fno-pie -no-pie -static-libstdc++

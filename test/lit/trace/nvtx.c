@@ -1,4 +1,5 @@
 // The ranges that a profiler gets. This file is also the profiler, which NVTX loads.
+// tools/check-neighbours looks for the NSYS lines in a report of Nsight Systems.
 // REQUIRES: cuda-toolkit, clang-19
 // BUILD: %cc -gline-tables-only %s -o %t
 // BUILD: clang-19 -DPROFILER -isystem %{cuda}/include -shared -fPIC %s -o %t.so
@@ -30,13 +31,15 @@ int InitializeInjectionNvtx2(NvtxGetExportTableFunc_t get_table) {
 #else
 int main(void) {
   int x = 0;
-  // CHECK: Sluice: push target at {{.*}}nvtx.c:[[@LINE+2]]
+  // CHECK: Sluice: push target at {{.*}}nvtx.c:[[@LINE+3]]
   // CHECK-NEXT: Sluice: pop
+  // NSYS: Sluice: target at {{.*}}nvtx.c:[[@LINE+1]]
 #pragma omp target nowait map(x)
   x = 1;
 #pragma omp taskwait
-  // CHECK-NEXT: Sluice: push target update at {{.*}}nvtx.c:[[@LINE+2]]
+  // CHECK-NEXT: Sluice: push target update at {{.*}}nvtx.c:[[@LINE+3]]
   // CHECK-NEXT: Sluice: pop
+  // NSYS: Sluice: target update at {{.*}}nvtx.c:[[@LINE+1]]
 #pragma omp target update to(x)
   return x - 1;
 }
