@@ -48,6 +48,8 @@ std::set<std::string> own_gpus() {
 
 std::string device_flags(const std::string& architecture, const std::string& compiler) {
   if (architecture == "host") return concat(" -fopenmp-targets=", processor::kTriple);
+  if (compiler == "clang-18")
+    throw Error("clang 18 cannot read Sluice's device library; use LLVM's, or clang 19 or later");
   std::string flags;
   for (const std::string& gpu : architecture == "native" ? own_gpus() : std::set{architecture}) {
     const int number = std::stoi(gpu.substr(gpu.find('_') + 1));
@@ -74,7 +76,7 @@ std::string flags(const std::string& compiler, const std::string& architecture) 
   const std::filesystem::path for_compiler = folder / (name + ".cfg");
   if (!exists(for_compiler))
     throw Error(compiler, " is ", name,
-                ", but the device library is for clang-19, clang-22 and flang-22");
+                ", but Sluice has options only for clang 18 to 23 and flang 22");
   return concat("--config=", escaped(for_runtime), " --config=", escaped(for_compiler), " -fopenmp",
                 device_flags(architecture, name));
 }

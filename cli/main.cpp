@@ -118,7 +118,7 @@ Exit status:
   2  the command line is wrong)");
   const auto compiler = std::make_shared<std::string>();
   const auto architecture = std::make_shared<std::string>();
-  parser.add_option("--compiler", *compiler, "The command of clang 19, clang 22 or flang 22")
+  parser.add_option("--compiler", *compiler, "The command of clang 18 to 23, or of flang 22")
       ->type_name("CC")
       ->check(refuse_empty);
   parser

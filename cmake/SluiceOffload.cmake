@@ -30,7 +30,8 @@ function(sluice_offload target arch)
   foreach(language IN LISTS languages)
     string(REGEX MATCH "^[0-9]+" major "${CMAKE_${language}_COMPILER_VERSION}")
     set(file "${folder}/${names_${CMAKE_${language}_COMPILER_ID}}-${major}.cfg")
-    if(EXISTS "${file}")
+    # Clang 18 cannot read the library, so its file is only for the host device.
+    if(EXISTS "${file}" AND (arch STREQUAL "host" OR NOT major EQUAL 18))
       set(is_served TRUE)
       foreach(option "--config=${file}" -fopenmp ${device})
         target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:${language}>:${option}>")
@@ -41,7 +42,7 @@ function(sluice_offload target arch)
   endforeach()
   if(NOT is_served)
     message(FATAL_ERROR "sluice_offload: ${folder} has no device library for this project's "
-                        "compilers; it takes clang 19, clang 22 or flang 22")
+                        "compilers; it takes clang 19 to 23, or flang 22")
   endif()
 
   # Set directly, so that the project can use either signature of target_link_libraries.

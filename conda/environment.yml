@@ -7,6 +7,7 @@ dependencies:
   - cmake >=3.27
   - ninja
   - gxx 14.*
+  - sysroot_linux-64 2.28.*  # The glibc of Red Hat Enterprise Linux 8.
   - cli11
   - nlohmann_json
   # For the device library, and for your programs.

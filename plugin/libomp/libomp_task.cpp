@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "libomp/fast_path.h"
 #include "libomp/thread_settings.h"
 #include "libomp/unseen_order.h"
 #include "support/options.h"
@@ -78,7 +79,10 @@ void spawn_own_task(Location location, std::int32_t thread, Dependences dependen
   // In a team of one, libomp's joins wait for a task only if a sibling was incomplete when it was
   // made, although a detached sibling can be complete and still block it. They always wait for
   // a detachable task, and one that is given no event completes like any other.
-  const std::int32_t counted = real.get_num_threads() == 1 ? kDetachableTask : 0;
+  // It is detachable only if it has to be, since libomp 18 can hang at a later team's barrier then.
+  const bool may_stay_queued = own.awaited || !fast_path::in_use() || has_had_detachable_task() ||
+                               any_event.load(std::memory_order_relaxed);
+  const std::int32_t counted = may_stay_queued && real.get_num_threads() == 1 ? kDetachableTask : 0;
   if (counted != 0) note_detachable_task();
   const std::int32_t tied = own.awaited ? 0 : kTiedTask;  // A tied task has only one turn.
   KmpTask* const task = real.task_alloc(location, thread, tied | kTaskHasDestructor | counted,

@@ -1,6 +1,7 @@
 #include "support/last_thread.h"
 
 #include <link.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -41,7 +42,7 @@ void stop_ignoring(void* /*unused*/) {
   if (watched != getpid()) return;
   auto& ignored = immortal<Ignored>();
   const std::lock_guard lock(ignored.mutex);
-  ignored.threads.erase(gettid());
+  ignored.threads.erase(thread_list::own_id());
 }
 
 // The driver's are "cuda-EvtHandlr", and "cuda" with a long hexadecimal number.
@@ -81,7 +82,7 @@ bool program_has_ended(pid_t& of_program) {
     if (thread == getpid()) return !main_is_zombie();
     return !is_ignored(thread) && !has_name_of_driver(thread) && !was_started_by_libomp(thread);
   };
-  const auto exists = [](pid_t thread) { return tgkill(getpid(), thread, 0) == 0; };
+  const auto exists = [](pid_t thread) { return syscall(SYS_tgkill, getpid(), thread, 0) == 0; };
   if (of_program != 0 && exists(of_program) && is_of_program(of_program)) return false;
   const std::vector<pid_t> threads = thread_list::ids();
   if (const auto found = std::ranges::find_if(threads, is_of_program); found != threads.end()) {
@@ -89,7 +90,7 @@ bool program_has_ended(pid_t& of_program) {
     return false;
   }
   // The list was complete if the count agrees, and none has left since to make room for another.
-  return thread_list::status(gettid(), "Threads") == std::to_string(threads.size()) &&
+  return thread_list::status(thread_list::own_id(), "Threads") == std::to_string(threads.size()) &&
          std::ranges::all_of(threads, exists);
 }
 
@@ -127,7 +128,7 @@ void start_lookout_if_due() {
 // Other threads ask too: a main thread that has neither loaded nor used Sluice does not come here.
 void note_end(void* /*unused*/) {
   or_fatal([] {
-    if (gettid() == getpid() || (watched == getpid() && main_is_zombie()))
+    if (thread_list::own_id() == getpid() || (watched == getpid() && main_is_zombie()))
       main_has_ended = getpid();
     start_lookout_if_due();
   });
@@ -151,7 +152,7 @@ void ignore_this_thread() {
   auto& ignored = immortal<Ignored>();
   at_thread_end<stop_ignoring>(&ignored);
   const std::lock_guard lock(ignored.mutex);
-  ignored.threads.insert(gettid());
+  ignored.threads.insert(thread_list::own_id());
 }
 
 }  // namespace sluice::last_thread

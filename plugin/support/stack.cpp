@@ -17,6 +17,7 @@
 #include <thread>
 
 #include "support/error.h"
+#include "support/thread_list.h"
 
 namespace sluice::stack {
 namespace {
@@ -165,7 +166,8 @@ Extent of_this_thread() {
 
 bool main_has_enough() {
   constexpr std::size_t kSlackBytes = std::size_t{256} << 10;
-  static thread_local const Extent own = gettid() == getpid() ? of_this_thread() : Extent{};
+  static thread_local const Extent own =
+      thread_list::own_id() == getpid() ? of_this_thread() : Extent{};
   const std::size_t left = address_of(__builtin_frame_address(0)) - own.lowest;
   return left < own.bytes && left + kSlackBytes >= program_bytes();
 }

@@ -24,10 +24,12 @@ Address word_at(Address address) {
   Address word = 0;
   const iovec to{.iov_base = &word, .iov_len = sizeof word};
   const iovec from{.iov_base = pointer_to(address), .iov_len = sizeof word};
-  return process_vm_readv(gettid(), &to, 1, &from, 1, 0) > 0 ? word : 0;
+  return process_vm_readv(own_id(), &to, 1, &from, 1, 0) > 0 ? word : 0;
 }
 
 }  // namespace
+
+pid_t own_id() { return static_cast<pid_t>(syscall(SYS_gettid)); }
 
 std::vector<pid_t> ids() {
   std::vector<pid_t> all;
@@ -52,7 +54,7 @@ std::string status(pid_t thread, std::string_view field) {
 // robust mutexes whose address the kernel knows. The caller's own record shows how far after.
 Address start_function(pid_t thread, Address own) {
   constexpr std::size_t kRecordBytes = 2048;
-  const Address ours = robust_list_of(gettid());
+  const Address ours = robust_list_of(own_id());
   const Address theirs = robust_list_of(thread);
   if (ours == 0 || theirs == 0) return 0;
   for (std::size_t offset = 0; offset < kRecordBytes; offset += sizeof(Address)) {

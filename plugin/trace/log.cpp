@@ -10,6 +10,7 @@
 #include "support/rank.h"
 #include "support/text.h"
 #include "support/thread.h"
+#include "support/thread_list.h"
 
 namespace sluice::trace {
 namespace {
@@ -32,7 +33,7 @@ Members event_at(TrackPosition position, std::string_view phase, std::string_vie
 }
 
 std::string name_of_this_thread() {
-  if (!on_runtime_thread()) return gettid() == getpid() ? "main thread" : "thread";
+  if (!on_runtime_thread()) return thread_list::own_id() == getpid() ? "main thread" : "thread";
   std::array<char, 16> name{};
   pthread_getname_np(pthread_self(), name.data(), name.size());
   return name.data();
@@ -61,7 +62,7 @@ Log::Log(const std::filesystem::path& path) : file_(path) {
 Track Log::track_of_this_thread() {
   static thread_local std::uint64_t thread = 0;
   if (thread == 0) {
-    thread = static_cast<std::uint64_t>(gettid());
+    thread = static_cast<std::uint64_t>(thread_list::own_id());
     name_track({kHostProcess, thread}, name_of_this_thread());
   }
   return {kHostProcess, thread};

@@ -1,13 +1,12 @@
 #include "backend/cuda/channels.h"
 
-#include <sys/single_threaded.h>
-
 #include <algorithm>
 #include <atomic>
 #include <cstdlib>
 
 #include "support/options.h"
 #include "support/thread.h"
+#include "support/thread_list.h"
 
 namespace sluice::backend::cuda {
 namespace {
@@ -36,8 +35,9 @@ bool is_under_mps(CUdevice device) {
 // can be changed only while no other thread may be reading it.
 CUresult start_driver() {
   require_driver();
-  const bool asks_for_more = !options().trace_file.empty() && __libc_single_threaded != 0 &&
-                             std::getenv(kChannelsVariable) == nullptr;
+  const bool asks_for_more = !options().trace_file.empty() &&
+                             std::getenv(kChannelsVariable) == nullptr &&
+                             thread_list::status(thread_list::own_id(), "Threads") == "1";
   if (asks_for_more) setenv(kChannelsVariable, "32", 0);
   const char* const text = std::getenv(kChannelsVariable);
   long unknown = -1;

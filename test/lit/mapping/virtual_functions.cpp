@@ -1,6 +1,7 @@
 // An object that a kernel constructs has the device's virtual functions. Clang 22 also lists the
 // tables for the runtime, so that the GPU can look them up by their host address.
 //
+// BUILD: %cxx %s -o %t -Wno-openmp-mapping
 // RUN: %run %t
 #include <cstring>
 

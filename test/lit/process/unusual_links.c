@@ -1,8 +1,9 @@
 // Sluice also serves a program that names LLVM's runtime ahead of libomp, and so imports other
 // symbol versions, and one whose DT_RPATH brings LLVM's runtime into the process beside it.
 //
+// The suite of clang 23 has no runtime of LLVM's to link with.
 // REQUIRES: host
-// UNSUPPORTED: sanitizer
+// UNSUPPORTED: sanitizer, clang-23
 // BUILD: %cc %s -o %t.first -lomptarget
 // BUILD: %cc %s -o %t.rpath -Wl,--disable-new-dtags,-rpath,/usr/lib/llvm-22/lib:/usr/lib/llvm-19/lib
 // RUN: nm -D %t.first | grep omp_get_num_devices@VERS1.0

@@ -3,7 +3,7 @@
 // once.
 //
 // UNSUPPORTED: thread
-// BUILD: %cc %s -g -o %t %link_sluice
+// BUILD: %cc %s -g -fdebug-compilation-dir=/ -o %t %link_sluice
 // DEFINE: %{traced} = env SLUICE_TRACE=%t.json %run %t
 // DEFINE: %{check} = %{sluice} report --min-loss 0 %t.json | FileCheck %s --implicit-check-not='{{^2\. |cut off|with -g}}' --check-prefix
 // RUN: %{traced} dependence && %{check} DEPENDENCE

@@ -6,12 +6,8 @@
 
 namespace {
 
-// libomp does not wait for a detached task at the end of a thread. After one in a team of one
-// thread, libomp 18 can hang at a later team's barrier.
-bool may_detach_in(const Phase& phase, int threads) {
-  const bool is_alone = threads == 1 || phase.end == Phase::End::taskwait;
-  return phase.end != Phase::End::posix_threads && (!is_alone || __clang_major__ > 18);
-}
+// After a detached task, libomp 18 can hang at a later team's barrier.
+constexpr bool kHasDetachedTasks = __clang_major__ > 18;
 
 using Kind = Step::Kind;
 using Words = std::vector<Word>;
@@ -69,8 +65,10 @@ class Generator {
       if (number + 1 == phases && phase.end == Phase::End::barrier)
         phase.end = Phase::End::parallel_region;
       for (int thread = 0; thread < threads; ++thread) {
-        const Place place{.first_cell = (thread + number) % threads * kCellsPerThread,
-                          .may_detach = may_detach_in(phase, threads)};
+        // libomp does not wait for a detached task at the end of a thread.
+        const Place place{
+            .first_cell = (thread + number) % threads * kCellsPerThread,
+            .may_detach = kHasDetachedTasks && phase.end != Phase::End::posix_threads};
         Phase::Part part{.first_cell = place.first_cell, .checks = checks_of(place)};
         part.steps = steps(place, words_ == kWordsOfALargeCell ? 10 : 40);
         if (words_ == kMostPrefixWords && (blocks() || below(4) == 0)) add_loop(place, part.steps);
