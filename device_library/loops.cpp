@@ -75,7 +75,10 @@ Share<Counter> share_over_grid(Range<Counter> loop, ThreadState self) {
   using Count = Unsigned<Counter>;
   require_room_to_stride(loop);
   const uint64_t count = loop.count();
-  const uint64_t own = (uint64_t{gpu::block()} * thread_count(self)) + thread_number(self);
+  // In other modes the teams may differ in size, so a team's iterations must not depend on that.
+  const uint64_t own = self.mode == ThreadState::Mode::spmd
+                           ? (uint64_t{gpu::block()} * thread_count(self)) + thread_number(self)
+                           : gpu::block() + (uint64_t{gpu::blocks()} * thread_number(self));
   const auto stride =
       static_cast<Count>(smaller(uint64_t{gpu::blocks()} * thread_count(self), count));
   const auto first = static_cast<Counter>(static_cast<Count>(loop.first) +

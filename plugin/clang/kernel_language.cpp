@@ -30,6 +30,24 @@ struct PackedArguments {
   const std::byte* data;
 };
 
+struct ArgumentAddresses {
+  std::uint32_t count;
+  const std::byte* const* addresses;  // Of the members of one struct.
+};
+
+// Clang passes a struct, and the driver refuses the padding at its end.
+backend::Arguments arguments_for(const Kernel& kernel, const void* passed) {
+  const std::size_t most = kernel.function.most_argument_bytes;
+  const auto& listed = *static_cast<const ArgumentAddresses*>(passed);
+  // If the compiler is not known: the struct is never shorter than the kernel's parameters.
+  const bool is_listed = kernel.compilers.common(&CompilerAbi::passes_argument_addresses)
+                             .value_or(most != UINT32_MAX && listed.count < most);
+  if (is_listed)
+    return listed.count == 0 ? backend::Arguments() : std::span(*listed.addresses, most);
+  const auto& packed = *static_cast<const PackedArguments*>(passed);
+  return {packed.data, std::min(packed.bytes, most)};
+}
+
 // A stack, because a launch's arguments are evaluated after its push and may launch too.
 // It has no destructor, so that those of other thread_local objects can still launch.
 thread_local Configuration* last_pushed = nullptr;
@@ -60,16 +78,13 @@ SLUICE_EXPORT unsigned __llvmPopCallConfiguration(Dim3* grid, Dim3* block,
 // Programs with <<<...>>> have no way to make a stream, choose a device or wait, so this blocks on
 // device 0.
 SLUICE_EXPORT unsigned llvmLaunchKernel(const void* stub, Dim3 grid, Dim3 block,
-                                        const PackedArguments* arguments, std::size_t shared_bytes,
+                                        const void* arguments, std::size_t shared_bytes,
                                         void* /*stream*/) noexcept {
   const void* const caller = __builtin_return_address(0);
   or_fatal([&] {
     Target& target = the_runtime().target(0);
     const Kernel* const kernel = target.find_kernel(stub, caller);
     if (kernel == nullptr) throw target.why_missing(stub);
-    // Clang passes a struct, and the driver refuses the padding at its end.
-    const auto bytes =
-        std::min<std::size_t>(arguments->bytes, kernel->function.most_argument_bytes);
     const Site site{.construct = "kernel", .kernel = kernel->name};
     const ObservedConstruct observed(site);
     run_ahead::wait();
@@ -78,7 +93,7 @@ SLUICE_EXPORT unsigned llvmLaunchKernel(const void* stub, Dim3 grid, Dim3 block,
                              {.teams = {grid.x, grid.y, grid.z},
                               .threads = {block.x, block.y, block.z},
                               .shared_bytes = static_cast<std::uint32_t>(shared_bytes)},
-                             {arguments->data, bytes}, site);
+                             arguments_for(*kernel, arguments), site);
     submission.finish();
   });
   return 0;

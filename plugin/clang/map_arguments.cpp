@@ -93,17 +93,13 @@ void MapArguments::append_strided(std::size_t index, MapItems& list) const {
   });
 }
 
-// Before clang 22, the struct's item gets the descriptor, and the member's item an empty one. Both
-// lie on the stack, which settles most cases in which the compiler is not known.
+// Before clang 22, the struct's item gets the descriptor, and the member's size is 0 unless it is a
+// variable. That tells if the compiler is not known.
 void MapArguments::require_member_described(std::size_t index, Compilers compilers) const {
-  constexpr std::size_t kUsualStackBytes = std::size_t{8} << 20U;
-  const auto is_described = compilers.common(&CompilerAbi::describes_strided_members);
+  const auto known = compilers.common(&CompilerAbi::describes_strided_members);
   const void* const of_struct = begins[parent_in(types[index]) - 1];
-  if (is_described.value_or(distance(of_struct, begins[index]) > kUsualStackBytes)) return;
-  throw Error(is_described.has_value()
-                  ? describe(compilers)
-                  : concat("the program does not show whether ", describe(compilers),
-                           " compiled it, and a clang before 22"),
+  if (known ? *known : sizes[index] != 0 && !is_descriptor(of_struct, sizes[index])) return;
+  throw Error(describe(compilers.with(&CompilerAbi::describes_strided_members, false)),
               " does not describe a strided section of a struct's member; go through a pointer to "
               "the member");
 }

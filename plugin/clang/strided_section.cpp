@@ -217,6 +217,21 @@ StridedSection read_strided_section(const StridedItem& item) {
   return item.has_offsets_in_bytes == true ? read_from_clang_23(item) : read_before_clang_23(item);
 }
 
+bool is_descriptor(const void* bytes, std::int64_t size) {
+  const StridedItem item{.descriptor = bytes,
+                         .has_offsets_in_bytes = false,
+                         .size = size,
+                         .is_size_constant = false,
+                         .name = nullptr,
+                         .limit = UINTPTR_MAX};
+  Records records(item);
+  for (Record record{}; try_copy(record, records.next()) == Copied::record;) {
+    if (record.stride == 0 || !records.add(record)) return false;
+    if (records.could_be_all()) return true;
+  }
+  return false;
+}
+
 void refuse_missing_descriptor() {
   throw Error("clang passed no description of a strided section with up to ", kMostRecords - 1,
               " dimensions; if it follows a member of a struct, give it a target update of its "

@@ -25,6 +25,9 @@ struct StridedSection {
 
 StridedSection read_strided_section(const StridedItem& item);
 
+/// Whether the bytes there, which may be anything, describe a section for an item of that size.
+bool is_descriptor(const void* bytes, std::int64_t size);
+
 /// For an item that clang marks as non-contiguous, while it gives the descriptor to the next.
 [[noreturn]] void refuse_missing_descriptor();
 

@@ -22,19 +22,21 @@ struct CompilerAbi {
   bool describes_strided_members;
   /// Otherwise a strided section's lower bounds count strides or elements.
   bool has_offsets_in_bytes;
+  /// For `<<<...>>>`. Otherwise it passes the arguments' bytes, with their length.
+  bool passes_argument_addresses;
 };
 
 // clang-format off
 /// The first row also stands for earlier releases. Only their objects are served, not their links.
 inline constexpr auto kCompilerAbis = std::to_array<CompilerAbi>({
-    // release, entry, version, environment,  its bytes, members, offsets
-    {17,        32,    2,       EnvironmentPlace::none,   0, false, false},
-    {18,        32,    2,       EnvironmentPlace::first, 48, false, false},
-    {19,        32,    3,       EnvironmentPlace::first, 48, false, false},
-    {20,        56,    3,       EnvironmentPlace::first, 48, false, false},
-    {21,        56,    3,       EnvironmentPlace::first, 48, false, false},
-    {22,        56,    3,       EnvironmentPlace::first, 48, true,  false},
-    {23,        56,    5,       EnvironmentPlace::last,  40, true,  true},
+    // release, entry, version, environment,  its bytes, members, offsets, addresses
+    {17,        32,    2,       EnvironmentPlace::none,   0, false, false, false},
+    {18,        32,    2,       EnvironmentPlace::first, 48, false, false, false},
+    {19,        32,    3,       EnvironmentPlace::first, 48, false, false, false},
+    {20,        56,    3,       EnvironmentPlace::first, 48, false, false, false},
+    {21,        56,    3,       EnvironmentPlace::first, 48, false, false, false},
+    {22,        56,    3,       EnvironmentPlace::first, 48, true,  false, false},
+    {23,        56,    5,       EnvironmentPlace::last,  40, true,  true,  true},
 });
 // clang-format on
 

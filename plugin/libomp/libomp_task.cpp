@@ -132,7 +132,7 @@ void wait_for_libomp_tasks(Location location, std::int32_t thread, Dependences d
   if (dependences.empty()) return;
   // libomp 19's own wait keeps a record on its stack, which another thread can still write to after
   // it has returned. Under an OMPT tool it also aborts, except in serial code.
-  if (libomp().get_num_threads() > 1 || libomp().in_explicit_task() != 0) {
+  if (libomp().get_level() > 0 || libomp().in_explicit_task() != 0) {
     libomp().taskgroup(location, thread);
     spawn_libomp_task(location, thread, dependences, [] {});
     libomp().end_taskgroup(location, thread);

@@ -211,5 +211,5 @@ SLUICE_EXPORT void omp_fulfill_event(void* event) noexcept {
 SLUICE_EXPORT void __kmpc_set_thread_limit(Location location, std::int32_t thread,
                                            std::int32_t limit) noexcept {
   if (TargetTask* const task = TargetTask::running()) task->isolate();
-  libomp().set_thread_limit(location, thread, limit);
+  if (libomp().set_thread_limit != nullptr) libomp().set_thread_limit(location, thread, limit);
 }

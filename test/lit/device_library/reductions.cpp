@@ -104,7 +104,23 @@ void rounds_alike() {
 
 }  // namespace
 
+static void teams_of_different_sizes(int count) {
+  int sum = 0;
+#pragma omp target teams num_teams(3) reduction(+ : sum)
+#pragma omp distribute parallel for reduction(+ : sum) num_threads(5 + omp_get_team_num())
+  for (int i = 0; i < count; ++i) sum += i;
+  EXPECT(sum == count * (count - 1) / 2);
+#if __clang_major__ < 23  // docs/device-library.md has this among the limits.
+#pragma omp target teams num_teams(3) reduction(+ : sum)
+#pragma omp distribute parallel for reduction(+ : sum) if (omp_get_team_num() != 1)
+  for (int i = 0; i < count; ++i) sum += i;
+  EXPECT(sum == count * (count - 1));
+#endif
+}
+
 int main() {
+  teams_of_different_sizes(7);
+  teams_of_different_sizes(259);
   for (const int threads : {1, 2, 31, 33, 96}) {
     for (const int teams : {1, 2, 35}) {
       combined(777, teams, threads);

@@ -2,4 +2,4 @@
 volatile int client __asm__("__llvm_rpc_client");
 
 int print(const char* format, void* arguments) __asm__("vprintf");
-int print(const char* format, void* arguments) { return client = format[0]; }
+int print(const char* format, void* arguments) { return client = format != arguments; }
