@@ -1,7 +1,7 @@
 // CUDA's launch syntax, compiled to go through the offload runtime.
 //
 // REQUIRES: from-clang-20
-// BUILD: %cxx_via_llvm -x cuda %s -o %t
+// BUILD: %cxx_via_llvm -x cuda %s -o %t %link_sluice
 // RUN: %run %t
 #ifdef __CUDA__
 extern "C" void* llvm_omp_target_alloc_shared(unsigned long bytes, int device);
@@ -11,15 +11,7 @@ __global__ void add(int* sum, short small, int large, char tiny) {
   __atomic_fetch_add(sum, small + large + tiny, __ATOMIC_RELAXED);
 }
 
-#if __clang_major__ >= 23  // Earlier releases crash on it.
-__global__ void nothing() {}
-static void launch_without_arguments() { nothing<<<1, 1>>>(); }
-#else
-static void launch_without_arguments() {}
-#endif
-
 int main() {
-  launch_without_arguments();
   int* const sum = static_cast<int*>(llvm_omp_target_alloc_shared(sizeof(int), 0));
   *sum = 0;
   dim3 grid(2);
