@@ -1,7 +1,7 @@
 // CUDA's launch syntax, compiled to go through the offload runtime.
 //
-// REQUIRES: from-clang-20
-// BUILD: %cxx_via_llvm -x cuda %s -o %t %link_sluice
+// REQUIRES: from-clang-21
+// BUILD: %cxx_via_llvm -x cuda %s -o %t
 // RUN: %run %t
 #ifdef __CUDA__
 extern "C" void* llvm_omp_target_alloc_shared(unsigned long bytes, int device);
