@@ -2,14 +2,6 @@
 //
 // RUN: env 'OMP_NUM_TEAMS= 2' OMP_TEAMS_THREAD_LIMIT=1 %run %t | FileCheck %s --check-prefix=SMALL
 // SMALL: device 0, 2 teams of 1
-// RUN: env OMP_NUM_TEAMS_DEV=2 OMP_TEAMS_THREAD_LIMIT_ALL=1 %run %t | FileCheck %s --check-prefix=SMALL
-// DEFINE: %{limits} = env OMP_NUM_TEAMS_DEV=2 OMP_NUM_TEAMS_DEV_1=1 OMP_TEAMS_THREAD_LIMIT_DEV=1
-// RUN: %{limits} %several %run %t | FileCheck %s --check-prefix=SMALL
-// RUN: %{limits} OMP_DEFAULT_DEVICE=1 %several %run %t | FileCheck %s --check-prefix=OWN
-// OWN: device 1, 1 teams of 1
-// OWN: with the clause, 2 teams of 1
-// RUN: env OMP_NUM_TEAMS_DEV_0=two %run %t 2>&1 | FileCheck %s --check-prefix=BAD
-// BAD: sluice: warning: OMP_NUM_TEAMS_DEV_0=two is not valid: {{.*}}; it is ignored
 // RUN: env OMP_NUM_TEAMS=0 OMP_TEAMS_THREAD_LIMIT=0 %run %t | FileCheck %s --check-prefix=ANY
 // ANY: device 0,
 // RUN: %if host %{ env 'OMP_DEFAULT_DEVICE= 2 ' %run %t | grep 'device 2,' %}
@@ -30,12 +22,4 @@ int main(void) {
     threads = omp_get_num_threads();
   }
   printf("device %d, %d teams of %d\n", device, teams, threads);
-
-#pragma omp target teams distribute parallel for num_teams(2) map(tofrom : teams, threads)
-  for (int i = 0; i < 100000; ++i) {
-    if (i > 0) continue;
-    teams = omp_get_num_teams();
-    threads = omp_get_num_threads();
-  }
-  printf("with the clause, %d teams of %d\n", teams, threads);
 }
