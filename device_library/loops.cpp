@@ -75,7 +75,7 @@ Share<Counter> share_over_grid(Range<Counter> loop, ThreadState self) {
   using Count = Unsigned<Counter>;
   require_room_to_stride(loop);
   const uint64_t count = loop.count();
-  // In other modes the teams may differ in size, so a team's iterations must not depend on that.
+  // Outside SPMD mode the teams may differ in size, so a team's iterations must not depend on it.
   const uint64_t own = self.mode == ThreadState::Mode::spmd
                            ? (uint64_t{gpu::block()} * thread_count(self)) + thread_number(self)
                            : gpu::block() + (uint64_t{gpu::blocks()} * thread_number(self));

@@ -123,7 +123,7 @@ SLUICE_ENTRY int32_t __kmpc_nvptx_teams_reduce_nowait_v2(Location /*location*/, 
                              store, load, add_to_list);
 }
 
-/// Clang 23 calls this in its place.
+/// Clang 23's entry point for a reduction across teams.
 SLUICE_ENTRY int32_t __kmpc_gpu_xteam_reduce_nowait(Location /*location*/, List list,
                                                     Shuffle shuffle, Gather gather,
                                                     RecordStep store, RecordStep load,

@@ -28,11 +28,6 @@ MapItem& add_item(MapItems& list, const void* base, const void* begin, std::int6
 /// One more than the index of the struct's item; 0 if the item is not a member.
 std::size_t parent_in(std::int64_t type) { return static_cast<std::uint64_t>(type) >> 48U; }
 
-std::size_t distance(const void* one, const void* other) {
-  return std::max(address_of(one), address_of(other)) -
-         std::min(address_of(one), address_of(other));
-}
-
 }  // namespace
 
 void MapArguments::append_to(MapItems& list) const {
@@ -94,7 +89,7 @@ void MapArguments::append_strided(std::size_t index, MapItems& list) const {
 }
 
 // Before clang 22, the struct's item gets the descriptor, and the member's size is 0 unless it is a
-// variable. That tells if the compiler is not known.
+// variable. Where the compiler is not known, those two signs stand in for it.
 void MapArguments::require_member_described(std::size_t index, Compilers compilers) const {
   const auto known = compilers.common(&CompilerAbi::describes_strided_members);
   const void* const of_struct = begins[parent_in(types[index]) - 1];
@@ -106,7 +101,11 @@ void MapArguments::require_member_described(std::size_t index, Compilers compile
 
 // If all are constants, a blocking construct has them beside its types, and not beside its begins.
 bool MapArguments::has_constant_sizes() const {
-  return distance(sizes, types) < distance(sizes, static_cast<const void*>(begins));
+  const auto distance_to = [&](const void* other) {
+    return std::max(address_of(sizes), address_of(other)) -
+           std::min(address_of(sizes), address_of(other));
+  };
+  return distance_to(types) < distance_to(static_cast<const void*>(begins));
 }
 
 // The descriptors of a construct lie in one stack frame with its arrays.

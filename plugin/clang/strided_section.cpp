@@ -30,6 +30,9 @@ struct Record {
     return count <= 1 || count > PTRDIFF_MAX || stride <= outer.stride;
   }
 
+  [[nodiscard]] bool could_end_before_clang_23() const { return lower_bound == 0 && count == 1; }
+  [[nodiscard]] bool could_end_in_clang_23() const { return lower_bound == 0 && stride == 1; }
+
   [[nodiscard]] bool lies_within(std::uint64_t bytes) const {
     return stride > 0 && stride <= bytes && lower_bound < bytes &&
            count - 1 <= (bytes - 1) / stride;
@@ -84,8 +87,7 @@ class Records {
   }
 
   [[nodiscard]] bool could_be_all() const {
-    if (count_ < 2 || all_[count_ - 1].lower_bound != 0 || all_[count_ - 1].count != 1)
-      return false;
+    if (count_ < 2 || !all_[count_ - 1].could_end_before_clang_23()) return false;
     const Record& innermost = dimensions().back();
     // The bytes of [k::step] are those of the whole rest of the row.
     const bool is_open_ended =
@@ -175,12 +177,12 @@ StridedSection read_before_clang_23(const StridedItem& item) {
   return read;
 }
 
-/// Its item's size is always the number of records.
+/// With clang 23, an item's size is always the number of records.
 StridedSection read_from_clang_23(const StridedItem& item) {
   if (item.size < 2) refuse_missing_descriptor();
   const std::span records(static_cast<const Record*>(item.descriptor),
                           static_cast<std::size_t>(item.size));
-  if (records.back().lower_bound != 0 || records.back().stride != 1) refuse_missing_descriptor();
+  if (!records.back().could_end_in_clang_23()) refuse_missing_descriptor();
   StridedSection read{.section = {.element_bytes = records.back().count, .axes = {}}, .offset = 0};
   for (const Record& dimension : records.first(records.size() - 1)) {
     add_axis(dimension, read.section);
@@ -189,18 +191,18 @@ StridedSection read_from_clang_23(const StridedItem& item) {
   return read;
 }
 
-/// Whether clang 23 can have made it, and would have meant other bytes than its predecessors.
+/// Whether clang 23 can have made the descriptor, and would mean other bytes by it than earlier
+/// releases do.
 bool may_differ_in_clang_23(const StridedItem& item) {
   if (item.size < 2 || std::cmp_greater(item.size, kMostRecords)) return false;
   const std::span records(static_cast<const Record*>(item.descriptor),
                           static_cast<std::size_t>(item.size));
   if (address_of(&records.back()) >= item.limit) return false;
-  const bool may_end_earlier = std::ranges::any_of(
-      records.first(records.size() - 1),
-      [](const Record& each) { return each.lower_bound == 0 && each.count == 1; });
+  const bool may_end_earlier =
+      std::ranges::any_of(records.first(records.size() - 1), &Record::could_end_before_clang_23);
   Record last = may_end_earlier ? Record{} : records.back();
   if (may_end_earlier && try_copy(last, &records.back()) != Copied::record) return false;
-  if (last.lower_bound != 0 || last.stride != 1) return false;
+  if (!last.could_end_in_clang_23()) return false;
   return last.count != 1 ||
          std::ranges::any_of(records.first(records.size() - 2),
                              [](const Record& outer) { return outer.lower_bound != 0; });

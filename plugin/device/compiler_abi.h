@@ -20,9 +20,9 @@ struct CompilerAbi {
   /// Of `<kernel>_kernel_environment`, which only a GPU's image has.
   std::size_t kernel_environment_bytes;
   bool describes_strided_members;
-  /// Otherwise a strided section's lower bounds count strides or elements.
+  /// Whether a strided section's lower bounds count bytes, and not strides or elements.
   bool has_offsets_in_bytes;
-  /// For `<<<...>>>`. Otherwise it passes the arguments' bytes, with their length.
+  /// Whether `<<<...>>>` passes the arguments' addresses, and not their bytes and length.
   bool passes_argument_addresses;
 };
 

@@ -26,7 +26,7 @@ struct LaunchEnvironment {
   void* reduction_records;
 };
 
-/// What a kernel of clang 23 finds in its place, also if it only has dynamic shared memory.
+/// The launch environment of clang 23, which a kernel with dynamic shared memory also gets.
 struct LaunchEnvironment23 {
   void* reduction_records;
   void* stand_in_for_shared_memory;

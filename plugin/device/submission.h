@@ -100,7 +100,7 @@ class Submission : Immovable {
   /// Sets up the kernel's launch environment in `memory`, and returns the argument for it.
   void* launch_environment(const KernelTraits& traits, const LaunchRequest& request,
                            std::byte* memory);
-  /// The first of the arguments is that of the launch environment. They are left in any order.
+  /// The first of the arguments is that of the launch environment. The call may reorder them.
   void launch(const Kernel& kernel, const LaunchRequest& request, std::span<void*> arguments,
               const Site& site);
   /// Launches the kernel with the arguments exactly as they are.

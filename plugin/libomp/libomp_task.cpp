@@ -148,7 +148,8 @@ void note_detachable_task() { any_detachable_task.store(true, std::memory_order_
 bool has_had_detachable_task() { return any_detachable_task.load(std::memory_order_relaxed); }
 
 void prepare_for_barrier(std::int32_t thread) {
-  wait_for_lone_stand_ins();  // In a team of one, only libomp 18's first barrier would.
+  // In a team of one, libomp 18 waits for queued tasks only at the first barrier.
+  wait_for_lone_stand_ins();
   if (has_had_detachable_task() && libomp().get_num_threads() == 1) {
     spawn_libomp_task(&kNoLocation, thread, {}, [] {});
   }

@@ -78,15 +78,16 @@ void run_implicit_task(std::int32_t* thread, std::int32_t* thread_in_team, Forke
   unseen_order::before(&*region->joins);
 }
 
+/// The values of `num_teams` and `thread_limit`, or zero where the clause is absent.
 struct TeamsClauses {
-  std::int32_t teams = 0;  // Zero if there is no such clause, as for the threads.
+  std::int32_t teams = 0;
   std::int32_t threads = 0;
 };
 
 thread_local constinit TeamsClauses next_teams_clauses;
 
-// libomp knows only the variables without a suffix, and warns if it is asked for more than the
-// CPUs.
+// libomp reads OMP_NUM_TEAMS and OMP_TEAMS_THREAD_LIMIT only without a suffix. It warns if it is
+// asked for more threads than there are CPUs.
 void push_device_limits(Location location, int device, TeamsClauses clauses) {
   const Options& given = options();
   if (!given.num_teams.has_suffix() && !given.teams_thread_limit.has_suffix()) return;

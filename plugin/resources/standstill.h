@@ -21,7 +21,7 @@ class Standstill {
     Clock::time_point none;
     return deadline_.compare_exchange_strong(none, deadline);
   }
-  /// These two are for the thread that has begun it.
+  /// Only the thread that has begun the standstill may call `set_deadline` and `end`.
   void set_deadline(Clock::time_point deadline) { deadline_.store(deadline); }
   void end() { deadline_.store({}); }
 

@@ -31,8 +31,8 @@ struct ScopeExit : Immovable {
   const Function function;
 };
 
-/// If so, the caller also sees what the earlier owners did, which `use_count` alone does not
-/// ensure.
+/// After a true result, the caller sees what the earlier owners did. `use_count` alone does not
+/// ensure that.
 template <class T>
 bool is_only_owner(const std::shared_ptr<T>& pointer) {
   if (pointer.use_count() != 1) return false;

@@ -271,7 +271,7 @@ Options parse_options(const char* const* environment) {
       if (!value.empty()) store(*spec, name, value, parsed);
     } catch (const Error& expected) {
       const std::string complaint = concat(variable, " is not valid: expected ", expected.what());
-      // Earlier releases ignored the names with a suffix.
+      // A name with a suffix may be meant for another runtime, so its value never stops a program.
       if (!spec->is_lenient && name == spec->name) throw Error(complaint);
       warn(complaint + "; it is ignored");
     }

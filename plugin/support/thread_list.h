@@ -11,7 +11,7 @@
 /// What Linux tells about the threads of this process.
 namespace sluice::thread_list {
 
-/// The calling thread's. glibc has a function for it only from 2.30 on.
+/// The calling thread's id. glibc has a function for it only from 2.30 on.
 pid_t own_id();
 
 /// It may miss some while others start or end. A main thread that has ended stays in it.
