@@ -2,7 +2,8 @@ find_package(CLI11 2.1 REQUIRED)
 
 add_subdirectory(report)
 
-add_executable(sluice_cli main.cpp embedded_images.cpp flags.cpp info.cpp program_file.cpp run.cpp)
+add_executable(sluice_cli main.cpp check.cpp embedded_images.cpp flags.cpp info.cpp program_file.cpp
+               run.cpp)
 set_target_properties(sluice_cli PROPERTIES OUTPUT_NAME sluice)
 sluice_compile_by_folder(sluice_cli)
 sluice_link_core_quickly(sluice_cli)

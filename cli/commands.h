@@ -5,9 +5,17 @@
 
 namespace sluice::cli {
 
-/// Replaces this process by the null-terminated `command`, with Sluice preloaded, and traced to
-/// `trace_file` unless that is empty. Returns a shell's exit status if it cannot be started.
-int run(char* const* command, const std::string& trace_file);
+struct RunOptions {
+  std::string trace_file;  // Empty for no trace.
+  bool prints_summary = false;
+};
+
+/// Replaces this process by the null-terminated `command`, with Sluice preloaded. Returns a shell's
+/// exit status if it cannot be started.
+int run(char* const* command, const RunOptions& options);
+
+/// Runs the command under the check, prints its races, and returns the exit status.
+int check(char* const* command, bool reruns);
 
 /// Whether `flags` takes that as an architecture.
 [[nodiscard]] bool is_architecture(const std::string& text);

@@ -62,7 +62,7 @@ Command add_run(CLI::App& app, const Words& program) {
   CLI::App& parser =
       *app.add_subcommand("run", "Run an OpenMP program on Sluice instead of libomptarget");
   describe(
-      parser, "sluice run [--trace FILE] [--] PROGRAM [ARGUMENT...]",
+      parser, "sluice run [--trace FILE] [--summary] [--] PROGRAM [ARGUMENT...]",
       R"(PROGRAM is looked for in PATH unless it has a '/'. All that follows it is the program's own.
 It and its children take Sluice's options from the environment; `sluice info` lists them.
 
@@ -71,13 +71,38 @@ Exit status: the program's, or
   2    the command line is wrong
   126  the program cannot be executed
   127  the program was not found)");
-  const auto trace_file = std::make_shared<std::string>();
-  parser.add_option("--trace", *trace_file, "Write a trace of the run to FILE (sets SLUICE_TRACE)")
+  const auto options = std::make_shared<RunOptions>();
+  parser
+      .add_option("--trace", options->trace_file,
+                  "Write a trace of the run to FILE (sets SLUICE_TRACE)")
       ->type_name("FILE")
       ->check(refuse_empty);
-  return {&parser, [&program, trace_file] {
+  parser.add_flag("--summary", options->prints_summary,
+                  "Print where the time went, at exit (sets SLUICE_SUMMARY)");
+  return {&parser, [&program, options] {
             if (program.empty()) throw CLI::ValidationError("run needs a program");
-            return run(program.data(), *trace_file);
+            return run(program.data(), *options);
+          }};
+}
+
+Command add_check(CLI::App& app, const Words& program) {
+  CLI::App& parser = *app.add_subcommand(
+      "check", "Run a program slowly, and report the depend clauses that it lacks");
+  describe(
+      parser, "sluice check [--no-reruns] [--] PROGRAM [ARGUMENT...]",
+      R"(It reports deferred constructs that use the same data although nothing orders them, and host
+code that changes or frees memory which a deferred copy needs. The report goes to stderr when the
+program has ended. Compile with -gline-tables-only or -g for lines and variables.
+
+Exit status: as for `sluice run`, or
+  3    the program succeeded, but could not be checked
+  66   there is a certain race)");
+  parser.add_flag("--no-reruns")
+      ->description(
+          "Run no region twice; most races on what a region reads are then only possible");
+  return {&parser, [&program, &parser] {
+            if (program.empty()) throw CLI::ValidationError("check needs a program");
+            return check(program.data(), parser.count("--no-reruns") == 0);
           }};
 }
 
@@ -173,14 +198,14 @@ Exit status:
           }};
 }
 
-/// Takes the program of `sluice run` and its arguments off the end of `words`. CLI11 would go on
+/// Takes the program of that command and its arguments off the end of `words`. CLI11 would go on
 /// to interpret some of them, such as "--" and "[a,b]".
-Words take_program(Words& words, const CLI::App& run_parser) {
-  if (words.size() < 2 || words[1] != run_parser.get_name()) return {};
+Words take_program(Words& words, const CLI::App& parser) {
+  if (words.size() < 2 || words[1] != parser.get_name()) return {};
   const auto is_separator = [&](std::size_t at) { return std::string_view(words[at]) == "--"; };
   std::size_t end = 2;
   while (end < words.size() && words[end][0] == '-' && !is_separator(end)) {
-    const CLI::Option* const option = run_parser.get_option_no_throw(words[end]);
+    const CLI::Option* const option = parser.get_option_no_throw(words[end]);
     const bool takes_value = option != nullptr && option->get_items_expected() > 0;
     end = std::min(words.size(), end + (takes_value ? 2 : 1));
   }
@@ -235,8 +260,11 @@ Exit status: 0 for success, 1 for an error, 2 for a wrong command line; some com
   app.group("Commands")->require_subcommand(0, 1)->allow_extras();
 
   Words program;
-  const std::array commands{add_run(app, program), add_info(app), add_flags(app), add_report(app)};
-  program = take_program(words, *app.get_subcommand("run"));
+  const std::array commands{add_run(app, program), add_check(app, program), add_info(app),
+                            add_flags(app), add_report(app)};
+  for (const char* const command : {"run", "check"}) {
+    if (program.empty()) program = take_program(words, *app.get_subcommand(command));
+  }
   try {
     return parse_and_execute(app, words, commands);
   } catch (const CLI::ParseError& error) {

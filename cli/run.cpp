@@ -24,7 +24,7 @@ void prepend(const char* variable, const std::string& entry) {
 
 }  // namespace
 
-int run(char* const* command, const std::string& trace_file) {
+int run(char* const* command, const RunOptions& options) {
   namespace fs = std::filesystem;
   const fs::path folder = stand_in_folder();
   const std::string library = folder / "libsluice.so";
@@ -38,7 +38,9 @@ int run(char* const* command, const std::string& trace_file) {
   prepend("LD_PRELOAD", library.find(' ') == std::string::npos ? library : "libsluice.so");
 
   // The program may change its folder before the trace is written.
-  if (!trace_file.empty()) setenv("SLUICE_TRACE", fs::absolute(trace_file).c_str(), 1);
+  if (!options.trace_file.empty())
+    setenv("SLUICE_TRACE", fs::absolute(options.trace_file).c_str(), 1);
+  if (options.prints_summary) setenv("SLUICE_SUMMARY", "1", 1);
   // A timed event holds up its hardware channel, so under a trace no more kernels overlap than
   // there are channels. The driver has 8 unless it is told otherwise.
   if (const char* const trace = std::getenv("SLUICE_TRACE"); trace != nullptr && *trace != '\0')

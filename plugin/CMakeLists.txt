@@ -7,8 +7,8 @@ add_compile_options(-fno-plt)
 # Everything below the entry points, which the command links too.
 file(GLOB core_sources CONFIGURE_DEPENDS
      support/*.cpp backend/*.cpp backend/host/*.cpp resources/*.cpp trace/*.cpp replay/*.cpp
-     device/*.cpp transfer/*.cpp mapping/*.cpp tasks/*.cpp linalg/*.cpp linalg/host/*.cpp
-     interop/*.cpp runtime/*.cpp)
+     device/*.cpp check/*.cpp transfer/*.cpp mapping/*.cpp tasks/*.cpp linalg/*.cpp
+     linalg/host/*.cpp interop/*.cpp runtime/*.cpp)
 file(GLOB cuda_sources CONFIGURE_DEPENDS backend/cuda/*.cpp linalg/cuda/*.cpp)
 list(FILTER cuda_sources EXCLUDE REGEX "absent.cpp$")
 

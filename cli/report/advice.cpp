@@ -1,6 +1,6 @@
 #include "cli/report/advice.h"
 
-#include "cli/report/wording.h"
+#include "support/wording.h"
 
 namespace sluice::report {
 namespace {

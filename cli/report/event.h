@@ -1,6 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <istream>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -56,5 +59,11 @@ class Fields {
 std::uint64_t as_whole(const Value& value, std::string_view name);
 Fields as_object(const Value& value, std::string_view name);
 Fields as_array(const Value& value, std::string_view name);
+
+using EventHandler = std::function<void(const Fields& event)>;
+
+/// Reads the objects of a JSON list, which stands alone or is a document's `traceEvents`. Returns
+/// what is wrong with the text if it does not get to the end.
+std::optional<std::string> read_events(std::istream& text, const EventHandler& handle);
 
 }  // namespace sluice::report

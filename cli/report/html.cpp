@@ -6,7 +6,7 @@
 #include <map>
 
 #include "cli/report/page_text.h"
-#include "cli/report/wording.h"
+#include "support/wording.h"
 
 namespace sluice::report {
 namespace {
@@ -95,7 +95,7 @@ void write_summary(ScriptJson& json, const Summary& summary, std::span<const Fin
   json.key("figures").array(summary.figures, [&](const Summary::Figure& figure) {
     json.texts({figure.name, figure.value});
   });
-  json.key("tables").array(summary.tables, [&](const Summary::Table& table) {
+  json.key("tables").array(summary.tables, [&](const Table& table) {
     json.object([&] {
       json.key("title").text(table.title);
       json.key("numberColumns").number(table.number_columns);
@@ -156,7 +156,7 @@ void write_labels(ScriptJson& json, const Run& run) {
     if (is_new) labels.push_back(&entry->first);
     json.index(entry->second);
   });
-  const std::vector<std::string> places = name_places(run.trace);
+  const std::vector<std::string> places = name_places(run.trace.places);
   json.key("labels").array(labels, [&](const Label* label) {
     const auto& [style, name, place, details] = *label;
     json.object([&] {

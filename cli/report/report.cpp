@@ -8,8 +8,8 @@
 
 #include "cli/report/html.h"
 #include "cli/report/text.h"
-#include "cli/report/wording.h"
 #include "support/error.h"
+#include "support/wording.h"
 
 namespace sluice::report {
 namespace {

@@ -4,8 +4,8 @@
 #include <array>
 #include <map>
 
-#include "cli/report/wording.h"
 #include "support/text.h"
+#include "support/wording.h"
 
 namespace sluice::report {
 namespace {
@@ -13,10 +13,10 @@ namespace {
 constexpr std::size_t kMostUnfinishedNamed = 5;
 
 using Places = std::span<const std::string>;
-using RowsByWeight = std::multimap<double, Summary::Table::Row, std::greater<>>;
+using RowsByWeight = std::multimap<double, Table::Row, std::greater<>>;
 
-std::vector<Summary::Table::Row> heaviest_first(RowsByWeight by_weight) {
-  std::vector<Summary::Table::Row> rows;
+std::vector<Table::Row> heaviest_first(RowsByWeight by_weight) {
+  std::vector<Table::Row> rows;
   for (auto& [weight, row] : by_weight) rows.push_back(std::move(row));
   return rows;
 }
@@ -106,7 +106,7 @@ std::string_view work_name(const Run& run, const Task& task) {
   return is_one_routine ? first.name : task.name;
 }
 
-Summary::Table critical_path_table(const Run& run, Places places) {
+Table critical_path_table(const Run& run, Places places) {
   struct Share {
     Microseconds time = 0;
     std::size_t tasks = 0;
@@ -132,7 +132,7 @@ Summary::Table critical_path_table(const Run& run, Places places) {
           heaviest_first(std::move(rows))};
 }
 
-Summary::Table transfer_table(const Run& run, Places places) {
+Table transfer_table(const Run& run, Places places) {
   constexpr std::array kDirections{"-", "to device", "from device", "on device", "fill"};
   struct Traffic {
     double bytes = 0;
@@ -179,7 +179,7 @@ Summary::Table transfer_table(const Run& run, Places places) {
 Summary summarize(const Run& run, std::span<const Queueing> queueing,
                   std::span<const Finding> findings, double min_loss_percent) {
   const Trace& trace = run.trace;
-  const std::vector<std::string> places = name_places(trace);
+  const std::vector<std::string> places = name_places(trace.places);
   Summary summary;
   summary.title = trace.program.empty() ? "Report" : concat("Report on ", trace.program);
   if (trace.rank) summary.title += concat(", rank ", *trace.rank);

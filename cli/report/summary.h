@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "cli/report/advice.h"
+#include "support/layout.h"
 
 namespace sluice::report {
 
@@ -12,15 +13,6 @@ struct Summary {
   struct Figure {
     std::string name;
     std::string value;
-  };
-
-  struct Table {
-    using Row = std::vector<std::string>;
-
-    std::string title;
-    std::size_t number_columns = 0;  // They come first.
-    Row heading;
-    std::vector<Row> rows;  // The greatest first.
   };
 
   std::string title;

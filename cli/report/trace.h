@@ -9,10 +9,11 @@
 #include <unordered_set>
 #include <vector>
 
+#include "support/wording.h"
+
 // A trace as docs/trace-format.md defines it. All of its text has been made printable.
 namespace sluice::report {
 
-using Microseconds = double;
 using TaskNumber = std::uint64_t;  // 0 for none.
 using Index = std::uint32_t;
 
@@ -33,12 +34,6 @@ enum class Kind : std::uint8_t {
 };
 
 enum class Direction : std::uint8_t { unknown, to, from, device, fill };
-
-struct Place {
-  std::string_view file;
-  std::string_view function;
-  std::uint64_t line = 0;
-};
 
 struct AddressRange {
   std::uint64_t begin = 0;

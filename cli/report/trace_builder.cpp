@@ -4,8 +4,8 @@
 #include <array>
 #include <tuple>
 
-#include "cli/report/wording.h"
 #include "support/error.h"
+#include "support/wording.h"
 
 namespace sluice::report {
 namespace {
@@ -186,6 +186,20 @@ Trace TraceBuilder::finish() && {
   if (!trace_.slices.empty()) trace_.begin = trace_.end = trace_.slices.front().begin;
   for (const Slice& slice : trace_.slices) trace_.end = std::max(trace_.end, slice.end);
   return std::move(trace_);
+}
+
+Trace read_trace(std::istream& text) {
+  if (text.peek() == std::istream::traits_type::eof()) throw Error("it is empty");
+  TraceBuilder builder;
+  const auto fault = read_events(text, [&](const Fields& event) { builder.add(event); });
+  if (fault && !text.eof())
+    throw Error(builder.has_header() ? "it is damaged: " : "it is not JSON in UTF-8: ", *fault);
+  if (!builder.has_header()) {
+    throw Error(fault ? "it is cut off, or not a trace that Sluice wrote: it ends before any"
+                      : "it is JSON, but not a trace that Sluice wrote: it has no",
+                " 'sluice_trace' event");
+  }
+  return std::move(builder).finish();
 }
 
 }  // namespace sluice::report

@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "backend/host/executing_device.h"
+#include "check/construct.h"
 #include "libomp/the_runtime.h"
 #include "runtime/exported.h"
 #include "runtime/routine.h"
@@ -21,8 +22,9 @@ void* allocate(const char* routine, std::size_t bytes, int number, MemoryKind ki
   });
 }
 
-void release(void* memory, int device) noexcept {
+void release(const char* routine, void* memory, int device) noexcept {
   or_fatal([&] {
+    const check::Construct checked({routine}, false);
     Runtime& runtime = the_runtime();
     if (memory != nullptr) runtime.follow(device);
     if (memory == nullptr || runtime.memory().try_free(memory)) return;
@@ -51,18 +53,20 @@ SLUICE_EXPORT void* llvm_omp_target_alloc_shared(std::size_t bytes, int device) 
   return allocate(__func__, bytes, device, MemoryKind::shared);
 }
 
-SLUICE_EXPORT void omp_target_free(void* memory, int device) noexcept { release(memory, device); }
+SLUICE_EXPORT void omp_target_free(void* memory, int device) noexcept {
+  release(__func__, memory, device);
+}
 
 SLUICE_EXPORT void llvm_omp_target_free_device(void* memory, int device) noexcept {
-  release(memory, device);
+  release(__func__, memory, device);
 }
 
 SLUICE_EXPORT void llvm_omp_target_free_host(void* memory, int device) noexcept {
-  release(memory, device);
+  release(__func__, memory, device);
 }
 
 SLUICE_EXPORT void llvm_omp_target_free_shared(void* memory, int device) noexcept {
-  release(memory, device);
+  release(__func__, memory, device);
 }
 
 SLUICE_EXPORT void* llvm_omp_target_lock_mem(void* memory, std::size_t bytes, int number) noexcept {

@@ -34,6 +34,7 @@ sluice_status synchronize(const char* function, sluice_queue handle, bool destro
     // As at a join: the program must not go on to read what a kernel has failed to write.
     or_fatal([&] {
       queue->wait();
+      if (check::is_on()) check::Node::current().pass_foreign_work();
       queue->device().memory().trim_if_idle();
     });
   });

@@ -46,6 +46,7 @@ std::vector<Dependence> dependences_in(const Deferral& deferral) {
 void carry_out(const char* routine, const MemoryOperation& operation, const Deferral& deferral) {
   if (!deferral.deferred) {
     const ObservedConstruct observed({routine});
+    const check::Construct checked({routine}, false);
     operation.run();
     return;
   }

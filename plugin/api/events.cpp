@@ -17,6 +17,7 @@ struct Recording {
     const trace::Wait traced({"queue"});
     wait_for_host_tasks(point.blockers);
     or_fatal([this] { point.wait(); });
+    if (check::is_on()) check::Node::current().pass_foreign_work();
   }
 };
 

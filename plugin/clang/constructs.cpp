@@ -1,5 +1,6 @@
 #include "clang/constructs.h"
 
+#include "check/construct.h"
 #include "device/run_ahead.h"
 #include "libomp/host_kernel.h"
 #include "libomp/libomp.h"
@@ -50,8 +51,12 @@ class Construct : Immovable {
   Site& site() { return site_; }
 
   template <class Work>
-  void submit(ConstructKind kind, const MapItems& items, const Work& work) const {
+  void submit(ConstructKind kind, const MapItems& items, const Work& enqueue) const {
     report(items);
+    const auto work = [&](Submission& submission) {
+      const check::Construct checked(site_, call_.nowait);
+      enqueue(submission);
+    };
     const ObservedConstruct observed(site_, task_ != nullptr ? task_->node() : nullptr,
                                      call_.nowait, kind, target_->device().number(), call_.caller);
     if (task_ != nullptr) {

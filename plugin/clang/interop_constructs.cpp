@@ -32,6 +32,7 @@ void wait_for(const Encounter& encounter, InteropObject& object) {
   }
   const InteropObject::Callbacks callbacks = object.take_completion_callbacks();
   object.order_after({}, node).wait();
+  if (check::is_on()) check::Node::current().pass_foreign_work();
   for (const auto& callback : callbacks) callback();
 }
 

@@ -4,7 +4,6 @@
 // first that can be the last and agrees with the size.
 #include "clang/strided_section.h"
 
-#include <sys/uio.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -15,6 +14,7 @@
 
 #include "support/error.h"
 #include "support/origin.h"
+#include "support/safe_read.h"
 
 namespace sluice {
 namespace {
@@ -116,16 +116,9 @@ class Records {
   std::size_t count_ = 0;
 };
 
-enum class Copied { record, nothing_there, forbidden };
-
-/// The kernel does the reading, since the bytes may belong to anything, or not be there.
-Copied try_copy(Record& record, const Record* source) {
-  if (source == nullptr) return Copied::nothing_there;
-  const iovec to{&record, sizeof record};
-  const iovec from{const_cast<Record*>(source), sizeof record};
-  const ssize_t bytes = process_vm_readv(getpid(), &to, 1, &from, 1, 0);
-  if (bytes < 0 && errno != EFAULT) return Copied::forbidden;
-  return bytes == sizeof record ? Copied::record : Copied::nothing_there;
+Read try_copy(Record& record, const Record* source) {
+  if (source == nullptr) return Read::nothing_there;
+  return safe_read(&record, address_of(source), sizeof record);
 }
 
 // With n = 1, clang passes the same size and the same first records for a[i:2][j:n:2] as for
@@ -135,12 +128,11 @@ Records longer_if_continued(const Records& shorter) {
   const std::uint64_t bytes = shorter.element_bytes();
   Records longer = shorter;
   for (Record record{};;) {
-    const Copied copied = try_copy(record, longer.next());
-    if (copied == Copied::forbidden && !shorter.size_is_count()) {
+    const Read copied = try_copy(record, longer.next());
+    if (copied == Read::forbidden && !shorter.size_is_count()) {
       throw Error("clang does not say how many dimensions a strided section has; build with -g");
     }
-    if (copied != Copied::record || !record.lies_within(bytes) || !longer.add(record))
-      return shorter;
+    if (copied != Read::done || !record.lies_within(bytes) || !longer.add(record)) return shorter;
     if (longer.could_be_all() && bytes % record.stride == 0) return longer;
   }
 }
@@ -201,7 +193,7 @@ bool may_differ_in_clang_23(const StridedItem& item) {
   const bool may_end_earlier =
       std::ranges::any_of(records.first(records.size() - 1), &Record::could_end_before_clang_23);
   Record last = may_end_earlier ? Record{} : records.back();
-  if (may_end_earlier && try_copy(last, &records.back()) != Copied::record) return false;
+  if (may_end_earlier && try_copy(last, &records.back()) != Read::done) return false;
   if (!last.could_end_in_clang_23()) return false;
   return last.count != 1 ||
          std::ranges::any_of(records.first(records.size() - 2),
@@ -227,7 +219,7 @@ bool is_descriptor(const void* bytes, std::int64_t size) {
                          .name = nullptr,
                          .limit = UINTPTR_MAX};
   Records records(item);
-  for (Record record{}; try_copy(record, records.next()) == Copied::record;) {
+  for (Record record{}; try_copy(record, records.next()) == Read::done;) {
     if (record.stride == 0 || !records.add(record)) return false;
     if (records.could_be_all()) return true;
   }

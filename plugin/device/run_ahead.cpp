@@ -153,6 +153,8 @@ Obstacle::Obstacle(Reason reason) : reason_(reason) {
 
 Obstacle::~Obstacle() { obstacles[static_cast<std::size_t>(reason_)].fetch_sub(1); }
 
+bool has_obstacle(Reason reason) { return obstacles[static_cast<std::size_t>(reason)].load() > 0; }
+
 // Threads that offload at once only read the count, and so share its cache line.
 void expect_other_thread() {
   if (constructs_until_alone.load(std::memory_order_relaxed) != kConstructsAlone)

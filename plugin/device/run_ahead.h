@@ -52,6 +52,8 @@ class Obstacle {
   const Reason reason_;
 };
 
+[[nodiscard]] bool has_obstacle(Reason reason);
+
 /// Says that another thread may be about to offload. Its constructs would have to follow all that
 /// is pending, so for a while none runs ahead.
 void expect_other_thread();

@@ -97,12 +97,12 @@ void Submission::upload_value(void* device, const void* value, std::size_t bytes
   enqueue(backend::Copy{device, staging, {.bytes = bytes}});
 }
 
-void Submission::launch(const Kernel& kernel, const LaunchRequest& request,
-                        std::span<void*> arguments, const Site& site) {
+backend::Launch Submission::launch(const Kernel& kernel, const LaunchRequest& request,
+                                   std::span<void*> arguments, const Site& site) {
   if (request.environment_place == EnvironmentPlace::last)
     std::ranges::rotate(arguments, arguments.begin() + 1);
   if (request.environment_place == EnvironmentPlace::none) arguments = arguments.subspan(1);
-  launch_packed(kernel, request, std::as_bytes(arguments), site);
+  return launch_packed(kernel, request, std::as_bytes(arguments), site);
 }
 
 backend::Geometry Submission::geometry_of(const Kernel& kernel, LaunchRequest request) const {
@@ -115,8 +115,8 @@ backend::Geometry Submission::geometry_of(const Kernel& kernel, LaunchRequest re
                           .rule = options().geometry});
 }
 
-void Submission::launch_packed(const Kernel& kernel, const LaunchRequest& request,
-                               backend::Arguments arguments, const Site& site) {
+backend::Launch Submission::launch_packed(const Kernel& kernel, const LaunchRequest& request,
+                                          backend::Arguments arguments, const Site& site) {
   const backend::Geometry geometry = geometry_of(kernel, request);
   info::report(info::Topic::launches, device_.number(), [&] {
     const bool has_grid = device_.backend().description().grid.has_value();
@@ -129,6 +129,7 @@ void Submission::launch_packed(const Kernel& kernel, const LaunchRequest& reques
   route({.operations = {&launch, 1}, .region = &site}, request.may_run_on_caller);
   stats::add(stats::Counter::regions);
   if (options().stats) stream_->keep(std::make_shared<stats::InFlight>());
+  return {function, geometry, arguments};
 }
 
 // Every operation of every construct passes through here.

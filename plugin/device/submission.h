@@ -101,11 +101,11 @@ class Submission : Immovable {
   void* launch_environment(const KernelTraits& traits, const LaunchRequest& request,
                            std::byte* memory);
   /// The first of the arguments is that of the launch environment. The call may reorder them.
-  void launch(const Kernel& kernel, const LaunchRequest& request, std::span<void*> arguments,
-              const Site& site);
+  backend::Launch launch(const Kernel& kernel, const LaunchRequest& request,
+                         std::span<void*> arguments, const Site& site);
   /// Launches the kernel with the arguments exactly as they are.
-  void launch_packed(const Kernel& kernel, const LaunchRequest& request,
-                     backend::Arguments arguments, const Site& site);
+  backend::Launch launch_packed(const Kernel& kernel, const LaunchRequest& request,
+                                backend::Arguments arguments, const Site& site);
 
   /// Memory that lasts until the construct's work has finished.
   std::byte* scratch(std::size_t bytes, backend::MemoryKind kind);

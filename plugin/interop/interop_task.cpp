@@ -19,6 +19,7 @@ void InteropTask::stay_off_stream() {
 }
 
 Task::Outcome InteropTask::run(Kind /*kind*/) {
+  if (checked()) checked()->meet_foreign_work();
   Outcome outcome;
   if (is_off_stream_) {
     object_.reset();

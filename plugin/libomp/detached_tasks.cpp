@@ -27,8 +27,10 @@ void arrive(const void* event) {
   auto& incomplete = immortal<Incomplete>();
   const std::lock_guard lock(incomplete.mutex);
   const auto found = incomplete.by_event.find(event);
-  if (found == incomplete.by_event.end() || !std::exchange(found->second.is_half_done, true))
-    return;
+  if (found == incomplete.by_event.end()) return;
+  if (const auto& checked = found->second.task->checked())
+    check::Node::current().arrive_at(*checked);
+  if (!std::exchange(found->second.is_half_done, true)) return;
   found->second.task->complete();
   incomplete.by_event.erase(found);
 }

@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <fstream>
 
+#include "check/check.h"
 #include "device/run_ahead.h"
 #include "libomp/fast_path.h"
 #include "libomp/the_runtime.h"
@@ -41,6 +42,7 @@ void print_stats() {
 
 // A destructor of the library, so that it follows the program's own.
 __attribute__((destructor)) void write_last_words() {
+  or_fatal(check::finish);
   or_fatal(trace::finish);
   print_stats();
 }

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <mutex>
 
+#include "check/check.h"
 #include "support/error.h"
 #include "support/lifetime.h"
 #include "trace/trace.h"
@@ -37,6 +38,7 @@ bool sees_all_dependences() {
 }
 
 void warn_if_slow() {
+  if (!in_use() && check::is_on()) check::give_up("the path is " + describe());
   static std::atomic_flag has_warned;  // Relaxed: it only elects the thread that does.
   if (!in_use() && !has_warned.test_and_set(std::memory_order_relaxed))
     warn(concat("target tasks go through libomp, as the path is ", describe()));

@@ -28,9 +28,11 @@ void wait_for_team_so_far(std::int32_t thread) {
   const TaskContext* const context = TaskContext::current(thread);
   if (context == nullptr || context->team == nullptr) return;
   Join& join = (*context->team)[context->barriers_passed % 2];
-  if (join.is_idle()) return;
-  const trace::Wait traced(site_of("barrier", nullptr));
-  join.wait();
+  if (!join.is_idle()) {
+    const trace::Wait traced(site_of("barrier", nullptr));
+    join.wait();
+  }
+  if (check::is_on()) check::Node::current().pass(join.past());
 }
 
 template <std::size_t Index>

@@ -23,8 +23,11 @@ struct alignas(void*) Header {
   TaskEntry destructor = nullptr;
   std::int32_t flags = 0;
   bool prepared = false;
+  bool is_included = false;                                          // Its parent is final.
   std::optional<KernelContext> kernel = ExecutingDevice::current();  // Inside a CPU kernel.
-  std::shared_ptr<Task>* node = nullptr;  // Owned. Only a task with dependences has one.
+  std::shared_ptr<Task>* node = nullptr;            // Owned. Only a task with dependences has one.
+  std::shared_ptr<check::Node>* checked = nullptr;  // Owned, unless it is a pattern's.
+  bool has_node_of_pattern = false;  // libomp copies the header for each chunk of a taskloop.
   const void* event = nullptr;
   TaskContext context;
 };
@@ -35,6 +38,22 @@ void wait_for_device_predecessors(const Header& header) {
   if (header.node != nullptr) or_fatal([&] { (*header.node)->wait_for_predecessors(); });
 }
 
+/// Null unless the task is checked.
+check::Node* begin_checked(Header& header) {
+  if (header.checked == nullptr) return nullptr;
+  if (std::exchange(header.has_node_of_pattern, false))
+    header.checked = new std::shared_ptr((*header.checked)->clone());
+  (*header.checked)->begin(check::Node::Code::host);
+  return header.checked->get();
+}
+
+// An undeferred task, and the child of a final one, are to the check a part of their parent.
+void make_checked(Header& header, std::shared_ptr<check::Node> node) {
+  if (!node || header.checked != nullptr || header.is_included) return;
+  header.context.inherited.defer(*node);
+  header.checked = new std::shared_ptr(std::move(node));
+}
+
 // An untied task comes here once for each of its parts, perhaps on different threads.
 std::int32_t run(std::int32_t thread, KmpTask* task) {
   Header& header = header_of(task);
@@ -43,6 +62,7 @@ std::int32_t run(std::int32_t thread, KmpTask* task) {
     header.context.identity = TaskIdentity::current(thread);
   const trace::TaskScope traced(trace::TaskScope::Phase::running, {kName},
                                 header.node != nullptr ? (*header.node)->node() : nullptr);
+  const check::Running checked(or_fatal([&] { return begin_checked(header); }));
   const ExecutingDevice executing(header.kernel);
   TaskContext* const outer = TaskContext::make_innermost(&header.context);
   const std::int32_t result = header.entry(thread, task);
@@ -57,6 +77,9 @@ std::int32_t finish(std::int32_t thread, KmpTask* task) {
   wait_for_device_predecessors(header);  // A cancelled task has not, but still passes order on.
   if (header.destructor != nullptr) header.destructor(thread, task);
   header.context.end_scope();
+  const check::Running checked(or_fatal([&] { return begin_checked(header); }));
+  const std::unique_ptr<std::shared_ptr<check::Node>> own{header.checked};
+  if (own) or_fatal([&] { (*own)->end(); });
   if (const std::unique_ptr<std::shared_ptr<Task>> node{header.node}) {
     header.event != nullptr ? detached_tasks::arrive(header.event) : (*node)->complete();
   }
@@ -90,6 +113,7 @@ KmpTask* allocate(Location location, std::int32_t thread, std::int32_t flags,
   header->flags = flags;
   header->context.is_final = (flags & kFinalTask) != 0;
   if (const TaskContext* parent = TaskContext::current(thread)) {
+    header->is_included = parent->is_final;
     header->context.is_final |= parent->is_final;
     header->context.inherited = parent->joins_for_child();
   }
@@ -107,10 +131,26 @@ void prepare(KmpTask* task) {
   unseen_order::before(task);
 }
 
-void prepare(Location location, std::int32_t thread, KmpTask* task, Dependences dependences) {
+void prepare_deferred(KmpTask* task) {
+  if (check::is_on() && is_wrapped(task) && !header_of(task).prepared)
+    or_fatal([&] { make_checked(header_of(task), check::Node::if_checked()); });
   prepare(task);
+}
+
+void prepare_pattern(KmpTask* task) {
+  prepare_deferred(task);
+  if (!is_wrapped(task) || header_of(task).checked == nullptr) return;
+  Header& header = header_of(task);
+  const std::unique_ptr<std::shared_ptr<check::Node>> own{header.checked};
+  header.checked = or_fatal([&] { return check::Node::keep_as_pattern(*own); });
+  header.has_node_of_pattern = true;
+  unseen_order::before(task);
+}
+
+void prepare(Location location, std::int32_t thread, KmpTask* task, Dependences dependences) {
   TaskContext* const parent = TaskContext::current(thread);
-  if (parent == nullptr || dependences.empty()) return;
+  if (parent == nullptr || dependences.empty()) return prepare_deferred(task);
+  prepare(task);
   auto node = std::make_shared<Task>();
   const trace::TaskScope traced(trace::TaskScope::Phase::creation, site_of(kName, location),
                                 node->node());
@@ -120,6 +160,7 @@ void prepare(Location location, std::int32_t thread, KmpTask* task, Dependences 
   }
   parent->ensure_scope().dependences.add(node, dependences);
   if (is_wrapped(task)) {
+    make_checked(header_of(task), node->checked());
     header_of(task).node = new std::shared_ptr<Task>(std::move(node));
     unseen_order::before(task);
   } else {

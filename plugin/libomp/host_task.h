@@ -17,6 +17,10 @@ KmpTask* allocate(Location location, std::int32_t thread, std::int32_t flags,
 
 /// To be called once the compiled code has filled the task in, before libomp gets it.
 void prepare(KmpTask* task);
+/// Prepares a task that libomp may defer.
+void prepare_deferred(KmpTask* task);
+/// Prepares the task that libomp copies for each chunk of a taskloop.
+void prepare_pattern(KmpTask* task);
 /// Prepares a task with `depend` clauses, and enters it into its parent's dependence table.
 void prepare(Location location, std::int32_t thread, KmpTask* task, Dependences dependences);
 

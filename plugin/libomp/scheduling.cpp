@@ -43,6 +43,7 @@ Owner adopt(const Encounter& encounter, const std::shared_ptr<DeviceTask>& task)
   TaskContext* const parent = TaskContext::current(encounter.thread);
   if (parent == nullptr) {
     fast_path::warn_if_slow();
+    if (task->checked()) task->checked()->leave_unchecked();
     return Owner::libomp;
   }
   Scope& scope = parent->ensure_scope();
@@ -52,6 +53,10 @@ Owner adopt(const Encounter& encounter, const std::shared_ptr<DeviceTask>& task)
   }
   scope.dependences.add(task, encounter.dependences);
   const EnclosingJoins joins = parent->joins_for_child();
+  if (task->checked()) {
+    joins.defer(*task->checked());
+    if (joins.barrier == nullptr || joins.reduction) task->checked()->leave_unchecked();
+  }
   const bool may_repeat = !encounter.dependences.empty() && options().replay;
   if (may_repeat && !scope.replay)
     scope.replay = std::make_shared<Replay>(Replay::Waits::for_any_construct);
@@ -106,6 +111,7 @@ void schedule(const Encounter& encounter, const char* name,
     wait_for_libomp_tasks(encounter.location, encounter.thread, encounter.dependences);
     task->release();
     task->wait_until_complete();
+    if (task->checked()) check::Node::current().pass(*task->checked());
     return;
   }
   if (owner == Owner::libomp && encounter.dependences.empty() && !task->has_parent()) {
@@ -146,6 +152,7 @@ void wait_for_predecessors(const Encounter& encounter) {
   }
   wait_for_libomp_tasks(encounter.location, encounter.thread, encounter.dependences);
   waiter.wait_for_predecessors();
+  if (waiter.checked()) check::Node::current().pass(*waiter.checked());
 }
 
 }  // namespace sluice

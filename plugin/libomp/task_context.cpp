@@ -31,6 +31,7 @@ void end_initial_task(void* /*unused*/) {
     if (!process::may_wait_at_exit()) return;
     or_fatal([] {
       for (Join& join : *initial_context.team) join.wait();
+      pass_all(*initial_context.team);
     });
   }
   forget_initial_task();

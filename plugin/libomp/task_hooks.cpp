@@ -48,7 +48,7 @@ SLUICE_EXPORT std::int32_t __kmpc_omp_task(Location location, std::int32_t threa
     });
     return 0;
   }
-  host_task::prepare(task);
+  host_task::prepare_deferred(task);
   return libomp().task(location, thread, task);
 }
 
@@ -85,7 +85,7 @@ SLUICE_EXPORT void __kmpc_taskloop(Location location, std::int32_t thread, KmpTa
                                    std::uint64_t* upper, std::int64_t stride, std::int32_t nogroup,
                                    std::int32_t schedule, std::uint64_t grain,
                                    void* duplicate) noexcept {
-  host_task::prepare(pattern);
+  host_task::prepare_pattern(pattern);
   or_fatal(wait_for_lone_stand_ins);
   libomp().taskloop(location, thread, pattern, deferred, lower, upper, stride, nogroup, schedule,
                     grain, duplicate);
@@ -97,7 +97,7 @@ SLUICE_EXPORT void __kmpc_taskloop_5(Location location, std::int32_t thread, Kmp
                                      std::int32_t nogroup, std::int32_t schedule,
                                      std::uint64_t grain, std::int32_t strict,
                                      void* duplicate) noexcept {
-  host_task::prepare(pattern);
+  host_task::prepare_pattern(pattern);
   or_fatal(wait_for_lone_stand_ins);
   libomp().taskloop_5(location, thread, pattern, deferred, lower, upper, stride, nogroup, schedule,
                       grain, strict, duplicate);
@@ -112,11 +112,12 @@ SLUICE_EXPORT std::int32_t __kmpc_omp_taskwait(Location location, std::int32_t t
     const TaskContext* const context = TaskContext::current(thread);
     Scope* const scope = context == nullptr ? nullptr : context->scope;
     if (scope == nullptr || !scope->children) traced.discard();
-    if (scope == nullptr) return;
-    if (scope->children) {
+    if (scope != nullptr && scope->children) {
       scope->children->wait();
       the_runtime().trim_memory();
     }
+    if (check::is_on()) check::Node::current().pass_taskwait();
+    if (scope == nullptr) return;
     scope->children.reset();
     scope->dependences.clear();
   });
@@ -169,6 +170,7 @@ SLUICE_EXPORT void __kmpc_end_taskgroup(Location location, std::int32_t thread) 
       groups.back()->join.wait();
       the_runtime().trim_memory();
     }
+    if (check::is_on()) check::Node::current().pass(groups.back()->join.past());
     context->inherited.reduction = groups.back()->within_reduction;
     groups.pop_back();
   });

@@ -37,6 +37,7 @@ struct ForkedRegion {
   std::optional<KernelContext> kernel;
   bool is_league = false;
   LentJoins joins;
+  const std::shared_ptr<check::Node> checked = check::Node::if_checked();  // Each thread clones it.
 };
 
 struct SerializedRegion : TaskContext {
@@ -44,6 +45,7 @@ struct SerializedRegion : TaskContext {
 };
 
 void wait_for_team(Location location, TeamJoins& joins) {
+  const ScopeExit pass([&] { or_fatal([&] { pass_all(joins); }); });
   if (std::ranges::all_of(joins, &Join::is_idle)) return;
   const trace::Wait traced(site_of("barrier", location));
   or_fatal([&] {
@@ -71,7 +73,14 @@ void run_implicit_task(std::int32_t* thread, std::int32_t* thread_in_team, Forke
     words.assign(region->words.begin(), region->words.end());
     words[0] = thread;
     words[1] = thread_in_team;
+    const std::shared_ptr<check::Node> checked =
+        region->checked ? region->checked->clone() : nullptr;
+    if (checked) checked->begin(check::Node::Code::host);
+    const check::Running running(checked.get());
     call_with_words(reinterpret_cast<AnyFunction>(region->body), words);
+    if (!checked) return;
+    checked->arrive_at((*context.team)[context.barriers_passed % 2].past());
+    checked->end();
   });
   TaskContext::make_innermost(outer);
   context.end_scope();
@@ -134,10 +143,12 @@ void at_barrier(Location location, std::int32_t thread, const Barrier& barrier) 
     return;
   }
   trace::Wait traced(site_of("barrier", location));
+  Join& join = (*context->team)[context->barriers_passed % 2];
+  if (check::is_on()) or_fatal([&] { check::Node::current().arrive_at(join.past()); });
   context->in_barrier = true;
   barrier();
   context->in_barrier = false;
-  Join& join = (*context->team)[context->barriers_passed++ % 2];
+  ++context->barriers_passed;
   if (join.is_idle()) {
     traced.discard();
   } else {
@@ -146,6 +157,7 @@ void at_barrier(Location location, std::int32_t thread, const Barrier& barrier) 
       the_runtime().trim_memory();
     });
   }
+  if (check::is_on()) or_fatal([&] { check::Node::current().pass(join.past()); });
   if (context->scope != nullptr) context->scope->dependences.clear();
 }
 

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cassert>
 
+#include "mapping/checked_mappings.h"
 #include "mapping/packing.h"
 #include "mapping/touched_memory.h"
 #include "mapping/unified_memory.h"
@@ -115,6 +116,9 @@ void DataEnvironment::exit_data(std::span<MapItem> items, Submission& submission
   for (MapItem& item : items) {
     if (!item.is_counted()) continue;
     item.mapping = find_whole(item);
+    if (check::Construct* const checked = check::Construct::current();
+        checked != nullptr && item.mapping)
+      checked->exits(item.mapping->device_begin);
     if (item.has(MapFlag::pointer_and_object)) {
       item.pointer_mapping = table_.find_containing(item.base, kPointerBytes);
     }
@@ -226,6 +230,11 @@ void DataEnvironment::trace_touched(std::span<const MapItem> items, const Site& 
   if (site.kernel != nullptr && (variables_ > 0 || shares_host_memory()))
     construct.touches_hidden_data();
   for (const MapItem& item : items) note_touched(item, site, table_, device_.memory(), construct);
+}
+
+std::vector<check::Given> DataEnvironment::given_to_kernel(std::span<const MapItem> items) {
+  const std::lock_guard lock(mutex_);
+  return given_by(items, table_);
 }
 
 void DataEnvironment::print_table() {
@@ -395,6 +404,8 @@ void DataEnvironment::expose(Mapping& mapping) {
     reached.pop_back();
     if (std::exchange(next.is_exposed, true)) continue;
     if (next.memory) next.memory->expose();
+    if (const auto block = check::is_on() ? check::blocks::find(next.device_begin) : nullptr)
+      block->is_exposed.store(true, std::memory_order_relaxed);
     for (const auto& [slot, attachment] : next.attachments) {
       if (const auto pointee = table_.find_containing(attachment.pointee, 0))
         reached.push_back(pointee.get());
@@ -404,6 +415,7 @@ void DataEnvironment::expose(Mapping& mapping) {
 
 void DataEnvironment::insert(const std::shared_ptr<Mapping>& mapping) {
   table_.insert(mapping);
+  if (check::is_on()) add_checked_block(*mapping, device_);
   info::report(Topic::mapping_changes, device_.number(), [&] {
     return concat("added ", mapping->describe(), " to ", pointer_to(mapping->device_begin));
   });
@@ -413,6 +425,7 @@ void DataEnvironment::erase(Mapping& mapping) {
   info::report(Topic::mapping_changes, device_.number(),
                [&] { return "removed " + mapping.describe(); });
   table_.erase(mapping);
+  if (check::is_on() && !mapping.associated) check::release_block(mapping.device_begin);
 }
 
 void DataEnvironment::enter_object(MapItem& item, const Entering& entering, bool is_struct,
@@ -438,6 +451,9 @@ void DataEnvironment::enter_object(MapItem& item, const Entering& entering, bool
   if (!item.has(MapFlag::to) || item.bytes == 0) return;
   const bool is_new = mapping.created_by == construct_;
   if (is_new) plan.fills(mapping);
+  if (check::Construct* const checked = check::Construct::current();
+      checked != nullptr && !is_new && !entering.is_region)
+    checked->enters_present(mapping.device_begin);
   if (is_new || item.has(MapFlag::always)) plan.copy(item.mapping, item.begin, item.bytes, is_new);
 }
 

@@ -4,6 +4,7 @@
 #include <mutex>
 #include <span>
 
+#include "check/reach.h"
 #include "device/submission.h"
 #include "mapping/copy_plan.h"
 #include "mapping/loans.h"
@@ -67,6 +68,9 @@ class DataEnvironment : Immovable {
   /// Tells the construct what its items let it touch. Those of a region must have been entered.
   void trace_touched(std::span<const MapItem> items, const Site& site,
                      trace::ConstructScope& construct);
+
+  /// For the check. The items must have been entered.
+  [[nodiscard]] std::vector<check::Given> given_to_kernel(std::span<const MapItem> items);
 
   void print_table();
 

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <utility>
 
+#include "check/construct.h"
 #include "support/info.h"
 
 namespace sluice {
@@ -94,6 +95,14 @@ bool exposes_host_memory(const MapItem& item, Device& device, const Site& site) 
   return !item.has(MapFlag::literal);
 }
 
+/// Whether the kernel gets a pointer to ordinary host memory, with no length.
+bool has_host_pointer(std::span<const MapItem> items, Device& device) {
+  return std::ranges::any_of(items, [&](const MapItem& item) {
+    return item.is_counted() && !item.mapping && item.bytes == 0 && item.begin != 0 &&
+           !device.backend().classify(pointer_to(item.begin));
+  });
+}
+
 /// Under unified memory, an argument that is not mapped keeps its host address.
 void require_reachable(std::span<const MapItem> items, Device& device) {
   for (const MapItem& item : items) {
@@ -148,7 +157,13 @@ void enqueue_region(const Kernel& kernel, const LaunchRequest& request, std::spa
   arguments[0] = submission.launch_environment(
       kernel.traits, request, static_cast<std::byte*>(pointer_to(scratch.take(launch_bytes))));
   if (entry.copies_in) entry.copies_in->run(submission);
-  submission.launch(kernel, request, arguments, site);
+  check::Construct* const checked = check::Construct::current();
+  if (checked != nullptr) {
+    checked->before_launch(submission, data.given_to_kernel(items), entry.scratch,
+                           has_host_pointer(items, submission.device()));
+  }
+  const backend::Launch launch = submission.launch(kernel, request, arguments, site);
+  if (checked != nullptr) checked->after_launch(submission, launch, kernel.may_print);
   if (entry.scratch) entry.scratch->keep_until(submission.stream()->tail());
   // While it waits, other threads' regions can share the mapping instead of queueing behind it.
   if (submission.policy().may_block && entry.new_bytes > kSmallTransferBytes)

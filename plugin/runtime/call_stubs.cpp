@@ -125,7 +125,7 @@ Address first_stub() { return reinterpret_cast<Address>(&sluice_stubs); }
 
 /// Returns the function that the stub stands for.
 extern "C" __attribute__((used, visibility("hidden"))) void* sluice_run_prelude(
-    int argument, unsigned stub) noexcept {
+    Address argument, unsigned stub) noexcept {
   const StubTarget& target = stub_targets[stub];
   void* const function = await_target(target.function);
   target.prelude(argument);

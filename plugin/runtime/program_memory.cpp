@@ -1,5 +1,6 @@
 #include "runtime/program_memory.h"
 
+#include "check/construct.h"
 #include "support/fork.h"
 #include "trace/ompt.h"
 
@@ -24,6 +25,12 @@ void* ProgramMemory::allocate(Device& device, std::size_t bytes, MemoryKind kind
     throw Error("memory at ", memory, " came from OpenMP but was freed by something else, such as ",
                 device.backend().description().free_function);
   }
+  if (check::is_on()) {
+    const check::Space space = kind == MemoryKind::device ? check::kAllocated : check::kHost;
+    check::blocks::add(std::make_shared<check::Block>(check::Block::Kind::allocation, &device,
+                                                      address_of(memory), bytes, space,
+                                                      address_of(memory)));
+  }
   if (kind != MemoryKind::device) added->second.obstacle.emplace(run_ahead::Reason::host_memory);
   if (kind == MemoryKind::shared) shared_.fetch_add(1, std::memory_order_relaxed);
   return memory;
@@ -35,6 +42,7 @@ bool ProgramMemory::try_free(void* memory) {
   auto allocation = allocations_.extract(memory);
   lock.unlock();
   if (!allocation) return false;
+  if (check::is_on()) check::release_block(address_of(memory));
   const Allocation& freed = allocation.mapped();
   Device& device = *freed.device;
   if (freed.kind == MemoryKind::shared) shared_.fetch_sub(1, std::memory_order_relaxed);

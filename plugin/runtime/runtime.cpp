@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "backend/fault_injection.h"
+#include "check/check.h"
 #include "runtime/loader_lock.h"
 #include "runtime/process.h"
 #include "runtime/selection.h"
@@ -39,6 +40,7 @@ std::size_t device_of_rank(std::size_t device_count) {
 void Runtime::add_program(Program program) {
   used_.store(true, std::memory_order_relaxed);
   last_thread::watch();
+  check::start();
   start_drivers_for(program);
   // The default device may be asked for before the devices are chosen, so go by the first image.
   if (generation() == 0 && options().device_by_rank && !options().default_device) {
@@ -53,6 +55,7 @@ void Runtime::add_program(Program program) {
 
 void Runtime::remove_program(const void* descriptor) {
   drain();
+  check::forget_kernels();
   std::unique_lock choosing(choice_mutex_);
   std::unique_lock lock(mutex_);
   const auto found = std::ranges::find(registered_, descriptor, &Program::descriptor);

@@ -1,5 +1,6 @@
 #include "runtime/waiting_calls.h"
 
+#include <malloc.h>
 #include <pthread.h>
 
 #include <algorithm>
@@ -9,6 +10,8 @@
 
 #include "backend/host/host_module.h"
 #include "backend/platform.h"
+#include "check/blocks.h"
+#include "check/check.h"
 #include "device/run_ahead.h"
 #include "runtime/call_stubs.h"
 #include "runtime/imports.h"
@@ -42,9 +45,11 @@ std::atomic<const std::string*> foreign_code{nullptr};  // Says which. It is set
 std::atomic<std::size_t> loader_calls{0};
 thread_local std::size_t own_loader_calls = 0;
 
+bool has_own_allocator = false;  // Guarded by the loader's lock.
+
 // A signal handler comes at no particular point of the program, and may have interrupted `malloc`.
 // A task that runs on one of Sluice's threads has waited before it began.
-void wait_unless_interrupting(int /*argument*/) noexcept {
+void wait_unless_interrupting(Address /*argument*/) noexcept {
   if (!run_ahead::is_pending() || run_ahead::is_interrupting() || on_runtime_thread()) return;
   const int error_number = errno;
   int could_cancel = 0;
@@ -55,17 +60,31 @@ void wait_unless_interrupting(int /*argument*/) noexcept {
 }
 
 // Another thread's failure may be a watchdog's, which is giving up on that very work.
-void before_exit(int status) noexcept {
-  if (status == 0 || run_ahead::is_own()) wait_unless_interrupting(status);
+void before_exit(Address status) noexcept {
+  if (static_cast<int>(status) == 0 || run_ahead::is_own()) wait_unless_interrupting(status);
 }
 
-void before_new_thread(int /*argument*/) noexcept { run_ahead::expect_other_thread(); }
+void before_new_thread(Address /*argument*/) noexcept { run_ahead::expect_other_thread(); }
 
 // A new module's constructors run before it can be seen to.
-void before_loader(int argument) noexcept {
+void before_loader(Address argument) noexcept {
   loader_calls.fetch_add(1, std::memory_order_relaxed);
   ++own_loader_calls;
   wait_unless_interrupting(argument);
+}
+
+// The check reports memory that is freed while a deferred copy may need it.
+void before_free(Address memory) noexcept {
+  if (memory == 0 || !check::is_on()) return;
+  const int error_number = errno;
+  or_fatal([&] { check::note_free(memory, malloc_usable_size(pointer_to(memory))); });
+  errno = error_number;
+}
+
+bool frees_memory(std::string_view name) {
+  if (name == "free" || name == "realloc") return true;
+  // Another `operator new` than the library's need not take its memory from malloc.
+  return (name.starts_with("_ZdlPv") || name.starts_with("_ZdaPv")) && !has_own_allocator;
 }
 
 // Other ranks may time this one. MPI compares the addresses of its stock callbacks, named `_fn`.
@@ -76,6 +95,7 @@ bool is_mpi_call(std::string_view name) {
 
 /// Null for a function that needs none.
 call_stubs::Prelude prelude_for(std::string_view name) {
+  if (check::is_on() && frees_memory(name)) return before_free;
   if (name.starts_with("_Z")) {
     if (name.ends_with("_clock3nowEv")) return wait_unless_interrupting;
     return name.starts_with("_ZNSt6thread15_M_start_thread") ? before_new_thread : nullptr;
@@ -147,7 +167,12 @@ std::string redirect_all() {
   const std::vector<LoadedModule> all = loaded_modules();
   std::vector<LoadedModule> own;
   std::ranges::copy_if(all, std::back_inserter(own), is_of_the_program);
-  if (options().run_ahead == RunAhead::automatic) {
+  if (check::is_on()) {
+    for (const LoadedModule& module : own) {
+      has_own_allocator |= defines(module, "_Znwm") || defines(module, "_Znam");
+      if (!describe_foreign_code(module).empty()) check::blocks::note_foreign_code();
+    }
+  } else if (options().run_ahead == RunAhead::automatic) {
     for (const LoadedModule& module : own) {
       if (std::string found = describe_foreign_code(module); !found.empty()) return found;
     }
@@ -161,7 +186,7 @@ std::string redirect_all() {
 }  // namespace
 
 void redirect() {
-  if (options().run_ahead == RunAhead::never) return;
+  if (options().run_ahead == RunAhead::never && !check::is_on()) return;
   under_loader_lock([] {
     const unsigned long long loaded = modules_ever_loaded();
     if (loaded == covered_modules.load(std::memory_order_relaxed)) return;

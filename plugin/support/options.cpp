@@ -80,6 +80,10 @@ constexpr auto kTable = std::to_array<OptionSpec>({
      }},
     {"SLUICE_BATCHING", "1", "0: do not merge small linear-algebra calls into batches",
      [](std::string_view value, Options& to) { to.batching = flag(value); }},
+    {"SLUICE_CHECK_FILE", "none", "look for races, and list them here; `sluice check` sets it",
+     [](std::string_view value, Options& to) { to.check_file = value; }, true},
+    {"SLUICE_CHECK_RERUNS", "1", "0: `sluice check` runs no region twice to learn what it reads",
+     [](std::string_view value, Options& to) { to.check_reruns = flag(value); }},
     {"SLUICE_COPY_THREADS", "up to 8", "threads that share the staging of large copies",
      [](std::string_view value, Options& to) { to.copy_threads = number(value, 0, 64); }},
     {"SLUICE_CURRENT_DEVICE", "keep", "follow: a construct leaves its GPU current on the thread",
@@ -277,6 +281,7 @@ Options parse_options(const char* const* environment) {
     }
   }
   parsed.stats |= !parsed.stats_file.empty();
+  parsed.sync |= !parsed.check_file.empty();
   return parsed;
 }
 

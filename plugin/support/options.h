@@ -79,6 +79,8 @@ class DeviceLimit {
 struct Options {  // NOLINT(clang-analyzer-optin.performance.Padding): there is only one.
   BackendChoice backend = BackendChoice::automatic;
   bool batching = true;
+  std::string check_file;
+  bool check_reruns = true;
   std::optional<std::size_t> copy_threads;  // Unset: by the number of CPUs.
   CurrentDevice current_device = CurrentDevice::keep;
   bool device_by_rank = false;

@@ -1,13 +1,13 @@
 #include "support/thread_list.h"
 
 #include <sys/syscall.h>
-#include <sys/uio.h>
 #include <unistd.h>
 
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
 
+#include "support/safe_read.h"
 #include "support/text.h"
 
 namespace sluice::thread_list {
@@ -22,9 +22,7 @@ Address robust_list_of(pid_t thread) {
 /// Zero if nothing is mapped there, as when the thread has just ended.
 Address word_at(Address address) {
   Address word = 0;
-  const iovec to{.iov_base = &word, .iov_len = sizeof word};
-  const iovec from{.iov_base = pointer_to(address), .iov_len = sizeof word};
-  return process_vm_readv(own_id(), &to, 1, &from, 1, 0) > 0 ? word : 0;
+  return safe_read(&word, address, sizeof word) == Read::done ? word : 0;
 }
 
 }  // namespace

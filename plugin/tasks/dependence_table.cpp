@@ -9,7 +9,10 @@ using Type = Dependence::Type;
 
 constexpr std::size_t kFewHistories = 256;
 
-bool is_complete(const std::shared_ptr<Task>& task) { return task->known_complete(); }
+// The check needs the edges from complete tasks too.
+bool is_spent(const std::shared_ptr<Task>& task) {
+  return task->known_complete() && !task->checked();
+}
 
 bool is_all_memory(const Dependence& dependence) {
   return dependence.type == Type::all_memory || dependence.address == ~Address{0};
@@ -21,6 +24,16 @@ Type effective_type(Type type, bool libomp_runs_it) {
   const bool is_set =
       type == Type::in || type == Type::inoutset || (type == Type::mutexinoutset && libomp_runs_it);
   return is_set ? type : Type::out;
+}
+
+void tell_check(const Task& task, Dependences dependences) {
+  using Clause = check::Clause;
+  std::vector<Clause> clauses;
+  for (const auto& [address, bytes, type] : dependences) {
+    const Clause::Type writing = type == Type::inoutset ? Clause::Type::set : Clause::Type::out;
+    clauses.push_back({address, type == Type::in ? Clause::Type::in : writing});
+  }
+  task.checked()->set_clauses(std::move(clauses));
 }
 
 void add_edge(Task& task, const std::shared_ptr<Task>& predecessor) {
@@ -36,6 +49,7 @@ void follow_all(Task& task, const Task::List& predecessors) {
 
 void DependenceTable::add(const std::shared_ptr<Task>& task, Dependences dependences) {
   if (!dependences.empty()) start_order(task->order(), dependences);
+  if (task->checked()) tell_check(*task, dependences);
   if (std::ranges::any_of(dependences, is_all_memory)) {
     find_predecessors(*task, dependences);
     histories_.clear();
@@ -52,6 +66,7 @@ void DependenceTable::add(const std::shared_ptr<Task>& task, Dependences depende
 }
 
 void DependenceTable::find_predecessors(Task& task, Dependences dependences) const {
+  if (task.checked()) tell_check(task, dependences);
   if (std::ranges::any_of(dependences, is_all_memory)) {
     if (last_all_memory_) add_edge(task, last_all_memory_);
     for (const auto& [address, history] : histories_) follow_all(task, history.latest);
@@ -113,7 +128,7 @@ void DependenceTable::record(const std::shared_ptr<Task>& task, Address address,
                           std::make_move_iterator(history.latest.end()));
     history.latest.clear();
   } else if (history.latest.size() == history.latest.capacity()) {
-    const auto complete = std::ranges::remove_if(history.latest, is_complete);
+    const auto complete = std::ranges::remove_if(history.latest, is_spent);
     history.latest.erase(complete.begin(), complete.end());
     history.latest.reserve(2 * history.latest.size());
   }
@@ -123,7 +138,7 @@ void DependenceTable::record(const std::shared_ptr<Task>& task, Address address,
 
 void DependenceTable::drop_complete() {
   std::erase_if(histories_, [](const auto& entry) {
-    return std::ranges::all_of(entry.second.latest, is_complete);
+    return std::ranges::all_of(entry.second.latest, is_spent);
   });
   drop_at_ = std::max(kFewHistories, 2 * histories_.size());
 }

@@ -104,7 +104,8 @@ void DeviceTask::take_up() noexcept {
 void DeviceTask::wait_for_held_tasks() { immortal<HeldTasks>().wait(); }
 
 void DeviceTask::wait_for_held_tasks_if_safe() {
-  if (!in_awaited_task && !on_runtime_thread()) wait_for_held_tasks();
+  // Under the check, a held task may be waiting for the caller's turn.
+  if (!in_awaited_task && !on_runtime_thread() && !check::is_on()) wait_for_held_tasks();
 }
 
 void DeviceTask::stop_threads() {
@@ -224,13 +225,22 @@ DeviceTask::Ready DeviceTask::enter_joins() {
   return {};
 }
 
+Task::Outcome DeviceTask::run_checked(Kind kind) {
+  const bool may_be_host_code = kind == Kind::unknown || kind == Kind::host_code;
+  checked()->begin(may_be_host_code ? check::Node::Code::unknown : check::Node::Code::device);
+  const check::Running running(checked().get());
+  Outcome result = run(kind);
+  checked()->end();
+  return result;
+}
+
 DeviceTask::Ready DeviceTask::run_and_publish(Kind kind) {
   assert(stage() == Stage::released);
   const bool outer = in_awaited_task;
   const bool is_awaited = held_in_ != nullptr || may_have_successors_;
   in_awaited_task = outer || is_awaited;
   run_ahead::wait();
-  Outcome result = run(kind);
+  Outcome result = checked() ? run_checked(kind) : run(kind);
   while_held_.reset();
   in_awaited_task = outer;
   const Mark mark = result.mark;

@@ -103,6 +103,7 @@ class DeviceTask : public Task, public std::enable_shared_from_this<DeviceTask> 
   void note_held();
   [[nodiscard]] Ready enter_joins();
   static void advance_all(Ready tasks);
+  Outcome run_checked(Kind kind);
   Ready run_and_publish(Kind kind);
 
   template <class Visit>

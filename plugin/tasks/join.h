@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <mutex>
 
+#include "check/node.h"
 #include "resources/mark.h"
 #include "support/lifetime.h"
 #include "tasks/catch_up.h"
@@ -34,8 +35,12 @@ class Join : Immovable {
   /// Only in the join of a parent's own children.
   CatchUp& catch_up() { return catch_up_; }
 
+  /// What has arrived here, as the check knows it. Host tasks arrive there too.
+  check::Past& past() { return past_; }
+
  private:
   CatchUp catch_up_;
+  check::Past past_;
   // Stored under mutex_. An acquire load of `true` sees what the finished tasks wrote.
   std::atomic<bool> idle_{true};
   // Stored under mutex_. Relaxed: they only say that it is worth taking.
@@ -68,6 +73,11 @@ struct EnclosingJoins {
   Join* barrier = nullptr;
   /// A task reduction, which libomp combines as soon as its own tasks are complete.
   bool reduction = false;
+
+  void defer(check::Node& task) const {
+    task.defer(taskgroup != nullptr ? &taskgroup->past() : nullptr,
+               barrier != nullptr ? &barrier->past() : nullptr);
+  }
 };
 
 }  // namespace sluice

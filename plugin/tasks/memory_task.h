@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "check/construct.h"
 #include "tasks/submitting_task.h"
 #include "trace/observer.h"
 #include "transfer/memory_operation.h"
@@ -22,6 +23,7 @@ class MemoryTask final : public SubmittingTask {
   Outcome run(Kind /*kind*/) override {
     const ObservedConstruct observed({routine_}, node(), true);
     if (Device* const device = operation_.device()) {
+      const check::Construct checked({routine_}, true);
       operation_.enqueue(begin(*device));
     } else {
       operation_.run();

@@ -13,6 +13,7 @@ void Task::follow(const std::shared_ptr<Task>& predecessor) {
   if (predecessor.get() == this) return;
   assert(stage() == Stage::blocked);
   if (node_ && predecessor->node_) node_->follow(*predecessor->node_);
+  if (checked_ && predecessor->checked_) checked_->follow(predecessor->checked_);
   if (predecessor->known_complete()) return;
   if (predecessor->stage() == Stage::blocked) {
     behind_host_task_ = true;

@@ -7,6 +7,7 @@
 #include <mutex>
 #include <vector>
 
+#include "check/node.h"
 #include "device/device.h"
 #include "replay/sibling_order.h"
 #include "resources/mark.h"
@@ -54,6 +55,9 @@ class Task : Immovable {
   /// Null unless a trace is being written.
   [[nodiscard]] const std::shared_ptr<trace::Node>& node() const { return node_; }
 
+  /// Null unless `sluice check` runs the program.
+  [[nodiscard]] const std::shared_ptr<check::Node>& checked() const { return checked_; }
+
   /// Its parent's dependence table fills it in, before the task is started.
   [[nodiscard]] SiblingOrder& order() { return order_; }
 
@@ -98,6 +102,7 @@ class Task : Immovable {
 
  private:
   const std::shared_ptr<trace::Node> node_ = trace::Node::if_traced();
+  const std::shared_ptr<check::Node> checked_ = check::Node::if_checked();
 
   // One thread at a time moves a task forward, and only that thread touches these two.
   List predecessors_;

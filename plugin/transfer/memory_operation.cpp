@@ -46,7 +46,7 @@ void trace_touched(Endpoint endpoint, std::size_t pitch, const Shape& shape) {
 void enqueue_fill(Submission& submission, Endpoint to, std::byte value, const Shape& shape) {
   trace_touched(to, 0, shape);
   const backend::Fill fill{to.address, value, shape.bytes};
-  const ObservedCopy observed(fill);
+  const ObservedCopy observed(submission, fill);
   submission.enqueue(fill);
 }
 
@@ -67,7 +67,7 @@ void enqueue_copy(Submission& submission, Endpoint to, Endpoint from, const Shap
     if (to.device != from.device)
       stats::add(stats::Counter::bytes_by_peer_access, shape.total_bytes());
     const backend::Copy copy{to.address, from.address, shape};
-    const ObservedCopy observed(submission, copy, to.device->number(), from.device->number());
+    const ObservedCopy observed(submission, copy, *to.device, *from.device);
     submission.enqueue(copy);
   }
 }

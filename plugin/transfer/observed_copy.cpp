@@ -23,17 +23,28 @@ trace::OperationScope::Label label_on_device(const char* name, const char* direc
 
 }  // namespace
 
-ObservedCopy::ObservedCopy(const Submission& submission, const backend::Copy& copy, int to_device,
-                           int from_device)
-    : traced_(
+ObservedCopy::ObservedCopy(Submission& submission, const backend::Copy& copy, Device& to,
+                           Device& from)
+    : submission_(submission),
+      traced_(
           "transfer",
           [&] { return label_on_device("device to device", "device", copy.shape.total_bytes()); }),
       last_(std::in_place, kind_of(submission, Direction::to_device),
-            ompt::DataOperation::End{copy.from, from_device},
-            ompt::DataOperation::End{copy.to, to_device}, copy.shape.total_bytes()) {}
+            ompt::DataOperation::End{copy.from, from.number()},
+            ompt::DataOperation::End{copy.to, to.number()}, copy.shape.total_bytes()) {
+  if (checked_ == nullptr) return;
+  const auto& [bytes, rows, to_pitch, from_pitch] = copy.shape;
+  checked_->before_copy(submission, {&to, copy.to, to_pitch}, {&from, copy.from, from_pitch}, bytes,
+                        rows, false);
+}
 
-ObservedCopy::ObservedCopy(const backend::Fill& fill)
-    : traced_("transfer", [&] { return label_on_device("fill", "fill", fill.bytes); }) {}
+ObservedCopy::ObservedCopy(Submission& submission, const backend::Fill& fill)
+    : submission_(submission),
+      traced_("transfer", [&] { return label_on_device("fill", "fill", fill.bytes); }) {
+  if (checked_ != nullptr)
+    checked_->before_copy(submission, {&submission.device(), fill.to}, {nullptr, nullptr},
+                          fill.bytes, 1, false);
+}
 
 trace::OperationScope::Label ObservedCopy::label(Direction direction,
                                                  std::span<const Transfer> group, bool is_staged) {
@@ -56,14 +67,23 @@ trace::OperationScope::Label ObservedCopy::label(Direction direction,
 }
 
 // Tools expect one operation for each variable, and none inside another.
-void ObservedCopy::tell_tool(const Submission& submission, Direction direction,
-                             std::span<const Transfer> group) {
+void ObservedCopy::tell_tool(Direction direction, std::span<const Transfer> group) {
   const bool uploads = direction == Direction::to_device;
   for (const Transfer& each : group) {
     const ompt::DataOperation::End host{each.host};
-    const ompt::DataOperation::End device{each.device, submission.device().number()};
-    last_.emplace(kind_of(submission, direction), uploads ? host : device, uploads ? device : host,
+    const ompt::DataOperation::End device{each.device, submission_.device().number()};
+    last_.emplace(kind_of(submission_, direction), uploads ? host : device, uploads ? device : host,
                   each.total_bytes());
+  }
+}
+
+void ObservedCopy::tell_check(Direction direction, std::span<const Transfer> group) {
+  const bool uploads = direction == Direction::to_device;
+  for (const Transfer& each : group) {
+    const check::Construct::End host{nullptr, each.host, each.host_pitch};
+    const check::Construct::End device{&submission_.device(), each.device, each.device_pitch};
+    checked_->before_copy(submission_, uploads ? device : host, uploads ? host : device, each.bytes,
+                          each.rows, each.is_mapped);
   }
 }
 

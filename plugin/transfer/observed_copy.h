@@ -3,6 +3,7 @@
 #include <optional>
 #include <span>
 
+#include "check/construct.h"
 #include "device/submission.h"
 #include "trace/ompt.h"
 #include "trace/scopes.h"
@@ -10,26 +11,35 @@
 
 namespace sluice {
 
-/// Shows the trace and an OMPT tool the transfers that are enqueued, as one copy, while it lives.
+/// Shows the trace, an OMPT tool and the check the transfers that are enqueued, as one copy, while
+/// it lives.
 class ObservedCopy : Immovable {
  public:
-  ObservedCopy(const Submission& submission, Direction direction, std::span<const Transfer> group,
+  ObservedCopy(Submission& submission, Direction direction, std::span<const Transfer> group,
                bool is_staged)
-      : traced_("transfer", [&] { return label(direction, group, is_staged); }) {
+      : submission_(submission),
+        traced_("transfer", [&] { return label(direction, group, is_staged); }) {
     if (ompt::has_tool()) [[unlikely]]
-      tell_tool(submission, direction, group);
+      tell_tool(direction, group);
+    if (checked_ != nullptr) [[unlikely]]
+      tell_check(direction, group);
   }
   /// From one device's memory to that of the same or another.
-  ObservedCopy(const Submission& submission, const backend::Copy& copy, int to_device,
-               int from_device);
-  explicit ObservedCopy(const backend::Fill& fill);
+  ObservedCopy(Submission& submission, const backend::Copy& copy, Device& to, Device& from);
+  ObservedCopy(Submission& submission, const backend::Fill& fill);
+  ~ObservedCopy() {
+    if (checked_ != nullptr) [[unlikely]]
+      or_fatal([this] { checked_->after_copies(submission_); });
+  }
 
  private:
   static trace::OperationScope::Label label(Direction direction, std::span<const Transfer> group,
                                             bool is_staged);
-  void tell_tool(const Submission& submission, Direction direction,
-                 std::span<const Transfer> group);
+  void tell_tool(Direction direction, std::span<const Transfer> group);
+  void tell_check(Direction direction, std::span<const Transfer> group);
 
+  Submission& submission_;
+  check::Construct* const checked_ = check::Construct::current();
   const trace::OperationScope traced_;
   std::optional<ompt::DataOperation> last_;
 };

@@ -32,7 +32,8 @@ struct Transfer {
   /// padding between them, so that one copy may serve both.
   bool adjoins_previous = false;
 
-  // For the trace: the variable, and whether its mapping begins or ends with this copy.
+  // For the trace and the check: the variable, and whether its mapping begins or ends with this
+  // copy.
   const char* name = nullptr;
   bool is_mapped = false;
 

@@ -1,9 +1,9 @@
 // Reading a trace, and the figures that follow from it.
 #include <gtest/gtest.h>
 
-#include "cli/report/wording.h"
 #include "made_trace.h"
 #include "support/error.h"
+#include "support/wording.h"
 
 namespace sluice::report {
 namespace {
@@ -204,7 +204,7 @@ TEST(Report, NamesFoldersOnlyWhereFilesClash) {
   trace.places = {{}, {"/x/a.c", "f", 1}, {"/x/b.c", "f", 2}, {"/y/b.c", "f", 3}, {"", "f", 4}};
   const std::vector<std::string> names{"an unknown line", "a.c:1", "/x/b.c:2", "/y/b.c:3",
                                        "line 4 of f"};
-  EXPECT_EQ(name_places(trace), names);
+  EXPECT_EQ(name_places(trace.places), names);
 }
 
 }  // namespace

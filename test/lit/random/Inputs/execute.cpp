@@ -123,7 +123,8 @@ void Runner::mix_cells(const Step& step) const {
   const Word salt = step.salt;
   switch (step.kind) {
     case Kind::region:
-      MIXING_REGION(nowait IN_ORDER)
+      MIXING_REGION(nowait depend(in : token[step.forgets_a ? step.b : step.a], token[step.b])
+                        depend(inout : token[step.c]))
       break;
     case Kind::region_by_iterator: {
       const int read[] = {step.a, step.b};
@@ -427,9 +428,11 @@ class Execution {
 }  // namespace
 
 int main(int argc, char** argv) {
-  const bool blocks = argc == 4 && std::string_view(argv[3]) == "blocking";
-  if (argc != 3 && !blocks)
-    return std::fprintf(stderr, "usage: %s FIRST_SEED PROGRAMS [blocking]\n", argv[0]), 2;
+  const std::string_view word = argc == 4 ? argv[3] : "";
+  Style style = word == "racy" ? Style::racy : Style::deferred;
+  if (word == "blocking") style = Style::blocking;
+  if (argc != 3 && style == Style::deferred)
+    return std::fprintf(stderr, "usage: %s FIRST_SEED PROGRAMS [blocking|racy]\n", argv[0]), 2;
   const auto first = static_cast<unsigned>(std::strtoul(argv[1], nullptr, 10));
   const auto count = static_cast<unsigned>(std::strtoul(argv[2], nullptr, 10));
   const int devices = std::min(omp_get_num_devices(), 3);
@@ -439,8 +442,10 @@ int main(int argc, char** argv) {
 #pragma omp depobj(object) depend(inout : token[cell])
     writing[cell] = object;
   }
-  for (unsigned seed = first; seed < first + count; ++seed) {
-    const Program program = generate(seed, devices, blocks ? Style::blocking : Style::deferred);
+  for (unsigned seed = first, done = 0; done < count; ++seed) {
+    const Program program = generate(seed, devices, style);
+    if (style == Style::racy && !program.has_race) continue;
+    ++done;
     if (Execution(program, devices).run(program) > 0)
       return std::fprintf(stderr, "seed %u failed\n", seed), 1;
   }

@@ -79,6 +79,7 @@ class Generator {
       program.phases.push_back(phase);
     }
     for (int cell = 0; cell < kCells; ++cell) program.checks.push_back(check_of(cell));
+    program.has_race = has_race_;
     return program;
   }
 
@@ -97,13 +98,30 @@ class Generator {
 
   std::vector<Step> steps(const Place& place, int most) {
     std::vector<Step> list;
+    std::array<Cell, kCells> before_last;
     for (const std::size_t count = 1 + below(most); list.size() < count;) {
       Step step = any_step(place);
       if (!is_allowed(step, place)) continue;
+      if (style_ == Style::racy && !has_race_) {
+        step.forgets_a = has_race_ = !list.empty() && needs_only_a(step, list.back(), before_last);
+        before_last = cells_;
+      }
       take(step, place);
       list.push_back(step);
     }
     return list;
+  }
+
+  /// Whether the step reads what the one just before it wrote, and nothing else orders the two.
+  bool needs_only_a(const Step& step, const Step& last, std::array<Cell, kCells>& before_last) {
+    constexpr std::array kWriters{Kind::region,           Kind::region_by_iterator,
+                                  Kind::region_by_depobj, Kind::region_in_mutex,
+                                  Kind::region_on_prefix, Kind::update_to,
+                                  Kind::update_from,      Kind::exit,
+                                  Kind::copy_from_twin};
+    return step.kind == Kind::region && std::ranges::count(kWriters, last.kind) > 0 &&
+           last.nowait && last.c == step.a && last.a != step.c && last.b != step.c &&
+           before_last[step.a].on(step.device) != cells_[step.a].on(step.device);
   }
 
   Step any_step(const Place& place) {
@@ -302,6 +320,7 @@ class Generator {
   const int devices_;
   const Style style_;
   int words_ = 0;
+  bool has_race_ = false;
   std::array<Cell, kCells> cells_;
   std::vector<Kind> kinds_;  // To draw from.
 };

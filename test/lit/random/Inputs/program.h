@@ -79,7 +79,8 @@ struct Step {
   int a = 0, b = 0, c = 0;
   int device = 0;
   Word salt = 0;
-  bool nowait = true;  // Of a data construct, and of a step on twins.
+  bool nowait = true;      // Of a data construct, and of a step on twins.
+  bool forgets_a = false;  // Of a plain region: it lacks its dependence on `a`.
   std::vector<Step> body;
   std::vector<Check> checks;
 };
@@ -107,11 +108,13 @@ struct Phase {
 enum class Style {
   deferred,
   blocking,  // Most constructs block. It has no interop object, which would rule out running ahead.
+  racy,      // Like `deferred`, but one region may lack a dependence that it needs.
 };
 
 struct Program {
   Style style = Style::deferred;
   int words = 0;  // In each cell.
+  bool has_race = false;
   std::vector<Phase> phases;
   std::vector<Step::Check> checks;
 };

@@ -1,13 +1,22 @@
 #pragma once
 
+#include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "cli/report/trace.h"
+// How reports spell names and quantities.
+namespace sluice {
 
-// How the report spells names and quantities.
-namespace sluice::report {
+using Microseconds = double;
+
+/// A line of the program. What is not known is empty, or 0.
+struct Place {
+  std::string_view file;
+  std::string_view function;
+  std::uint64_t line = 0;
+};
 
 /// Spells out the characters of UTF-8 text that would steer a terminal, as in "\x1b".
 std::string printable(std::string_view text);
@@ -20,6 +29,6 @@ std::string count_text(std::size_t count, std::string_view noun);  // "1 task", 
 std::string times_text(std::size_t count);                         // "once", "2 times"
 
 /// "solver.c:12" for each place, or "line 12 of main". Folders appear only where names clash.
-std::vector<std::string> name_places(const Trace& trace);
+std::vector<std::string> name_places(std::span<const Place> places);
 
-}  // namespace sluice::report
+}  // namespace sluice

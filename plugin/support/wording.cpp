@@ -1,10 +1,10 @@
-#include "cli/report/wording.h"
+#include "support/wording.h"
 
 #include <array>
 #include <cstdio>
 #include <unordered_map>
 
-namespace sluice::report {
+namespace sluice {
 namespace {
 
 std::string fixed_point(double number, int decimals) {
@@ -77,14 +77,14 @@ std::string times_text(std::size_t count) {
   return count == 1 ? "once" : count_text(count, "time");
 }
 
-std::vector<std::string> name_places(const Trace& trace) {
+std::vector<std::string> name_places(std::span<const Place> places) {
   std::unordered_map<std::string_view, std::string_view> only_file_named;
-  for (const Place& place : trace.places) {
+  for (const Place& place : places) {
     auto& only = only_file_named.try_emplace(without_folder(place.file), place.file).first->second;
     if (only != place.file) only = "";
   }
   std::vector<std::string> names;
-  for (const Place& place : trace.places) {
+  for (const Place& place : places) {
     const std::string line = std::to_string(place.line);
     std::string& name = names.emplace_back();
     if (place.line == 0) {
@@ -100,4 +100,4 @@ std::vector<std::string> name_places(const Trace& trace) {
   return names;
 }
 
-}  // namespace sluice::report
+}  // namespace sluice

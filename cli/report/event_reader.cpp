@@ -2,9 +2,8 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "cli/report/trace_builder.h"
-#include "cli/report/wording.h"
-#include "support/error.h"
+#include "cli/report/event.h"
+#include "support/wording.h"
 
 namespace sluice::report {
 namespace {
@@ -13,7 +12,7 @@ namespace {
 /// be read, and one that is cut off loses only its last event.
 class EventSplitter {
  public:
-  explicit EventSplitter(TraceBuilder& builder) : builder_(builder) {}
+  explicit EventSplitter(const EventHandler& handle) : handle_(handle) {}
 
   [[nodiscard]] const std::string& syntax_error() const { return syntax_error_; }
 
@@ -105,13 +104,13 @@ class EventSplitter {
     }
     values_[open_.back()].contained = used_ - open_.back() - 1;
     open_.pop_back();
-    if (open_.empty()) builder_.add(Fields(values_[0]));
+    if (open_.empty()) handle_(Fields(values_[0]));
     return true;
   }
 
   static constexpr std::size_t kOutside = ~std::size_t{0};
 
-  TraceBuilder& builder_;
+  const EventHandler& handle_;
   std::size_t depth_ = 0;  // Of the containers around the events.
   std::size_t events_depth_ = kOutside;
   std::vector<Value> values_;  // Reused, with the memory of their strings.
@@ -123,24 +122,13 @@ class EventSplitter {
 
 }  // namespace
 
-Trace read_trace(std::istream& text) {
-  if (text.peek() == std::istream::traits_type::eof()) throw Error("it is empty");
-  TraceBuilder builder;
-  EventSplitter splitter(builder);
+std::optional<std::string> read_events(std::istream& text, const EventHandler& handle) {
+  EventSplitter splitter(handle);
   // Not json::sax_parse, which also compiles the readers of five binary formats.
   using Input = nlohmann::detail::input_stream_adapter;
-  const bool is_whole =
-      nlohmann::detail::parser<nlohmann::json, Input>(Input(text)).sax_parse(&splitter);
-  if (!is_whole && !text.eof()) {
-    throw Error(builder.has_header() ? "it is damaged: " : "it is not JSON in UTF-8: ",
-                splitter.syntax_error());
-  }
-  if (!builder.has_header()) {
-    throw Error(is_whole ? "it is JSON, but not a trace that Sluice wrote: it has no"
-                         : "it is cut off, or not a trace that Sluice wrote: it ends before any",
-                " 'sluice_trace' event");
-  }
-  return std::move(builder).finish();
+  if (nlohmann::detail::parser<nlohmann::json, Input>(Input(text)).sax_parse(&splitter))
+    return std::nullopt;
+  return splitter.syntax_error();
 }
 
 }  // namespace sluice::report
