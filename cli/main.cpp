@@ -165,11 +165,11 @@ Exit status:
 
 Command add_report(CLI::App& app) {
   CLI::App& parser = *app.add_subcommand(
-      "report", "Say why a traced program's work did not overlap, and where its copies came from");
+      "report", "Say where a traced program's time went, and what would save some");
   describe(
       parser, "sluice report FILE [--html OUT] [--min-loss PERCENT]",
-      R"(It prints the devices' busy time, the overlap, the critical path and the transfers, and then the
-causes of lost time, each with its line and a remedy. Compile with -g for lines and variables.
+      R"(It prints where the time went, the kernels, the overlap, the critical path and the transfers, and
+then the causes of lost time, each with its line and a remedy. Compile with -g for lines and variables.
 
 Exit status:
   0  success, with or without findings

@@ -41,9 +41,10 @@ int run(char* const* command, const RunOptions& options) {
   if (!options.trace_file.empty())
     setenv("SLUICE_TRACE", fs::absolute(options.trace_file).c_str(), 1);
   if (options.prints_summary) setenv("SLUICE_SUMMARY", "1", 1);
-  // A timed event holds up its hardware channel, so under a trace no more kernels overlap than
-  // there are channels. The driver has 8 unless it is told otherwise.
-  if (const char* const trace = std::getenv("SLUICE_TRACE"); trace != nullptr && *trace != '\0')
+  // A trace has timed events, each of which holds up its hardware channel. The driver has 8 of
+  // those unless it is told otherwise.
+  const char* const trace = std::getenv("SLUICE_TRACE");
+  if (options.prints_summary || (trace != nullptr && *trace != '\0'))
     setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32", 0);
 
   execvp(command[0], command);

@@ -20,6 +20,7 @@ dependencies:
   - cuda-version 13.0
   - cuda-nvcc
   - cuda-cudart-dev
+  - cuda-cupti-dev
   - cuda-nvtx-dev
   - libcublas-dev
   - libcusolver-dev

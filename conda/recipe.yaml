@@ -30,6 +30,7 @@ requirements:
     - cuda-nvcc
     # Only their headers are used. Sluice loads the libraries at run time, of CUDA 12 or 13.
     - cuda-cudart-dev
+    - cuda-cupti-dev
     - cuda-nvtx-dev
     - libcublas-dev
     - libcusolver-dev
@@ -42,6 +43,7 @@ requirements:
   ignore_run_exports:
     by_name:
       - cuda-cudart
+      - cuda-cupti
       - cuda-nvtx
       - cuda-version
       - libcublas

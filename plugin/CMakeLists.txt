@@ -27,6 +27,13 @@ if(CUDAToolkit_FOUND)
   sluice_add_own_kernels(sluice_core linalg linalg/cuda/kernel_arguments.h)
   target_sources(sluice_core PRIVATE ${cuda_sources})
   target_include_directories(sluice_core SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+  find_path(SLUICE_CUPTI_INCLUDE_DIR cupti_activity.h NO_DEFAULT_PATH
+            PATHS ${CUDAToolkit_INCLUDE_DIRS} ${CUDAToolkit_BIN_DIR}/../extras/CUPTI/include)
+  if(SLUICE_CUPTI_INCLUDE_DIR)
+    target_include_directories(sluice_core SYSTEM PRIVATE ${SLUICE_CUPTI_INCLUDE_DIR})
+  else()
+    message(STATUS "Sluice: the CUDA toolkit lacks CUPTI's headers, so traces time kernels with events")
+  endif()
 else()
   target_sources(sluice_core PRIVATE backend/cuda/absent.cpp linalg/cuda/absent.cpp
                                      backend/cuda/backlog.cpp)  # The unit tests need no toolkit.

@@ -1,5 +1,9 @@
 #include "cli/report/advice.h"
 
+#include <algorithm>
+#include <array>
+
+#include "support/text.h"
 #include "support/wording.h"
 
 namespace sluice::report {
@@ -20,6 +24,94 @@ std::string variables_of(const Finding& finding) {
 std::string copies_of(const Finding& finding) {
   return std::to_string(finding.times) + (finding.times == 1 ? " copy of " : " copies of ") +
          variables_of(finding) + " (" + bytes_text(finding.bytes) + ")";
+}
+
+struct Obstacle {
+  std::string_view key;
+  std::string_view why;
+  std::string_view remedy;
+};
+
+constexpr std::string_view kLargerRegions =
+    "Merge neighbouring regions, so that each has more work.";
+
+// Both follow "because".
+constexpr auto kObstaclesToRunAhead = std::to_array<Obstacle>({
+    {"results", "it copies a result to the host, or its kernel can write host memory",
+     "Keep the result on the device, with target data around the loop, and fetch it with target "
+     "update "
+     "only in the steps that need it."},
+    {"large_data", "it maps or unmaps large data, or hands out an address",
+     "Map the data once, with target data around the loop."},
+    {"option", "SLUICE_RUN_AHEAD=never, SLUICE_ORDERING=strict or SLUICE_SYNC is set",
+     "Unset that variable."},
+    {"device", "this device's kernels can use any host memory",
+     "Set SLUICE_RUN_AHEAD=always, if no kernel reaches host memory through a stored pointer."},
+    {"foreign_code", "the program has foreign code",
+     "Set SLUICE_RUN_AHEAD=always, if no CUDA or MPI code uses a device address that it has kept "
+     "from an earlier step."},
+    {"tool", "an OMPT tool is on", "Run the program without the tool."},
+    {"slow_path", "target tasks were left to libomp", "Start the program with `sluice run`."},
+    {"team", "its thread was in a parallel region",
+     "Start the regions outside the parallel region, or give them nowait and depend clauses."},
+    {"other_thread", "another thread had started or offloaded lately",
+     "Start the regions from one thread, or give them nowait and depend clauses."},
+    {"printing", "the device code can print", "Take printf and assert out of the device code."},
+    {"host_memory", "the program had pinned or managed memory",
+     "Free that memory while it is not needed, or give the regions nowait and depend clauses."},
+    {"library_stream", "the program had an interop object or a call queue",
+     "Give the regions nowait and depend clauses."},
+    {"held_task", "a deferred task was waiting for host memory or host code", kLargerRegions},
+    {"exiting", "the process was exiting", kLargerRegions},
+});
+
+constexpr auto kObstaclesToReplay = std::to_array<Obstacle>({
+    {"option", "SLUICE_REPLAY=0 is set", "Unset that variable."},
+    {"events", "the trace timed kernels with events",
+     "Trace with CUPTI to see the untraced run, in which they may be replayed."},
+    {"construct", "the loop waits for the device too often, at ",
+     "Make that construct rarer, for example by testing for convergence only in every 100th step."},
+    {"call", "the loop reads a clock, or makes another call that waits, too often",
+     "Time the whole loop, and not each of its steps."},
+    {"no_pattern", "no sequence of up to 64 launches repeats without a copy among them",
+     kLargerRegions},
+});
+
+Advice explain_tiny_regions(const Finding& finding, const std::string& other) {
+  const bool waits = finding.cause == Cause::tiny_regions_that_wait;
+  const auto known = waits ? std::span<const Obstacle>(kObstaclesToRunAhead) : kObstaclesToReplay;
+  const auto [key, detail] = finding.reason;
+  const auto found = std::ranges::find(known, key, &Obstacle::key);
+  const Obstacle obstacle = found != known.end() ? *found : Obstacle{key, key, kLargerRegions};
+  return {
+      waits ? "Tiny regions that wait" : "Tiny regions that are not replayed", "",
+      concat(
+          finding.times, " blocking regions",
+          finding.lines > 1 ? " at this and " + count_text(finding.lines - 1, "other line") : "",
+          " ran for ", time_text(finding.work / static_cast<double>(finding.times)),
+          " on average. ",
+          waits ? "Each waited for the device, because " : "Each was launched by itself, because ",
+          detail.empty() ? obstacle.why : detail, key == "construct" ? other : "", '.'),
+      std::string(obstacle.remedy)};
+}
+
+Advice explain_few_threads(const Finding& finding) {
+  const trace::LaunchFacts& launch = finding.launch;
+  const char* remedy = "Take out num_teams, or raise it.";
+  if (launch.iterations == 0) {
+    remedy =
+        "Share its loop out with `teams distribute parallel for`, and leave num_teams to Sluice.";
+  } else if (static_cast<double>(launch.iterations) <= launch.all_threads()) {
+    remedy =
+        "Give it more iterations, by collapsing its loop with an inner one, or run several such "
+        "regions at once with nowait.";
+  }
+  return {"Too few threads", "",
+          concat("It ran ", times_text(finding.times), ", with ", count_text(launch.teams, "team"),
+                 " of ", count_text(launch.threads, "thread"),
+                 launch.iterations > 0 ? " for " + count_text(launch.iterations, "iteration") : "",
+                 ". The GPU has room for ", launch.resident_threads, " of its threads."),
+          remedy};
 }
 
 /// Without the place and the loss, which all causes give alike.
@@ -75,6 +167,25 @@ Advice explain(const Finding& finding, const Trace& trace, const std::string& ot
               count_text(device.max_queues, "queue") + ".",
           "Unset SLUICE_MAX_QUEUES, for a limit of " + std::to_string(device.default_queues) + "."};
     }
+    case Cause::host_work:
+      return {"Host work", "",
+              concat("No device was busy while the host worked, ", times, ", for ",
+                     time_text(finding.loss / static_cast<double>(finding.times)),
+                     finding.times > 1 ? " on average." : "."),
+              "Move that work into a target region, do it less often, or let it overlap: start a "
+              "region that it does not need before it, with nowait."};
+    case Cause::tiny_regions_that_wait:
+    case Cause::tiny_regions_not_replayed:
+      return explain_tiny_regions(finding, other);
+    case Cause::slow_reduction:
+      return {
+          "Slow reduction", "",
+          concat("It ran ", times, ", with up to ",
+                 count_text(finding.launch.iterations, "iteration"),
+                 ". LLVM's device library reduces across each team after every chunk of the loop."),
+          "Build with the options from `sluice flags`. Sluice's device library reduces once."};
+    case Cause::few_threads:
+      return explain_few_threads(finding);
     case Cause::slow_path:
       break;
   }
@@ -91,7 +202,12 @@ Advice explain(const Finding& finding, const Trace& trace, const std::string& ot
 
 Advice advise(const Finding& finding, const Trace& trace, std::span<const std::string> places) {
   Advice advice = explain(finding, trace, places[finding.other_place]);
-  advice.title.append(finding.precedes_place ? " before " : " at ").append(places[finding.place]);
+  if (finding.cause == Cause::host_work) {
+    advice.title +=
+        concat(" between ", places[finding.place], " and ", places[finding.other_place]);
+  } else {
+    advice.title.append(finding.precedes_place ? " before " : " at ").append(places[finding.place]);
+  }
   advice.loss = "about " + time_text(finding.loss) + ", " +
                 percent_text(finding.loss, trace.duration()) + " of the run";
   return advice;

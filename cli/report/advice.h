@@ -15,7 +15,7 @@ struct Advice {
   std::string remedy;
 };
 
-/// `places` has the name of each of the trace's places.
+/// `places` has the name of each of the run's labels.
 Advice advise(const Finding& finding, const Trace& trace, std::span<const std::string> places);
 
 }  // namespace sluice::report

@@ -61,8 +61,9 @@ void find_blocking_calls(const Run& run, Findings& findings) {
     if (next == kNone) continue;
     const Microseconds loss = std::min({held_host, run.task_alone[call], run.task_alone[next]});
     if (loss <= 0) continue;
-    Finding& finding = findings.at(Cause::blocking_call, run.task(call).place);
-    finding.add_occurrence(loss, run.task(next).place);
+    Finding& finding =
+        findings.at(Cause::blocking_call, run.task(call).place, run.task(next).place);
+    finding.add_occurrence(loss);
     finding.highlight(run.task(call));
     finding.highlight(run.task(next));
   }

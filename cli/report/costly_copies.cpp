@@ -172,7 +172,7 @@ class NearestPlaces {
 
   Finding& finding_for(Cause cause, const Task& task, Findings& findings) const {
     const bool borrows = task.place == kUnknownPlace && next_[task.creation] != kUnknownPlace;
-    return findings.at(cause, borrows ? next_[task.creation] : task.place, borrows);
+    return findings.at(cause, borrows ? next_[task.creation] : task.place, kUnknownPlace, borrows);
   }
 
  private:

@@ -4,17 +4,19 @@
 
 namespace sluice::report {
 
-Finding& Findings::at(Cause cause, Index place, bool precedes_place) {
-  Finding& finding = by_line_[{cause, place, precedes_place}];
+Finding& Findings::at(Cause cause, Index place, Index other_place, bool precedes_place) {
+  Finding& finding = by_line_[{cause, place, other_place, precedes_place}];
   finding.cause = cause;
   finding.place = place;
+  finding.other_place = other_place;
   finding.precedes_place = precedes_place;
   return finding;
 }
 
 std::vector<Finding> Findings::ranked(Microseconds least_loss) && {
   std::multimap<Microseconds, Finding*, std::greater<>> by_loss;
-  for (auto& [line, finding] : by_line_) {
+  for (auto& [line, finding] : by_line_) complete_.push_back(std::move(finding));
+  for (Finding& finding : complete_) {
     const bool matters = finding.loss > 0 && finding.loss >= least_loss;
     if (matters || finding.cause == Cause::slow_path) by_loss.emplace(finding.loss, &finding);
   }
@@ -30,6 +32,8 @@ std::vector<Finding> find_causes(const Run& run, std::span<const Queueing> queue
   find_needless_order(run, findings);
   find_blocking_calls(run, findings);
   find_costly_copies(run, findings);
+  find_idle_device(run, findings);
+  find_slow_kernels(run, findings);
   find_runtime_limits(run, queueing, findings);
   return std::move(findings).ranked(least_loss);
 }

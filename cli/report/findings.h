@@ -20,10 +20,15 @@ enum class Cause : std::uint8_t {
   blocking_call,
   blocking_copy,
   queues_busy,
+  host_work,
+  tiny_regions_that_wait,
+  tiny_regions_not_replayed,
+  slow_reduction,
+  few_threads,
   slow_path,
 };
 
-/// All the time that one cause lost at one line.
+/// All the time that one cause lost at one line, or between one pair. Lines are a Run's labels.
 struct Finding {
   Cause cause = Cause::slow_path;
   Index place = kUnknownPlace;
@@ -33,11 +38,15 @@ struct Finding {
   Microseconds loss = 0;
   double bytes = 0;
   Index device = kNone;
+  Reason reason = {};              // For tiny regions.
+  std::size_t lines = 1;           // If there are more, `place` lost the most.
+  Microseconds work = 0;           // The time of the kernels that it is about.
+  trace::LaunchFacts launch = {};  // Of the longest of those.
   std::vector<std::string_view> variables;
   std::vector<Index> slices;
 
-  void add_occurrence(Microseconds lost, Index other) {
-    if (times++ == 0) other_place = other;
+  void add_occurrence(Microseconds lost) {
+    ++times;
     loss += lost;
   }
   void highlight(const Task& task) {
@@ -49,14 +58,18 @@ struct Finding {
 class Findings {
  public:
   /// References stay valid.
-  Finding& at(Cause cause, Index place, bool precedes_place = false);
+  Finding& at(Cause cause, Index place, Index other_place = kUnknownPlace,
+              bool precedes_place = false);
+  /// One that is complete, and that nothing else adds to.
+  void add(Finding finding) { complete_.push_back(std::move(finding)); }
 
   /// The greatest loss first. Of those that lost less than `least_loss`, or nothing, only the slow
   /// path is kept, since it also hides other causes.
   std::vector<Finding> ranked(Microseconds least_loss) &&;
 
  private:
-  std::map<std::tuple<Cause, Index, bool>, Finding> by_line_;
+  std::map<std::tuple<Cause, Index, Index, bool>, Finding> by_line_;
+  std::vector<Finding> complete_;
 };
 
 /// Tasks that were ready, but behind unrelated work because all of their device's queues were busy.
@@ -76,6 +89,8 @@ std::vector<Finding> find_causes(const Run& run, std::span<const Queueing> queue
 void find_needless_order(const Run& run, Findings& findings);
 void find_blocking_calls(const Run& run, Findings& findings);
 void find_costly_copies(const Run& run, Findings& findings);
+void find_idle_device(const Run& run, Findings& findings);
+void find_slow_kernels(const Run& run, Findings& findings);
 void find_runtime_limits(const Run& run, std::span<const Queueing> queueing, Findings& findings);
 
 }  // namespace sluice::report

@@ -95,7 +95,13 @@ void write_summary(ScriptJson& json, const Summary& summary, std::span<const Fin
   json.key("figures").array(summary.figures, [&](const Summary::Figure& figure) {
     json.texts({figure.name, figure.value});
   });
-  json.key("tables").array(summary.tables, [&](const Table& table) {
+  json.key("accountTitle").text(summary.account.front().title);
+  json.key("parts").array(summary.parts, [&](const trace::AccountPart& part) {
+    json.texts({part.name, time_text(part.time), part.share});
+  });
+  std::vector<Table> tables(summary.account.begin() + 1, summary.account.end());
+  tables.insert(tables.end(), summary.tables.begin(), summary.tables.end());
+  json.key("tables").array(tables, [&](const Table& table) {
     json.object([&] {
       json.key("title").text(table.title);
       json.key("numberColumns").number(table.number_columns);
@@ -134,6 +140,8 @@ std::string details_of(const Trace& trace, const Slice& slice) {
   if (slice.bytes > 0) add(bytes_text(static_cast<double>(slice.bytes)));
   for (const Item& item : trace.items(slice)) add(item.variable);
   if (slice.staged) add("staged");
+  if (slice.ahead) add("ran ahead");
+  if (slice.replayed) add("replayed");
   if (slice.continued) add("continued");
   if (slice.shared_queue) add("all queues were busy");
   if (slice.held_host > 0) add("held the host");

@@ -64,8 +64,9 @@ void find_dependences(const Run& run, Findings& findings) {
     if (loss <= 0) continue;
     const Finding* last = nullptr;
     for (const Index task : held) {
-      Finding& finding = findings.at(Cause::needless_dependence, run.task(task).place);
-      finding.add_occurrence(loss / static_cast<double>(held.size()), run.task(holder).place);
+      Finding& finding =
+          findings.at(Cause::needless_dependence, run.task(task).place, run.task(holder).place);
+      finding.add_occurrence(loss / static_cast<double>(held.size()));
       finding.highlight(run.task(task));
       if (std::exchange(last, &finding) != &finding) finding.highlight(run.task(holder));
     }
@@ -138,8 +139,8 @@ void find_joins(const Run& run, Findings& findings) {
     const bool has_line = join.place != kUnknownPlace;
     Finding& finding =
         findings.at(join.name == "taskwait" ? Cause::needless_taskwait : Cause::needless_taskgroup,
-                    has_line ? join.place : next_place, !has_line);
-    finding.add_occurrence(loss, next_place);
+                    has_line ? join.place : next_place, next_place, !has_line);
+    finding.add_occurrence(loss);
     finding.slices.push_back(waits[at].slice);
     for (const Index task : awaited) finding.highlight(run.task(task));
     for (const Index task : followers[at]) finding.highlight(run.task(task));
@@ -166,6 +167,15 @@ std::vector<bool> find_threaded_lines(const Run& run) {
   return is_threaded;
 }
 
+/// Such a region leaves no room for another beside it.
+bool fills_device(const Run& run, Index task) {
+  return std::ranges::any_of(run.task(task).work, [&](Index at) {
+    if (run.slice(at).launch == kNone) return false;
+    const trace::LaunchFacts& launch = run.trace.launches[run.slice(at).launch];
+    return launch.resident_threads > 0 && launch.all_threads() > launch.resident_threads / 2.0;
+  });
+}
+
 void find_blocking_constructs(const Run& run, Findings& findings) {
   const std::vector<bool> is_threaded = find_threaded_lines(run);
   for (const std::vector<Index>& steps : run.steps) {
@@ -179,7 +189,8 @@ void find_blocking_constructs(const Run& run, Findings& findings) {
       const bool is_copy = blocking.name.starts_with("omp_target_memcpy");
       const Index next_place = run.task(next).place;
       if (!run.task(next).is_region || !(is_copy || run.task(task).is_region) ||
-          is_threaded[is_copy ? next_place : blocking.place]) {
+          is_threaded[is_copy ? next_place : blocking.place] ||
+          (!is_copy && fills_device(run, task) && fills_device(run, next))) {
         continue;
       }
       if (!stages) stages.emplace(run).add(task, run.task_alone[task]);
@@ -190,9 +201,10 @@ void find_blocking_constructs(const Run& run, Findings& findings) {
       const Microseconds loss = stages->add(next, run.task_alone[next]);
       earlier = std::move(stages);
       if (loss <= 0) continue;
-      Finding& finding = is_copy ? findings.at(Cause::blocking_copy, next_place, true)
-                                 : findings.at(Cause::region_without_nowait, run.task(task).place);
-      finding.add_occurrence(loss, next_place);
+      Finding& finding =
+          is_copy ? findings.at(Cause::blocking_copy, next_place, next_place, true)
+                  : findings.at(Cause::region_without_nowait, run.task(task).place, next_place);
+      finding.add_occurrence(loss);
       finding.slices.push_back(steps[at]);
       finding.highlight(run.task(task));
       finding.highlight(run.task(next));

@@ -10,6 +10,9 @@ Occupancy::Occupancy(const Trace& trace) : devices_(trace.devices.size()) {
     if (!slice.is_device_work() || slice.duration() == 0) continue;
     DeviceLoad& device = devices_[trace.device_of(slice)];
     work_ += slice.duration();
+    if (stretches_.empty() || stretches_.back().end < slice.begin)
+      stretches_.push_back({slice.begin, slice.end, any_device_.total()});
+    stretches_.back().end = std::max(stretches_.back().end, slice.end);
     any_device_.add(slice.begin, slice.end);
     device.busy.add(slice.begin, slice.end);
     device.changes.push_back({slice.begin, at, true});
@@ -19,6 +22,17 @@ Occupancy::Occupancy(const Trace& trace) : devices_(trace.devices.size()) {
     std::sort(device.changes.begin(), device.changes.end(),
               [](const Change& a, const Change& b) { return a.time < b.time; });
   }
+}
+
+Microseconds Occupancy::busy_until(Microseconds time) const {
+  const auto next = std::ranges::upper_bound(stretches_, time, {}, &Stretch::begin);
+  if (next == stretches_.begin()) return 0;
+  const auto& [begin, end, busy_before] = *std::prev(next);
+  return busy_before + std::min(time, end) - begin;
+}
+
+Microseconds Occupancy::idle_between(Microseconds begin, Microseconds end) const {
+  return std::max(0.0, end - begin - (busy_until(end) - busy_until(begin)));
 }
 
 std::vector<Microseconds> Occupancy::time_alone(std::span<const Index> group_of_slice,

@@ -32,6 +32,9 @@ class Occupancy {
   [[nodiscard]] Microseconds busy() const { return any_device_.total(); }
   [[nodiscard]] Microseconds busy(Index device) const { return devices_[device].busy.total(); }
 
+  /// For how much of that time no device was busy.
+  [[nodiscard]] Microseconds idle_between(Microseconds begin, Microseconds end) const;
+
   /// For each group of slices, the time for which a device ran some of them and nothing else.
   /// A slice that is in no group has `kNone`. A group on several devices gets the longest time.
   [[nodiscard]] std::vector<Microseconds> time_alone(std::span<const Index> group_of_slice,
@@ -49,7 +52,17 @@ class Occupancy {
     std::vector<Change> changes;  // In order of time.
   };
 
+  /// A time in which some device is busy throughout.
+  struct Stretch {
+    Microseconds begin;
+    Microseconds end;
+    Microseconds busy_before;
+  };
+
+  [[nodiscard]] Microseconds busy_until(Microseconds time) const;
+
   Microseconds work_ = 0;
+  std::vector<Stretch> stretches_;  // In order of time.
   CoveredTime any_device_;
   std::vector<DeviceLoad> devices_;
 };

@@ -11,7 +11,7 @@ struct Request {
   double min_loss_percent = 2;  // Of the run. Findings that cost less are left out.
 };
 
-/// Prints why a traced program's work did not overlap, and where its copies came from.
+/// Prints where a traced program's time went, and the causes of lost time.
 /// Throws an `Error` if the trace cannot be used, or the page cannot be written.
 void report(const Request& request, std::ostream& out);
 

@@ -17,7 +17,11 @@ Run::Run(Trace read)
       occupancy(trace),
       task_alone(occupancy.time_alone(graph.task_of_each_slice(), graph.tasks().size())),
       steps(trace.tracks.size()),
-      own_time_before(trace.slices.size()) {
+      own_time_before(trace.slices.size()),
+      // Traces of the first release begin only as the devices are chosen, and say nothing of that.
+      account(trace.start_up.empty() ? trace.begin : std::min(trace.begin, 0.0)) {
+  give_labels();
+  fill_account();
   for (Index at = 0; at < trace.slices.size(); ++at) {
     if (slice(at).is_on_queue()) continue;
     std::vector<Index>& thread = steps[slice(at).track];

@@ -6,6 +6,7 @@
 #include "cli/report/graph.h"
 #include "cli/report/occupancy.h"
 #include "cli/report/trace.h"
+#include "trace/account_tables.h"
 
 namespace sluice::report {
 
@@ -26,6 +27,12 @@ struct Run {
   /// For each slice that is a step, the time that its thread has so far spent on work of its own.
   std::vector<Microseconds> own_time_before;
 
+  /// The texts of the trace's places, and after those, of the constructs that have no line.
+  std::vector<trace::LabelText> labels;
+  /// For each slice of a thread, and each kernel, its index in `labels`, or `kNone`.
+  std::vector<Index> label_of;
+  trace::Account account;
+
   [[nodiscard]] const Slice& slice(Index at) const { return trace.slices[at]; }
   [[nodiscard]] const Task& task(Index at) const { return graph.tasks()[at]; }
 
@@ -42,6 +49,11 @@ struct Run {
   /// `Occupancy::time_alone` for groups of tasks.
   [[nodiscard]] std::vector<Microseconds> time_alone(std::span<const Index> group_of_task,
                                                      std::size_t groups) const;
+
+ private:
+  // These are in run_account.cpp.
+  void give_labels();
+  void fill_account();
 };
 
 }  // namespace sluice::report

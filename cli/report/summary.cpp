@@ -13,13 +13,6 @@ namespace {
 constexpr std::size_t kMostUnfinishedNamed = 5;
 
 using Places = std::span<const std::string>;
-using RowsByWeight = std::multimap<double, Table::Row, std::greater<>>;
-
-std::vector<Table::Row> heaviest_first(RowsByWeight by_weight) {
-  std::vector<Table::Row> rows;
-  for (auto& [weight, row] : by_weight) rows.push_back(std::move(row));
-  return rows;
-}
 
 std::string unfinished_note(const Run& run, Places places) {
   const std::vector<Slice>& unfinished = run.trace.unfinished;
@@ -58,6 +51,7 @@ std::vector<std::string> make_notes(const Run& run, Places places) {
     notes.push_back(concat("The program ran on the slow path (", *trace.slow_path_reason,
                            "), so the trace may lack dependences and waits."));
   }
+  if (trace.events_reason) notes.push_back(trace::note_on_events(*trace.events_reason));
   if (lacks_lines(trace)) {
     notes.emplace_back("Some lines and names of variables are missing. Compile with -g for them.");
   }
@@ -82,7 +76,8 @@ std::string overlap_text(const Run& run, std::span<const Queueing> queueing) {
 
 std::vector<Summary::Figure> make_figures(const Run& run, std::span<const Queueing> queueing) {
   const Trace& trace = run.trace;
-  std::vector<Summary::Figure> figures{{"Run", time_text(trace.duration())}};
+  std::vector<Summary::Figure> figures{
+      {"Run", time_text(trace.duration()) + ", from the first construct to the last work"}};
   std::map<std::uint64_t, Index> by_number;
   for (Index at = 0; at < trace.devices.size(); ++at) by_number[trace.devices[at].number] = at;
   for (const auto& [number, at] : by_number) {
@@ -179,11 +174,14 @@ Table transfer_table(const Run& run, Places places) {
 Summary summarize(const Run& run, std::span<const Queueing> queueing,
                   std::span<const Finding> findings, double min_loss_percent) {
   const Trace& trace = run.trace;
-  const std::vector<std::string> places = name_places(trace.places);
+  std::vector<std::string> places;
+  for (const trace::LabelText& label : run.labels) places.push_back(label.line);
   Summary summary;
   summary.title = trace.program.empty() ? "Report" : concat("Report on ", trace.program);
   if (trace.rank) summary.title += concat(", rank ", *trace.rank);
   summary.notes = make_notes(run, places);
+  summary.parts = trace::parts_of(run.account);
+  summary.account = trace::tables_of(run.account, run.labels);
   summary.figures = make_figures(run, queueing);
   summary.tables = {critical_path_table(run, places), transfer_table(run, places)};
   for (const Finding& finding : findings) summary.advice.push_back(advise(finding, trace, places));

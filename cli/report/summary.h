@@ -17,6 +17,8 @@ struct Summary {
 
   std::string title;
   std::vector<std::string> notes;
+  std::vector<trace::AccountPart> parts;
+  std::vector<Table> account;  // The first has the parts.
   std::vector<Figure> figures;
   std::vector<Table> tables;
   std::vector<Advice> advice;  // For each finding.

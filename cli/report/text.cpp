@@ -5,6 +5,8 @@
 namespace sluice::report {
 namespace {
 
+constexpr std::string_view kWhereMore = ", which --html lists";
+
 void add_figures(std::string& out, const std::vector<Summary::Figure>& figures) {
   std::size_t width = 0;
   for (const Summary::Figure& figure : figures) width = std::max(width, figure.name.size());
@@ -17,11 +19,13 @@ void add_figures(std::string& out, const std::vector<Summary::Figure>& figures) 
 }  // namespace
 
 std::string to_text(const Summary& summary) {
-  std::string out = summary.title + "\n\n";
-  for (const std::string& note : summary.notes) add_paragraph(out, "Note: ", note);
+  std::string out = summary.title + '\n';
   if (!summary.notes.empty()) out += '\n';
+  for (const std::string& note : summary.notes) add_paragraph(out, "Note: ", note);
+  for (const Table& table : summary.account) add_table(out, table, kWhereMore);
+  out += '\n';
   add_figures(out, summary.figures);
-  for (const Table& table : summary.tables) add_table(out, table, ", which --html lists");
+  for (const Table& table : summary.tables) add_table(out, table, kWhereMore);
 
   if (summary.advice.empty()) return out + '\n' + summary.without_findings + '\n';
   out += "\nFindings: " + std::to_string(summary.advice.size()) + '\n';

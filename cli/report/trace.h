@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "support/wording.h"
+#include "trace/account.h"
 
 // A trace as docs/trace-format.md defines it. All of its text has been made printable.
 namespace sluice::report {
@@ -65,6 +66,9 @@ struct Slice {
   Extent items;
   Index track = 0;
   Index place = kUnknownPlace;
+  Index launch = kNone;  // Of a kernel on a GPU, in the trace's `launches`.
+  Index waited =
+      kNone;  // Of a blocking construct that did not run ahead, in the trace's `reasons`.
   Kind kind = Kind::create;
   Direction direction = Direction::unknown;
   bool nowait = false;
@@ -72,6 +76,8 @@ struct Slice {
   bool shared_queue = false;
   bool staged = false;
   bool continued = false;
+  bool ahead = false;
+  bool replayed = false;
 
   [[nodiscard]] Microseconds duration() const { return end - begin; }
   [[nodiscard]] bool is_on_queue() const { return kind >= Kind::kernel; }
@@ -91,6 +97,15 @@ struct Device {
   std::string_view model;
   std::uint64_t max_queues = 0;
   std::uint64_t default_queues = 0;
+  std::uint64_t resident_threads = 0;
+};
+
+/// Why a blocking construct waited.
+struct Reason {
+  std::string_view key;
+  std::string_view detail;
+
+  auto operator<=>(const Reason&) const = default;
 };
 
 struct Trace {
@@ -99,7 +114,11 @@ struct Trace {
   std::string_view program;
   std::optional<std::uint64_t> rank;
   std::optional<std::string_view> slow_path_reason;
+  std::optional<std::string_view> events_reason;  // Why kernels were timed with events.
+  bool has_no_replay = false;
   Ending ending = Ending::cut_off;
+  Microseconds exit = 0;  // 0 if it is not known.
+  // From the first construct to the end of the last work.
   Microseconds begin = 0;
   Microseconds end = 0;
 
@@ -108,6 +127,9 @@ struct Trace {
   std::vector<Place> places{Place{}};
   std::vector<Slice> slices;  // By their beginning, and each before those inside it.
   std::vector<Slice> unfinished;
+  std::vector<Slice> start_up;
+  std::vector<trace::LaunchFacts> launches;
+  std::vector<Reason> reasons;
 
   std::vector<TaskNumber> all_after;
   std::vector<AddressRange> all_data;

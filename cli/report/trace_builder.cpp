@@ -48,6 +48,21 @@ AddressRange read_range(const Value& pair) {
   return range;
 }
 
+trace::LaunchFacts read_launch(const Fields& arguments) {
+  constexpr std::array<std::string_view, 3> kReductions{"", "llvm", "sluice"};
+  using Reduction = trace::LaunchFacts::Reduction;
+  const auto narrow = [&](std::string_view key) {
+    return static_cast<std::uint32_t>(std::min<std::uint64_t>(arguments.whole(key), UINT32_MAX));
+  };
+  return {.teams = arguments.whole("teams"),
+          .iterations = arguments.whole("iterations"),
+          .threads = narrow("threads"),
+          .resident_threads = narrow("resident"),
+          .registers = narrow("registers"),
+          .reduction =
+              named<Reduction>(kReductions, arguments.text("reduction")).value_or(Reduction::none)};
+}
+
 }  // namespace
 
 void TraceBuilder::add(const Fields& event) {
@@ -59,6 +74,8 @@ void TraceBuilder::add(const Fields& event) {
       add_metadata(event);
     } else if (phase == "i" && category == "unfinished") {
       trace_.unfinished.push_back(read_slice(event));
+    } else if (phase == "X" && category == "start") {
+      trace_.start_up.push_back(read_slice(event));
     } else if (const auto kind = named<Kind>(kKindNames, category); kind && phase == "X") {
       require(event, "dur");
       Slice slice = read_slice(event);
@@ -81,6 +98,7 @@ void TraceBuilder::add_metadata(const Fields& event) {
     version_ = arguments.whole("version");
     if (version_ == 0) throw Error("'version' must be 1 or more");
     trace_.program = keep(arguments.text("program"));
+    trace_.has_no_replay = arguments.flag("no_replay");
     if (arguments.find("rank") != nullptr) trace_.rank = arguments.whole("rank");
   } else if (name == "sluice_device") {
     const Fields arguments = event.object("args");
@@ -88,11 +106,15 @@ void TraceBuilder::add_metadata(const Fields& event) {
     device.model = keep(arguments.text("model"));
     device.max_queues = arguments.whole("max_queues");
     device.default_queues = arguments.whole("default_queues");
+    device.resident_threads = arguments.whole("resident");
+  } else if (name == "sluice_events") {
+    trace_.events_reason = keep(event.object("args").text("reason"));
   } else if (name == "sluice_slow_path") {
     trace_.slow_path_reason = keep(event.object("args").text("reason"));
   } else if (name == "sluice_end") {
     const bool failed = event.object("args").flag("error");
     trace_.ending = failed ? Trace::Ending::error : Trace::Ending::normal;
+    trace_.exit = event.time("ts");
   } else if (name == "thread_name") {
     const Index track = track_of(event);
     trace_.tracks[track].name = keep(event.object("args").text("name"));
@@ -118,6 +140,18 @@ Slice TraceBuilder::read_slice(const Fields& event) {
   slice.shared_queue = arguments.flag("shared_queue");
   slice.staged = arguments.flag("staged");
   slice.continued = arguments.flag("continued");
+  slice.ahead = arguments.flag("ahead");
+  slice.replayed = arguments.flag("replayed");
+  if (arguments.whole("teams") > 0) {
+    slice.launch = static_cast<Index>(trace_.launches.size());
+    trace_.launches.push_back(read_launch(arguments));
+  }
+  if (const std::string_view key = arguments.text("waited"); !key.empty()) {
+    const Reason reason{keep(key), keep(arguments.text("because"))};
+    const auto [at, is_new] = reasons_.try_emplace(reason, static_cast<Index>(reasons_.size()));
+    if (is_new) trace_.reasons.push_back(reason);
+    slice.waited = at->second;
+  }
   read_lists(arguments, slice);
   return slice;
 }

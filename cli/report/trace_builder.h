@@ -41,6 +41,7 @@ class TraceBuilder {
   std::map<std::uint64_t, Index> devices_;
   std::map<NumberPair, Index> tracks_;
   std::map<NumberPair, Index> places_;
+  std::map<Reason, Index> reasons_;
 };
 
 }  // namespace sluice::report

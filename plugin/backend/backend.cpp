@@ -21,7 +21,7 @@ std::span<const Platform> platforms() {
 
 bool is_driver_file(std::string_view file) {
   return file.starts_with("libcuda.so") || file.starts_with("libcudadebugger.so") ||
-         file.starts_with("libnvidia-");
+         file.starts_with("libnvidia-") || file.starts_with("libcupti.so");
 }
 
 bool is_driver_function(std::string_view name) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -54,6 +55,8 @@ class Event : Immovable {
   virtual void synchronize() = 0;
   /// Both events must be timed, of one device, and finished. The result may be negative.
   virtual double seconds_since(Event& other) = 0;
+  /// When a timed event finished, if the device has the host's clock.
+  virtual std::optional<std::chrono::steady_clock::time_point> host_time() { return std::nullopt; }
 };
 
 /// A timed event costs more to record.
@@ -216,6 +219,13 @@ class Backend : Immovable {
   [[nodiscard]] virtual PeerAccess enable_peer_access(void* /*other_context*/) {
     return PeerAccess::nothing;
   }
+
+  /// Null if it reports the times of tagged launches, and otherwise a lasting text that says why it
+  /// does not. That is settled once it has loaded an image. Cheap.
+  [[nodiscard]] virtual const char* why_no_kernel_times() { return "the device has no other way"; }
+  /// Reports the times that it has kept back. It may take a while, but waits for no kernel.
+  /// Some may stay behind those of an unfinished kernel, unless `is_last`, which gives that one up.
+  virtual void flush_kernel_times(bool /*is_last*/) {}
 
   /// Makes this the device that libraries use on this thread.
   virtual void make_current() {}

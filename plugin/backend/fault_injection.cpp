@@ -59,6 +59,9 @@ class FaultyEvent final : public Event {
   }
 
   double seconds_since(Event& other) override { return real_->seconds_since(real(other)); }
+  std::optional<std::chrono::steady_clock::time_point> host_time() override {
+    return real_->host_time();
+  }
 
  private:
   const std::unique_ptr<Event> real_;

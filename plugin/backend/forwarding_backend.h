@@ -43,6 +43,8 @@ class ForwardingBackend : public Backend {
   PeerAccess enable_peer_access(void* other_context) override {
     return real_->enable_peer_access(other_context);
   }
+  const char* why_no_kernel_times() override { return real_->why_no_kernel_times(); }
+  void flush_kernel_times(bool is_last) override { real_->flush_kernel_times(is_last); }
   void make_current() override { real_->make_current(); }
   void while_current(const std::function<void()>& work) override { real_->while_current(work); }
   void* native_context() override { return real_->native_context(); }

@@ -42,9 +42,10 @@ Graph::Graph(Nodes nodes) : nodes_(std::move(nodes)) {
 
 void Graph::pack(const Launch& launch, std::vector<std::byte>& packed) {
   const std::size_t offset = packed.size();
-  packed.resize(offset + kGeometryBytes + launch.arguments.size());
+  packed.resize(offset + kHeaderBytes + launch.arguments.size());
   std::memcpy(&packed[offset], &launch.geometry, sizeof(Geometry));
-  std::ranges::copy(launch.arguments, packed.data() + offset + kGeometryBytes);
+  std::memcpy(&packed[offset + sizeof(Geometry)], &launch.tag, sizeof(Tag));
+  std::ranges::copy(launch.arguments, packed.data() + offset + kHeaderBytes);
 }
 
 std::vector<std::size_t> Graph::parents_of(std::size_t index) const {

@@ -57,18 +57,18 @@ class Graph : Immovable {
     std::size_t offset = 0;
     for (std::size_t index = 0; index < launches; ++index) {
       const Node& node = nodes_[index % nodes_.size()];
-      Launch launch{
-          node.function, {}, packed.subspan(offset + kGeometryBytes, node.argument_bytes)};
+      Launch launch{node.function, {}, packed.subspan(offset + kHeaderBytes, node.argument_bytes)};
       std::memcpy(&launch.geometry, &packed[offset], sizeof(Geometry));
+      std::memcpy(&launch.tag, &packed[offset + sizeof(Geometry)], sizeof(Tag));
       visit(index, launch);
-      offset += kGeometryBytes + node.argument_bytes;
+      offset += kHeaderBytes + node.argument_bytes;
     }
     return offset;
   }
 
  private:
-  static constexpr std::size_t kGeometryBytes = 32;  // It keeps the arguments aligned.
-  static_assert(sizeof(Geometry) <= kGeometryBytes);
+  static constexpr std::size_t kHeaderBytes = 32;  // It keeps the arguments aligned.
+  static_assert(sizeof(Geometry) + sizeof(Tag) <= kHeaderBytes);
 
   const Nodes nodes_;
   std::vector<std::size_t> branches_;

@@ -30,6 +30,7 @@ struct Function {
   std::uint32_t max_threads = 0;
   std::uint32_t most_argument_bytes = UINT32_MAX;  // Up to the end of its last parameter, if known.
   std::uint32_t resident_threads = 0;  // How many of its threads the whole device runs at once.
+  std::uint16_t registers = 0;         // Of each thread, if known.
   /// On the host device, its only parameter is an array with the address of each argument.
   bool takes_addresses_on_host = false;
 
@@ -55,11 +56,15 @@ struct Shape {
   }
 };
 
+/// Names a launch whose times the back end is to report; see kernel_times.h. 0 for none.
+using Tag = std::uint32_t;
+
 /// Its arguments need to last only until it is submitted.
 struct Launch {
   Function function;
   Geometry geometry = {};
   Arguments arguments = {};
+  Tag tag = 0;
 };
 
 /// The device must be able to use the memory on both sides, unless the copy is pageable.

@@ -11,7 +11,7 @@
 
 #include "check/record.h"
 #include "support/options.h"
-#include "trace/log.h"
+#include "trace/source.h"
 
 namespace sluice::check {
 namespace {
@@ -93,7 +93,7 @@ Members describe(const char* kind, const Party& one, const Party& other) {
 }  // namespace
 
 const Line* line_of(const Site& site, bool is_nowait) {
-  Line line = trace::source_of(site);
+  Line line = trace::source_of(site).position;
   line.text("construct", site.construct).flag("nowait", is_nowait);
   auto& written = immortal<Written>();
   const std::lock_guard lock(written.mutex);

@@ -169,7 +169,7 @@ void move_data(DataAction action, const ConstructCall& call) noexcept {
     MapItems items;
     call.list.append_to(items);
     construct.submit(kind_of(action), items, [&](Submission& submission) {
-      if (trace::ConstructScope* const traced = trace::ConstructScope::current())
+      if (trace::ConstructScope* const traced = trace::ConstructScope::current_with_data())
         target.data().trace_touched(items, construct.site(), *traced);
       switch (action) {
         case DataAction::enter:

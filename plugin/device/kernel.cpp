@@ -107,6 +107,7 @@ KernelTraits KernelTraits::parse(std::span<const std::byte> environment) {
 }
 
 std::size_t Kernel::reduction_bytes(const backend::Geometry& geometry) const {
+  const bool has_record_for_each_team = has_sluices_library || traits.is_from_clang_23;
   const std::uint32_t teams = has_record_for_each_team ? geometry.teams[0] : 0;
   return std::size_t{traits.record_bytes} * std::max(traits.records, teams);
 }

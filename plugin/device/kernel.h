@@ -44,7 +44,7 @@ struct Kernel {
   const char* name = "";     // In the memory of its program.
   Compilers compilers = {};  // Those that may have built its program.
   bool may_print = false;
-  bool has_record_for_each_team = false;  // Sluice's device library and clang 23 need that.
+  bool has_sluices_library = false;  // Its device library is Sluice's, and not LLVM's.
 };
 
 /// The clauses of one launch. Zero means that none was given.

@@ -10,7 +10,7 @@
 #include "support/options.h"
 #include "support/thread.h"
 #include "trace/ompt.h"
-#include "trace/trace.h"
+#include "trace/scopes.h"
 
 namespace sluice::run_ahead {
 namespace {
@@ -19,19 +19,24 @@ constexpr std::size_t kMostPending = 512;
 // Twice kMostPending, so a thread that offloads now and then loses at most half of its interval.
 constexpr std::uint32_t kConstructsAlone = 1024;
 
-constexpr auto kReasonTexts = std::to_array<const char*>({
-    "SLUICE_RUN_AHEAD=never, SLUICE_ORDERING=strict or SLUICE_SYNC is set",
-    "the device's kernels can use any host memory",
-    "the program has foreign code",
-    "a trace or an OMPT tool is on",
-    "target tasks were left to libomp",
-    "the thread was in a parallel region",
-    "another thread had started or offloaded lately",
-    "the region's image can print",
-    "the process was exiting",
-    "the program had pinned or managed memory",
-    "the program had an interop object or a call queue",
-    "a task was held",
+struct ReasonText {
+  const char* in_trace;
+  const char* words;
+};
+
+constexpr auto kReasonTexts = std::to_array<ReasonText>({
+    {"option", "SLUICE_RUN_AHEAD=never, SLUICE_ORDERING=strict or SLUICE_SYNC is set"},
+    {"device", "the device's kernels can use any host memory"},
+    {"foreign_code", "the program has foreign code"},
+    {"tool", "an OMPT tool is on"},
+    {"slow_path", "target tasks were left to libomp"},
+    {"team", "the thread was in a parallel region"},
+    {"other_thread", "another thread had started or offloaded lately"},
+    {"printing", "the region's image can print"},
+    {"exiting", "the process was exiting"},
+    {"host_memory", "the program had pinned or managed memory"},
+    {"library_stream", "the program had an interop object or a call queue"},
+    {"held_task", "a task was held"},
 });
 constexpr auto kFirstObstacle = static_cast<std::size_t>(Reason::host_memory);
 
@@ -137,6 +142,7 @@ void wait_to_observe() {
   // A kernel on the host device may call Sluice, and would wait for itself.
   if (!is_pending() || in_forked_child() || backend::host::ExecutingDevice::current()) return;
   const ScopeExit leave([outer = std::exchange(is_inside, true)] { is_inside = outer; });
+  const trace::Wait traced({"pending"});
   std::unique_lock lock(tail_mutex);
   const Mark tail = pending_tail;
   lock.unlock();
@@ -161,13 +167,15 @@ void expect_other_thread() {
     constructs_until_alone.store(kConstructsAlone, std::memory_order_relaxed);
 }
 
-void note(Reason reason, const std::string& detail) {
+void note(Reason reason, const char* detail) {
+  const auto index = static_cast<std::size_t>(reason);
+  const char* const words = detail != nullptr ? detail : kReasonTexts[index].words;
+  if (trace::ConstructScope* const traced = trace::ConstructScope::current())
+    traced->waits_because(kReasonTexts[index].in_trace, detail != nullptr ? detail : "");
   if (!options().stats) return;
   auto& noted = immortal<NotedReasons>();
-  const auto index = static_cast<std::size_t>(reason);
   const std::lock_guard lock(noted.mutex);
-  if (noted.texts[index].empty())
-    noted.texts[index] = detail.empty() ? kReasonTexts[index] : detail;
+  if (noted.texts[index].empty()) noted.texts[index] = words;
 }
 
 std::string describe_reasons() {
@@ -188,7 +196,7 @@ bool is_possible_on(Device& device) {
              (device.backend().description().can_use_host_memory ||
               given.unified_memory == UnifiedMemory::trust)) {
     note(Reason::device);
-  } else if (trace::is_on() || ompt::tool_watches_constructs()) {
+  } else if (ompt::tool_watches_constructs()) {
     note(Reason::tool);
   } else {
     return true;
@@ -211,6 +219,13 @@ BlockingSubmission::~BlockingSubmission() {
 
 void BlockingSubmission::finish() {
   const Mark end = submission_.finish();
+  trace::ConstructScope* const traced = trace::ConstructScope::current();
+  if (traced != nullptr && submission_.writes_host()) {
+    traced->forget_reason();  // It would have had to wait anyway.
+    traced->waits_because("results");
+  } else if (traced != nullptr && has_turn_ && end == Mark{} && submission_.has_operations()) {
+    traced->waits_because("large_data");
+  }
   if (!has_turn_) return;
   set_pending(end);
   if (end == Mark{}) return;
@@ -219,6 +234,7 @@ void BlockingSubmission::finish() {
     return;
   }
   if (submission_.has_operations()) stats::add(stats::Counter::constructs_run_ahead);
+  if (traced != nullptr) traced->runs_ahead();
   wait_for_room(end);
 }
 

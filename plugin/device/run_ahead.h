@@ -58,8 +58,9 @@ class Obstacle {
 /// is pending, so for a while none runs ahead.
 void expect_other_thread();
 
-/// For SLUICE_STATS. `detail` replaces the usual words for that reason.
-void note(Reason reason, const std::string& detail = {});
+/// For SLUICE_STATS and the trace. `detail` replaces the usual words for that reason, and must
+/// last.
+void note(Reason reason, const char* detail = nullptr);
 /// What was noted, as a list of clauses.
 std::string describe_reasons();
 

@@ -9,6 +9,7 @@
 #include "support/info.h"
 #include "support/options.h"
 #include "trace/observer.h"
+#include "trace/tagged_span.h"
 
 namespace sluice {
 namespace {
@@ -27,6 +28,19 @@ std::string describe(const backend::Geometry& geometry) {
                 " threads and ", geometry.shared_bytes, " bytes of dynamic shared memory");
 }
 
+trace::LaunchFacts facts_of(const Kernel& kernel, const LaunchRequest& request,
+                            const backend::Geometry& geometry) {
+  using Reduction = trace::LaunchFacts::Reduction;
+  const auto& [teams, threads, shared_bytes] = geometry;
+  const Reduction library = kernel.has_sluices_library ? Reduction::sluice : Reduction::llvm;
+  return {.teams = std::uint64_t{teams[0]} * teams[1] * teams[2],
+          .iterations = request.trip_count,
+          .threads = threads[0] * threads[1] * threads[2],
+          .resident_threads = kernel.function.resident_threads,
+          .registers = kernel.function.registers,
+          .reduction = kernel.traits.reduces_across_teams() ? library : Reduction::none};
+}
+
 bool needs_launch_environment(const KernelTraits& traits, const LaunchRequest& request) {
   return traits.reduces_across_teams() || (traits.is_from_clang_23 && request.shared_bytes > 0);
 }
@@ -37,7 +51,8 @@ Submission::Submission(Device& device, const Policy& policy, std::shared_ptr<Str
     : device_(device),
       policy_(policy),
       stream_(stream ? std::move(stream) : device.streams().acquire(policy.queue_search)),
-      immediate_(policy.may_run_on_caller && !options().sync && !device.activity().is_metered()
+      immediate_(policy.may_run_on_caller && !options().sync &&
+                         !device.activity().times_launches_with_events()
                      ? device.backend().immediate()
                      : nullptr) {
   if (trace::ConstructScope* const traced = trace::ConstructScope::current())
@@ -56,23 +71,35 @@ void Submission::wait_for_host_writer(Mark writer) {
 
 bool Submission::may_read_host_now() { return std::ranges::all_of(host_writers_, &Mark::reached); }
 
-// Stores would hide from a trace or a timer which copy took the time, and gain nothing on the
-// caller.
+// Between events, stores would be timed as part of another operation. On the caller they gain
+// nothing.
 void Submission::allow_stores() {
-  if (immediate_ == nullptr && !device_.activity().is_metered())
+  if (immediate_ == nullptr && !device_.activity().times_launches_with_events())
     store_kernel_ = device_.backend().store_kernel();
 }
 
 std::byte* Submission::store(void* device, std::size_t bytes) {
   assert(can_store(backend::Stores::room_for(bytes)));
-  if (std::byte* const data = stores_ ? stores_->try_add(device, bytes) : nullptr) return data;
-  start_stores();
-  return stores_->try_add(device, bytes);
+  std::byte* data = stores_ ? stores_->try_add(device, bytes) : nullptr;
+  if (data == nullptr) {
+    start_stores();
+    data = stores_->try_add(device, bytes);
+  }
+  note_stored_work();
+  return data;
 }
 
 void Submission::store_indirect(void* to, const void* device, std::size_t bytes) {
   assert(can_store(bytes));
   while (!stores_ || !stores_->try_add_indirect(to, device, bytes)) start_stores();
+  note_stored_work();
+}
+
+void Submission::note_stored_work() {
+  const trace::ConstructScope* const traced = trace::ConstructScope::current();
+  if (traced == nullptr || !traced->work()) return;
+  if (stored_works_.empty() || stored_works_.back() != traced->work())
+    stored_works_.push_back(traced->work());
 }
 
 void Submission::start_stores() {
@@ -85,6 +112,7 @@ void Submission::launch_stores() {
   backend::Operation launch =
       backend::Launch{store_kernel_->function, store_kernel_->geometry, stores->arguments()};
   route({{&launch, 1}}, true);
+  stored_works_.clear();
 }
 
 void Submission::upload_value(void* device, const void* value, std::size_t bytes) {
@@ -125,7 +153,10 @@ backend::Launch Submission::launch_packed(const Kernel& kernel, const LaunchRequ
   backend::Function function = kernel.function;
   function.takes_addresses_on_host = request.environment_place == EnvironmentPlace::last;
   backend::Operation launch = backend::Launch{function, geometry, arguments};
-  const ObservedLaunch observed(site, request.teams[0]);
+  const ObservedLaunch observed(request.teams[0], [&] {
+    return device_.backend().description().grid ? facts_of(kernel, request, geometry)
+                                                : trace::LaunchFacts{};
+  });
   route({.operations = {&launch, 1}, .region = &site}, request.may_run_on_caller);
   stats::add(stats::Counter::regions);
   if (options().stats) stream_->keep(std::make_shared<stats::InFlight>());
@@ -135,24 +166,60 @@ backend::Launch Submission::launch_packed(const Kernel& kernel, const LaunchRequ
 // Every operation of every construct passes through here.
 void Submission::route(OperationGroup group, bool may_run_on_caller) {
   send_stores();
-  if (may_run_on_caller && immediate_ != nullptr && stream_->tail().reached()) {
-    for (backend::Operation& operation : group.operations) immediate_->submit(std::move(operation));
-    return;
+  const bool is_on_caller = may_run_on_caller && immediate_ != nullptr && stream_->tail().reached();
+  if (device_.activity().is_timed()) [[unlikely]] {
+    route_timed(group, is_on_caller);
+  } else if (is_on_caller) {
+    run_on_caller(group);
+  } else if (!try_buffer(group)) {
+    send(group);
   }
+}
+
+void Submission::route_timed(OperationGroup group, bool is_on_caller) {
+  Activity& activity = device_.activity();
+  backend::Launch* const launch = group.launch();
+  if (!is_on_caller && (launch == nullptr || activity.times_launches_with_events())) {
+    group.timer = &activity;
+    ++operations_;
+    return send(group);
+  }
+  const trace::ConstructScope* const construct = trace::ConstructScope::current();
+  std::span<const std::shared_ptr<trace::Subject>> works = stored_works_;
+  if (group.region != nullptr || launch == nullptr)
+    works = construct != nullptr && construct->work() ? std::span(&construct->work(), 1)
+                                                      : works.first(0);
+  std::optional<trace::TaggedSpan> tagged;
+  if (!works.empty()) group.timer = &tagged.emplace(*activity.timeline(), works);
+  if (is_on_caller)
+    return tagged ? tagged->time_on_caller([&] { run_on_caller(group); }) : run_on_caller(group);
+  if (tagged) {
+    launch->tag = tagged->tag();
+    tagged->set_replayed(true);
+  }
+  if (try_buffer(group)) return;
+  if (tagged) tagged->set_replayed(false);
+  send(group);
+}
+
+void Submission::run_on_caller(const OperationGroup& group) const {
+  for (backend::Operation& operation : group.operations) immediate_->submit(std::move(operation));
+}
+
+bool Submission::try_buffer(const OperationGroup& group) {
   const bool has_only_launched = only_launched();
   ++operations_;
-  if (device_.activity().is_metered()) group.timer = &device_.activity();
   // A kernel that can write host memory may be talking to the host, so it must not be kept back.
-  const auto* const launch = std::get_if<backend::Launch>(group.operations.data());
-  if (replay_ != nullptr && launch != nullptr && has_only_launched && !writes_host_ &&
-      group.timer == nullptr && !options().sync) {
-    assert(group.operations.size() == 1);
-    ++offered_;
-    if (replay_->try_buffer(stream_, *launch, group.region)) {
-      skipped_waits_.clear();
-      return;
-    }
-  }
+  if (replay_ == nullptr || group.launch() == nullptr || !has_only_launched || writes_host_ ||
+      options().sync)
+    return false;
+  ++offered_;
+  if (!replay_->try_buffer(stream_, group)) return false;
+  skipped_waits_.clear();
+  return true;
+}
+
+void Submission::send(const OperationGroup& group) {
   wait_for_skipped();
   if (options().sync) [[unlikely]] {
     stream_->tail().wait();

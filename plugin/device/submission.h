@@ -9,6 +9,7 @@
 #include "device/device.h"
 #include "device/kernel.h"
 #include "replay/replay.h"
+#include "trace/scopes.h"
 
 namespace sluice {
 
@@ -131,6 +132,12 @@ class Submission : Immovable {
  private:
   [[nodiscard]] backend::Geometry geometry_of(const Kernel& kernel, LaunchRequest request) const;
   void route(OperationGroup group, bool may_run_on_caller);
+  void route_timed(OperationGroup group, bool is_on_caller);
+  void run_on_caller(const OperationGroup& group) const;
+  /// Counts the group, whether or not it is buffered.
+  bool try_buffer(const OperationGroup& group);
+  void send(const OperationGroup& group);
+  void note_stored_work();
   void start_stores();
   void send_stores() {
     if (stores_) launch_stores();
@@ -147,7 +154,8 @@ class Submission : Immovable {
   std::size_t offered_ = 0;
   MarkSet skipped_waits_;
   const backend::Launch* store_kernel_ = nullptr;
-  std::unique_ptr<backend::Stores> stores_;  // Those that are not yet sent.
+  std::unique_ptr<backend::Stores> stores_;                    // Those that are not yet sent.
+  std::vector<std::shared_ptr<trace::Subject>> stored_works_;  // What the trace calls those.
   bool may_run_ahead_ = policy_.may_run_ahead;
   MarkSet host_writers_;
   bool writes_host_ = false;

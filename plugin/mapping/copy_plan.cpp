@@ -4,7 +4,7 @@
 #include <cassert>
 
 #include "support/info.h"
-#include "trace/trace.h"
+#include "trace/scopes.h"
 
 namespace sluice {
 namespace {
@@ -159,7 +159,9 @@ Transfer CopyPlan::transfer_for(const Range& range) const {
                     .rows = range.rows,
                     .host_pitch = range.pitch,
                     .device_pitch = range.pitch,
-                    .name = trace::is_on() ? keep_for_good(range.mapping->name) : nullptr,
+                    .name = trace::ConstructScope::current_with_data() != nullptr
+                                ? keep_for_good(range.mapping->name)
+                                : nullptr,
                     .is_mapped = range.is_mapped};
   auto& attachments = range.mapping->attachments;
   for (auto at = attachments.lower_bound(range.begin);

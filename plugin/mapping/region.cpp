@@ -82,11 +82,7 @@ bool exposes_host_memory(const MapItem& item, Device& device, const Site& site) 
   if (item.mapping) return false;
   if (item.has(MapFlag::is_private) && !item.has(MapFlag::attach)) return false;
   const Address pointer = item.has(MapFlag::literal) ? item.base : item.host_base();
-  // Most literals are small integers or floating-point numbers, which are no addresses.
-  constexpr Address kLowest = 0x10000;
-  constexpr Address kHighest = Address{1} << 57U;
-  if (pointer == 0 || (item.has(MapFlag::literal) && (pointer < kLowest || pointer > kHighest)))
-    return false;
+  if (pointer == 0 || (item.has(MapFlag::literal) && !may_be_address(pointer))) return false;
   if (const auto known = device.backend().classify(pointer_to(pointer))) {
     device.warn_if_unreachable(*known, site);
     return known->kind != backend::MemoryKind::device;
@@ -141,7 +137,7 @@ void enqueue_region(const Kernel& kernel, const LaunchRequest& request, std::spa
   submission.allow_stores();
   const DataEnvironment::Entry entry =
       data.enter_region(items, site, submission, all_private_bytes + launch_bytes);
-  if (trace::ConstructScope* const traced = trace::ConstructScope::current())
+  if (trace::ConstructScope* const traced = trace::ConstructScope::current_with_data())
     data.trace_touched(items, site, *traced);
   Scratch scratch(entry.scratch.get(), all_private_bytes, submission.can_store(room_as_stores),
                   submission);

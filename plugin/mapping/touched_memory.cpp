@@ -24,7 +24,7 @@ void note_mapping(const Mapping& mapping, const Site& site, trace::ConstructScop
 void note_touched(const MapItem& item, const Site& site, const PresentTable& table,
                   MemoryManager& memory, trace::ConstructScope& construct) {
   if (item.has(MapFlag::literal) && !item.is_capture()) {
-    try_note_allocation(item.base, memory, construct);  // It may be no address at all.
+    if (may_be_address(item.base)) try_note_allocation(item.base, memory, construct);
     return;
   }
   const bool is_private_data = item.has(MapFlag::is_private) && !item.has(MapFlag::attach);

@@ -45,15 +45,15 @@ std::shared_ptr<Stream> Replay::begin(ReplayResources& device, const SiblingOrde
   return first;
 }
 
-bool Replay::try_buffer(const std::shared_ptr<Stream>& stream, const backend::Launch& launch,
-                        const Site* region) {
+bool Replay::try_buffer(const std::shared_ptr<Stream>& stream, const OperationGroup& group) {
+  const backend::Launch& launch = *group.launch();
   current_.function = launch.function;
   current_.geometry = launch.geometry;
   current_.argument_bytes = launch.arguments.size();
-  current_.is_region = region != nullptr;
+  current_.is_region = group.region != nullptr;
   current_.begins_construct = launches_++ == 0;
   const bool is_buffered = !period_.empty() && current_ == expected() && try_continue(stream) &&
-                           stream->try_buffer(launch, region);
+                           stream->try_buffer(group);
   is_buffered ? void(++buffered_) : stop();
   history_.add(current_);
   current_.key.unordered =

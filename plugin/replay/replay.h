@@ -54,8 +54,7 @@ class Replay : Immovable {
 
   /// For each launch of a construct, up to its first other operation. Returns whether it continues
   /// a replay, and is now in the stream's buffer.
-  [[nodiscard]] bool try_buffer(const std::shared_ptr<Stream>& stream,
-                                const backend::Launch& launch, const Site* region);
+  [[nodiscard]] bool try_buffer(const std::shared_ptr<Stream>& stream, const OperationGroup& group);
 
   /// `only_launched`: it did nothing but the launches that it offered.
   /// Returns whether the replay goes on, and so needs the construct's stream for itself.

@@ -8,8 +8,8 @@ bool Stream::try_close_gate(backend::GateNeed need) {
   return mark.has_value();
 }
 
-bool Stream::try_buffer(const backend::Launch& launch, const Site* region) {
-  const std::optional<Mark> mark = queue().try_buffer(this, launch, region);
+bool Stream::try_buffer(const OperationGroup& launch) {
+  const std::optional<Mark> mark = queue().try_buffer(this, launch);
   if (mark) tail_ = *mark;
   return mark.has_value();
 }

@@ -24,7 +24,7 @@ class Stream : Immovable {
     queue().start_buffering(this, std::move(buffer));
   }
   [[nodiscard]] bool is_buffering() const { return queue().buffer_owner() == this; }
-  [[nodiscard]] bool try_buffer(const backend::Launch& launch, const Site* region);
+  [[nodiscard]] bool try_buffer(const OperationGroup& launch);
   void stop_buffering() { queue().stop_buffering(this); }
 
   /// Streams of one waiter group are only ever waited for together. When they share a queue, no

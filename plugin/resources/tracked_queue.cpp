@@ -19,13 +19,13 @@ Mark TrackedQueue::submit(const void* waiter_group, const OperationGroup& group)
   return count_operation(std::move(lock));
 }
 
-std::optional<Mark> TrackedQueue::try_buffer(const void* owner, const backend::Launch& launch,
-                                             const Site* region) {
+std::optional<Mark> TrackedQueue::try_buffer(const void* owner, const OperationGroup& launch) {
   Lock lock = lock_for_work();
   if (buffer_owner() != owner) return std::nullopt;
-  if (region != nullptr) flight_log_.note(*region, submitted_ + 1);
-  const LaunchBuffer::Added added = or_fatal([&] { return buffer_->add(launch); });
+  if (launch.region != nullptr) flight_log_.note(*launch.region, submitted_ + 1);
+  const LaunchBuffer::Added added = or_fatal([&] { return buffer_->add(*launch.launch()); });
   if (added == LaunchBuffer::Added::refused) return std::nullopt;
+  if (launch.timer != nullptr) launch.timer->time(*native_, [] {});
   if (added == LaunchBuffer::Added::sent_some)
     flush_at_ = Alarm::Clock::now() + buffer_->patience();
   return count_operation(std::move(lock));

@@ -20,7 +20,7 @@ namespace sluice {
 using EventPool = ResourcePool<backend::Event>;
 using SharedEvent = std::shared_ptr<const EventPool::Lease>;
 
-/// Puts timed events around what is sent to a queue.
+/// Times what is sent to a queue. It is called under the queue's lock, and so in the queue's order.
 class QueueTimer : Immovable {
  public:
   virtual ~QueueTimer() = default;
@@ -32,6 +32,11 @@ struct OperationGroup {
   std::span<backend::Operation> operations;  // Submitting them uses them up.
   const Site* region = nullptr;              // If it is the launch of one.
   QueueTimer* timer = nullptr;
+
+  /// Null unless it is one launch.
+  [[nodiscard]] backend::Launch* launch() const {
+    return operations.size() == 1 ? std::get_if<backend::Launch>(operations.data()) : nullptr;
+  }
 };
 
 /// Launches that a queue has counted, but that are kept back to reach the device together.
@@ -85,8 +90,8 @@ class TrackedQueue : Immovable {
     return buffer_owner_.load(std::memory_order_relaxed);
   }
   /// Counts the launch and puts it in the owner's buffer. Empty if that has been flushed.
-  std::optional<Mark> try_buffer(const void* owner, const backend::Launch& launch,
-                                 const Site* region);
+  /// The group's timer, if any, must put nothing in the queue.
+  std::optional<Mark> try_buffer(const void* owner, const OperationGroup& launch);
 
   /// A mark behind everything in the queue, including what the program put there itself.
   Mark fence();

@@ -42,8 +42,7 @@ LoadedProgram::LoadedProgram(const Program& program, Device& device, int device_
   const bool may_print = image.may_print();
   for (auto& [id, kernel] : kernels_) {
     kernel.may_print = may_print;
-    kernel.has_record_for_each_team =
-        kernel.traits.is_from_clang_23 || symbols_.contains(kRecordForEachTeam);
+    kernel.has_sluices_library = symbols_.contains(kRecordForEachTeam);
   }
   if (program.requires_unified_memory) point_at_host_variables();
   const std::vector<AddressPair> indirects = resolve_indirect(program);

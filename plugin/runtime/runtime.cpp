@@ -14,6 +14,8 @@
 #include "tasks/device_task.h"
 #include "trace/nvtx.h"
 #include "trace/ompt.h"
+#include "trace/scopes.h"
+#include "trace/source.h"
 #include "trace/trace.h"
 
 namespace sluice {
@@ -41,7 +43,10 @@ void Runtime::add_program(Program program) {
   used_.store(true, std::memory_order_relaxed);
   last_thread::watch();
   check::start();
-  start_drivers_for(program);
+  {
+    const trace::StartScope traced("starting drivers");
+    start_drivers_for(program);
+  }
   // The default device may be asked for before the devices are chosen, so go by the first image.
   if (generation() == 0 && options().device_by_rank && !options().default_device) {
     const std::size_t count = select_devices(std::array{&program}).devices.size();
@@ -75,6 +80,7 @@ void Runtime::remove_program(const void* descriptor) {
     target.run_destructors(program);
     if (removed) target.unload(program);
   });
+  if (removed) trace::forget_sites();
   // Every module that offloads comes here before libomp, on which it depends, shuts down.
   if (!removed) stop_threads_at_exit();
 }
@@ -128,6 +134,7 @@ Target& Runtime::loaded_target(std::int64_t number, std::uint64_t generation) {
   if (loaded >= generation) return target;
   // This cannot be done as the devices are chosen: libomp asks for them while it starts a tool.
   front_end_.connect_tool(device_count());
+  const trace::StartScope traced("loading images");
   const auto load = [&] { target.load([this] { return programs(); }); };
   // A tool's callbacks may call the loader too.
   if (target.device().backend().description().is_host || ompt::has_tool()) {
@@ -218,7 +225,7 @@ void Runtime::drain() {
   run_ahead::wait();
   DeviceTask::wait_for_held_tasks();
   for_each_target([](Target& target) { target.device().queues().drain(); });
-  trace::measure();
+  trace::collect();
 }
 
 void Runtime::stop_threads() {
@@ -250,6 +257,7 @@ bool Runtime::choose_devices(bool even_without_images) {
   // With nothing to go by, leave the choice to a library that may be loaded later.
   if (known.empty() && !even_without_images && options().backend == BackendChoice::automatic)
     return false;
+  const trace::StartScope traced("choosing devices");
   last_thread::watch();
   if (const auto drivers = drivers_without_image(!known.empty()); !drivers.empty()) {
     // Starting a driver calls the loader, whose lock a constructor may hold while it waits for this

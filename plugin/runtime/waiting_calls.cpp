@@ -209,7 +209,7 @@ bool cover_all_modules() {
     redirect();
   }
   const std::string* const found = foreign_code.load(std::memory_order_acquire);
-  if (found != nullptr) run_ahead::note(run_ahead::Reason::foreign_code, *found);
+  if (found != nullptr) run_ahead::note(run_ahead::Reason::foreign_code, found->c_str());
   return found == nullptr;
 }
 

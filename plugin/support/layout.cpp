@@ -15,6 +15,12 @@ std::size_t width_of(std::string_view text) {
 
 }  // namespace
 
+std::vector<Table::Row> heaviest_first(RowsByWeight by_weight) {
+  std::vector<Table::Row> rows;
+  for (auto& [weight, row] : by_weight) rows.push_back(std::move(row));
+  return rows;
+}
+
 void add_paragraph(std::string& out, std::string_view label, std::string_view text) {
   out += label;
   std::size_t column = label.size();

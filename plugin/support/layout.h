@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,6 +17,10 @@ struct Table {
   Row heading;
   std::vector<Row> rows;  // The greatest first.
 };
+
+using RowsByWeight = std::multimap<double, Table::Row, std::greater<>>;
+
+std::vector<Table::Row> heaviest_first(RowsByWeight by_weight);
 
 /// Breaks `text` at spaces, and indents its further lines to the end of `label`.
 void add_paragraph(std::string& out, std::string_view label, std::string_view text);

@@ -150,10 +150,16 @@ constexpr auto kTable = std::to_array<OptionSpec>({
      [](std::string_view value, Options& to) { to.stats_file = value; }, true},
     {"SLUICE_SUBMIT_THREADS", "up to 4", "threads that call the GPU driver in a flood of regions",
      [](std::string_view value, Options& to) { to.submit_threads = number(value, 0, 64); }},
+    {"SLUICE_SUMMARY", "0", "1: print where the time went, on stderr at exit",
+     [](std::string_view value, Options& to) { to.summary = flag(value); }},
     {"SLUICE_SYNC", "0", "1: run one operation at a time, to find the one that fails",
      [](std::string_view value, Options& to) { to.sync = flag(value); }},
     {"SLUICE_TRACE", "none", "write a timeline to this file, one for each MPI rank",
      [](std::string_view value, Options& to) { to.trace_file = value; }, true},
+    {"SLUICE_TRACE_TIMING", "auto", "events: a trace times kernels with events, and not with CUPTI",
+     [](std::string_view value, Options& to) {
+       to.trace_timing = choice<TraceTiming>(value, {"auto", "events"});
+     }},
     {"SLUICE_UNIFIED_MEMORY", "check",
      "trust: launch regions even with host memory that the GPU cannot reach",
      [](std::string_view value, Options& to) {

@@ -19,6 +19,7 @@ enum class OnError { exit, abort };
 enum class Ordering { fast, strict };
 enum class RunAhead { automatic, always, never };
 enum class SchedulerChoice { automatic, sluice, libomp };
+enum class TraceTiming { automatic, events };
 enum class UnifiedMemory { check, trust };
 
 /// A call of the back end that is made to fail.
@@ -103,8 +104,10 @@ struct Options {  // NOLINT(clang-analyzer-optin.performance.Padding): there is 
   bool stats = false;
   std::string stats_file;
   std::optional<std::size_t> submit_threads;  // Unset: by the number of CPUs.
+  bool summary = false;
   bool sync = false;
   std::string trace_file;
+  TraceTiming trace_timing = TraceTiming::automatic;
   UnifiedMemory unified_memory = UnifiedMemory::check;
 
   std::optional<std::size_t> default_device;
@@ -119,6 +122,8 @@ struct Options {  // NOLINT(clang-analyzer-optin.performance.Padding): there is 
   std::size_t initial_streams = 0;
   std::uint32_t shared_memory_bytes = 0;
   bool always_attach = false;
+
+  [[nodiscard]] bool traces() const { return summary || !trace_file.empty(); }
 };
 
 /// One environment variable.

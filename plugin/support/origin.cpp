@@ -65,7 +65,7 @@ SourcePosition position_of_kernel(std::string_view name) {
 
 struct KeptTexts {
   std::mutex mutex;
-  std::set<std::string> texts;  // Guarded by mutex.
+  std::set<std::string, std::less<>> texts;  // Guarded by mutex.
 };
 
 }  // namespace
@@ -102,7 +102,8 @@ const char* keep_for_good(const char* text) {
   if (text == nullptr) return nullptr;
   auto& kept = immortal<KeptTexts>();
   const std::lock_guard lock(kept.mutex);
-  return kept.texts.emplace(text).first->c_str();
+  const auto found = kept.texts.find(text);
+  return (found != kept.texts.end() ? found : kept.texts.emplace(text).first)->c_str();
 }
 
 }  // namespace sluice

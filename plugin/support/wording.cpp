@@ -77,6 +77,18 @@ std::string times_text(std::size_t count) {
   return count == 1 ? "once" : count_text(count, "time");
 }
 
+std::string_view without_parameters(std::string_view function) {
+  const std::size_t end = function.rfind(')');
+  if (end == std::string_view::npos || function.find_first_of(":>}", end) != std::string_view::npos)
+    return function;
+  int depth = 0;
+  for (std::size_t at = end; at > 0; --at) {
+    if (function[at] == ')') ++depth;
+    if (function[at] == '(' && --depth == 0) return function.substr(0, at);
+  }
+  return function;
+}
+
 std::vector<std::string> name_places(std::span<const Place> places) {
   std::unordered_map<std::string_view, std::string_view> only_file_named;
   for (const Place& place : places) {
@@ -91,7 +103,7 @@ std::vector<std::string> name_places(std::span<const Place> places) {
       name = "an unknown line";
     } else if (place.file.empty()) {
       name.append("line ").append(line);
-      if (!place.function.empty()) name.append(" of ").append(place.function);
+      if (!place.function.empty()) name.append(" of ").append(without_parameters(place.function));
     } else {
       const std::string_view file = without_folder(place.file);
       name.append(only_file_named[file].empty() ? place.file : file).append(":").append(line);

@@ -28,6 +28,9 @@ std::string percent_text(double part, double whole);               // "12%"
 std::string count_text(std::size_t count, std::string_view noun);  // "1 task", "2 tasks"
 std::string times_text(std::size_t count);                         // "once", "2 times"
 
+/// "solve<float>", for "solve<float>(int, float*) const".
+std::string_view without_parameters(std::string_view function);
+
 /// "solver.c:12" for each place, or "line 12 of main". Folders appear only where names clash.
 std::vector<std::string> name_places(std::span<const Place> places);
 

@@ -21,13 +21,20 @@ class Activity final : public QueueTimer {
     return std::make_shared<const EventPool::Lease>(events_.acquire());
   }
 
-  [[nodiscard]] bool is_metered() const { return is_metered_.load(std::memory_order_relaxed); }
+  /// Whether a meter or the trace wants its work timed.
+  [[nodiscard]] bool is_timed() const { return is_timed_.load(std::memory_order_relaxed); }
+  /// Whether that takes events around each launch too. They rule out replay and stores.
+  [[nodiscard]] bool times_launches_with_events() const {
+    return is_timed() && (has_meters_.load(std::memory_order_relaxed) || why_no_tags() != nullptr);
+  }
+  /// Null if there is no trace.
+  [[nodiscard]] trace::Timeline* timeline() const { return timeline_; }
 
   /// For an interop object's queue. Null while no trace is being written.
   [[nodiscard]] std::shared_ptr<trace::ForeignWorkTracer> trace_foreign_work(backend::Queue& queue,
                                                                              const Site& init);
 
-  /// Calls `work`, which puts operations on the queue. It is timed only while `is_metered`.
+  /// Calls `work`, which puts operations on the queue. While `is_timed`, it gets events around it.
   void time(backend::Queue& queue, const std::function<void()>& work) override;
 
   /// Does not start the device.
@@ -36,10 +43,14 @@ class Activity final : public QueueTimer {
   double stop_meter(const std::shared_ptr<BusyMeter>& meter);
 
  private:
+  [[nodiscard]] const char* why_no_tags() const;
+
+  backend::Backend& backend_;
   EventPool events_;
   trace::Timeline* const timeline_;
   // Stored under mutex_. Relaxed: the program orders a meter with the work that it is to see.
-  std::atomic<bool> is_metered_;
+  std::atomic<bool> is_timed_;
+  std::atomic<bool> has_meters_{false};
   std::mutex mutex_;  // Guards the list and the meters in it.
   std::vector<std::shared_ptr<BusyMeter>> meters_;
 };

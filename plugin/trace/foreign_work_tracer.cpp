@@ -9,21 +9,22 @@ ForeignWorkTracer::ForeignWorkTracer(Timeline& timeline, backend::Queue& queue,
     : timeline_(timeline),
       queue_(queue),
       new_timed_event_(std::move(new_timed_event)),
-      last_source_(source_of(init)) {}
+      last_source_(source_of(init).position) {}
 
 void ForeignWorkTracer::arrive(const Site& site, const std::shared_ptr<Node>& construct) {
   const std::lock_guard lock(mutex_);
   if (auto stretch = std::exchange(stretch_, std::nullopt)) end_stretch(std::move(*stretch), site);
   if (last_) construct->follow(*last_);
   last_ = construct;
-  last_source_ = source_of(site);
+  last_source_ = source_of(site).position;
 }
 
 void ForeignWorkTracer::take_effect(const std::shared_ptr<Node>& construct) {
   const std::lock_guard lock(mutex_);
   const Stretch stretch = begin_stretch();
-  auto work = std::make_shared<Work>(Work{"order", "interop", construct->identity(), construct});
-  timeline_.add(queue_, {std::move(work), stretch.begin, stretch.begin, stretch.enqueued});
+  auto work = std::make_shared<PlainSubject>(Category::order, construct, "interop",
+                                             Members().number("task", construct->number()));
+  timeline_.add(&queue_, {std::move(work), stretch.begin, stretch.begin, stretch.enqueued});
   if (is_used_) stretch_ = stretch;
 }
 
@@ -43,26 +44,26 @@ void ForeignWorkTracer::sample() {
 }
 
 ForeignWorkTracer::Stretch ForeignWorkTracer::begin_stretch() {
-  Stretch stretch{.begin = new_timed_event_(), .enqueued = Log::get().now()};
+  Stretch stretch{.begin = new_timed_event_(), .enqueued = now()};
   queue_.record(**stretch.begin);
   return stretch;
 }
 
 void ForeignWorkTracer::look(Stretch& stretch) {
-  const Time now = Log::get().now();
+  const Time time = now();
   if (!(*stretch.begin)->finished()) return;
   if (!queue_.finished()) {
     stretch.was_busy = true;
     stretch.idle_again.reset();
   } else if (!stretch.was_busy) {
-    stretch.last_idle = now;
+    stretch.last_idle = time;
   } else if (!stretch.idle_again) {
-    stretch.idle_again = now;
+    stretch.idle_again = time;
   }
 }
 
 void ForeignWorkTracer::end_stretch(Stretch stretch, const Site& next) {
-  const Time arrival = Log::get().now();
+  const Time arrival = now();
   const bool has_begun = (*stretch.begin)->finished();
   look(stretch);
   if (has_begun && !stretch.was_busy) return;
@@ -83,9 +84,10 @@ void ForeignWorkTracer::end_stretch(Stretch stretch, const Site& next) {
     const Time length = span.not_after - std::max(stretch.last_idle, stretch.enqueued);
     if (arrival - span.not_after < length / 10) arguments.time("held_host", length);
   }
-  span.work = std::make_shared<Work>(Work{"foreign", "foreign work", std::move(arguments), node});
+  span.work =
+      std::make_shared<PlainSubject>(Category::foreign, node, "foreign work", std::move(arguments));
   queue_.record(**span.end);
-  timeline_.add(queue_, std::move(span));
+  timeline_.add(&queue_, std::move(span));
   last_ = std::move(node);
 }
 

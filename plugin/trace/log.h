@@ -1,48 +1,38 @@
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <memory>
 #include <mutex>
+#include <optional>
+#include <set>
 #include <string_view>
 #include <vector>
 
-#include "support/origin.h"
 #include "trace/file.h"
-#include "trace/node.h"
+#include "trace/slice.h"
 
 namespace sluice::trace {
 
-/// `file`, `function` and `line`, as far as they are known.
-Members source_of(const Site& site);
+using Clock = std::chrono::steady_clock;
 
-struct Slice {
-  std::string_view category;
-  std::string_view name;
-  Track track;
-  Time begin = 0;
-  Time end = 0;
-};
+/// Since Sluice was loaded.
+[[nodiscard]] Time time_of(Clock::time_point moment);
+[[nodiscard]] inline Time now() { return time_of(Clock::now()); }
 
-/// Writes the events of docs/trace-format.md. Thread safe.
+/// Writes the events of docs/trace-format.md, or keeps an account of them for the summary, or both,
+/// as the options say. Thread safe.
 class Log : Immovable {
  public:
-  /// What a slice is to its task.
-  enum class Role {
-    creation,  // Arrows leave from it only if the task has no other.
-    work,      // Arrows lead to the first of these, and leave from the last.
-  };
-
   struct ArrowHead {
     std::shared_ptr<Node> node;
     TrackPosition position;
   };
 
-  explicit Log(const std::filesystem::path& path);
+  Log();
 
   /// The process's own. Only while a trace is being written.
   static Log& get();
-
-  [[nodiscard]] Time now() const { return (Clock::now() - start_) / std::chrono::nanoseconds(1); }
 
   /// The first call on each thread names its track.
   Track track_of_this_thread();
@@ -50,26 +40,44 @@ class Log : Immovable {
   void name_track(Track track, std::string_view name);
   void describe(std::string_view subject, const Members& facts);
 
-  void add(const Slice& slice, const Members& arguments,
-           const std::shared_ptr<Node>& node = nullptr, Role role = Role::work);
-  void add_unfinished(std::string_view name, TrackPosition enqueued, const Members& arguments);
+  /// For the summary.
+  void note(std::string text);
 
-  // A slice may be added before that of a predecessor, which has finished but was looked at too
-  // early. Arrows are therefore taken before a look at every queue, and drawn after it.
-  [[nodiscard]] std::vector<ArrowHead> take_arrows();
+  /// Only puts it in line for `write_posted`.
+  void post(Slice slice);
+  [[nodiscard]] std::size_t posted() const { return posted_count_.load(std::memory_order_relaxed); }
+  void write_posted();
+  void write(Slice slice);
+  void write_unfinished(const Subject& work, TrackPosition enqueued);
+
+  // A slice may be written before that of a predecessor. An arrow is therefore taken only when its
+  // predecessors' slices have their times, and drawn after those have been written.
+  [[nodiscard]] std::vector<ArrowHead> take_arrows(bool takes_all = false);
   void draw(const std::vector<ArrowHead>& arrows);
 
-  void flush();
+  /// No device work that is still to be written began before `complete_until`.
+  void flush(Time complete_until);
+  /// Ends the file, and prints the summary.
   void close(bool after_error);
 
  private:
-  using Clock = std::chrono::steady_clock;
-
   void write(const Members& event);
+  // These need mutex_.
+  void add_to_file(const Slice& slice);
+  void add_to_account(const Slice& slice);
 
-  const Clock::time_point start_ = Clock::now();
+  std::mutex posting_mutex_;
+  std::vector<Slice> posted_;                 // Guarded by posting_mutex_.
+  std::atomic<std::size_t> posted_count_{0};  // Stored under it. Relaxed: a hint.
+  // Written subjects, for the threads that post to destroy. Freeing them here would contend with
+  // those threads for their allocator's lock.
+  std::vector<std::shared_ptr<Subject>> spent_;  // Guarded by posting_mutex_.
+
   std::mutex mutex_;  // Guards all that follows.
-  File file_;
+  std::optional<File> file_;
+  std::optional<Account> account_;
+  std::vector<std::shared_ptr<Subject>> written_;  // Since the last flush.
+  std::set<std::string> notes_;
   std::vector<ArrowHead> arrows_;
   std::uint64_t last_arrow_ = 0;
 };

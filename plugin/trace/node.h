@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -10,7 +11,7 @@
 
 namespace sluice::trace {
 
-/// Nanoseconds since the trace began.
+/// Nanoseconds since Sluice was loaded.
 using Time = std::int64_t;
 
 struct Track {
@@ -31,6 +32,9 @@ class Node {
   struct Anchor {
     std::uint64_t number = 0;
     std::optional<TrackPosition> last_slice;  // Guarded by the lock of the Log.
+    // Of its spans on devices. The release of a fall in the first publishes the second.
+    std::atomic<unsigned> untimed_spans{0};
+    std::atomic<Time> end{0};
   };
 
   Node();
@@ -43,10 +47,15 @@ class Node {
       after_.push_back(predecessor.anchor_);
   }
 
-  /// `task`.
-  [[nodiscard]] Members identity() const;
+  [[nodiscard]] std::uint64_t number() const { return anchor_->number; }
   /// `task` and `after`.
   [[nodiscard]] Members edges() const;
+
+  void expect_span() const { anchor_->untimed_spans.fetch_add(1, std::memory_order_relaxed); }
+  /// By one thread at a time.
+  void note_span_end(Time end) const;
+  /// When the device work of its predecessors ended. Empty until all of that has its times.
+  [[nodiscard]] std::optional<Time> predecessors_end() const;
 
  private:
   friend class Log;

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "trace/log.h"
+#include "trace/device_work.h"
 #include "trace/nvtx.h"
 #include "trace/ompt.h"
 #include "trace/scopes.h"
@@ -32,13 +32,10 @@ class ObservedConstruct : Immovable {
 
 class ObservedLaunch : Immovable {
  public:
-  ObservedLaunch(const Site& region, unsigned teams)
-      : submit_(teams), traced_("kernel", [&] {
-          const auto [file, function, line] = region.position();
-          return trace::OperationScope::Label{
-              line > 0 ? function + ':' + std::to_string(line) : function,
-              trace::source_of(region)};
-        }) {}
+  /// `facts()` returns its LaunchFacts.
+  template <class Facts>
+  ObservedLaunch(unsigned teams, const Facts& facts)
+      : submit_(teams), traced_([&] { return std::make_shared<trace::KernelWork>(facts()); }) {}
 
  private:
   const ompt::SubmitScope submit_;
@@ -48,9 +45,8 @@ class ObservedLaunch : Immovable {
 class ObservedLibraryCall : Immovable {
  public:
   ObservedLibraryCall(const char* name, std::size_t calls)
-      : range_([name] { return name; }), traced_("library", [&] {
-          return trace::OperationScope::Label{name, trace::Members().number("calls", calls)};
-        }) {}
+      : range_([name] { return name; }),
+        traced_([&] { return std::make_shared<trace::LibraryWork>(name, calls); }) {}
 
  private:
   const nvtx::Range range_;

@@ -13,7 +13,21 @@
 // that costs the test of one flag.
 namespace sluice::trace {
 
-struct Work;
+class Subject;
+
+/// Part of the start-up, such as the loading of images. It may come before the trace has started.
+class StartScope : Immovable {
+ public:
+  explicit StartScope(const char* name);
+  ~StartScope();
+
+  /// Writes those that have ended so far. For a trace that has just started.
+  static void post_earlier();
+
+ private:
+  const char* const name_;
+  const Time begin_;
+};
 
 /// The making of a deferred task, or the running of a host task. Nothing if `node` is null.
 class TaskScope : Immovable {
@@ -81,12 +95,20 @@ class ConstructScope : Immovable {
   /// The calling thread's innermost one. Null while no trace is being written.
   static ConstructScope* current() { return is_on() ? innermost() : nullptr; }
 
+  /// Null also if the trace has no file, and so no use for what a construct touches.
+  static ConstructScope* current_with_data();
+
   void runs_on(int device, bool shares_queue);
+  void runs_ahead();
+  /// Says why a blocking construct cannot run ahead, unless that has been said. The texts must
+  /// last.
+  void waits_because(const char* reason, const char* detail = "");
+  void forget_reason();
   void touches(Address begin, std::size_t bytes);
   void touches_hidden_data();
 
   /// What the operations that are enqueued now stand for; null if the trace leaves them out.
-  [[nodiscard]] const std::shared_ptr<Work>& work() const;
+  [[nodiscard]] const std::shared_ptr<Subject>& work() const;
 
  private:
   friend class OperationScope;
@@ -102,18 +124,11 @@ class ConstructScope : Immovable {
 /// Makes one slice, on the queue's track, of the operations that are enqueued while it lives.
 class OperationScope : Immovable {
  public:
-  struct Label {
-    std::string name;
-    Members arguments = {};
-    Members totals = {};  // See Work.
-  };
-
-  /// `label()` is called only if there is a current ConstructScope.
-  template <class MakeLabel>
-  OperationScope(const char* category, const MakeLabel& label)
-      : construct_(ConstructScope::current()) {
+  /// `make()` returns a Subject. It is called only if there is a current ConstructScope.
+  template <class Make>
+  explicit OperationScope(const Make& make) : construct_(ConstructScope::current()) {
     if (construct_ != nullptr) [[unlikely]]
-      begin(category, label());
+      begin(make());
   }
   ~OperationScope() {
     if (construct_ != nullptr) [[unlikely]]
@@ -121,7 +136,7 @@ class OperationScope : Immovable {
   }
 
  private:
-  void begin(const char* category, Label label);
+  void begin(std::shared_ptr<Subject> work);
   void end() noexcept;
 
   ConstructScope* const construct_;

@@ -15,62 +15,152 @@ constexpr std::uint64_t kQueueNumbersOfDevice = 10'000'000;
 
 Time nanoseconds(double seconds) { return std::llround(seconds * 1e9); }
 
+std::uint32_t resident_threads_of(const backend::Description& device) {
+  return device.grid ? device.grid->resident_warps * device.grid->warp_size : 0;
+}
+
+std::optional<std::pair<Time, Time>> take_times(const Span& span, ReportedTimes& reported) {
+  const auto found = reported.find(span.tag);
+  if (found == reported.end()) return std::nullopt;
+  const auto [begin, end] = found->second;
+  if (span.part + 1 == span.parts) reported.erase(found);
+  const auto border = [&](Time part) { return begin + ((end - begin) * part / span.parts); };
+  return std::pair(border(span.part), border(span.part + 1));
+}
+
 }  // namespace
 
 Timeline::Timeline(Log& log, backend::Backend& backend, int device)
     : log_(log),
       backend_(backend),
-      process_(kFirstDeviceProcess + static_cast<std::uint64_t>(device)) {
+      process_(kFirstDeviceProcess + static_cast<std::uint64_t>(device)),
+      resident_threads_(resident_threads_of(backend.description())) {
   const backend::Description& description = backend.description();
   Members facts;
   facts.number("device", static_cast<std::uint64_t>(device)).text("model", description.name);
   facts.flag("is_host", description.is_host);
+  if (description.grid) facts.number("resident", resident_threads_);
   facts.number("max_queues", options().max_queues.value_or(description.max_queues));
   log_.describe("sluice_device", facts.number("default_queues", description.max_queues));
   log_.name_process(process_, concat("device ", device, " (", description.name, ')'));
 }
 
-void Timeline::add(const backend::Queue& queue, Span span) {
+void Timeline::add(const void* queue, Span span) {
   if (has_failed_.load(std::memory_order_relaxed)) return;
   all_pending.fetch_add(1, std::memory_order_relaxed);
-  all_unseen.fetch_add(1, std::memory_order_relaxed);
+  if (span.tag == 0) {
+    all_unmeasured.fetch_add(1, std::memory_order_relaxed);
+    all_unseen.fetch_add(1, std::memory_order_relaxed);
+  }
+  span.work->node->expect_span();
   const std::lock_guard lock(mutex_);
-  new_spans_.emplace_back(&queue, std::move(span));
+  new_spans_.emplace_back(queue, std::move(span));
 }
 
 bool Timeline::is_usable() {
   return !has_failed_.load(std::memory_order_relaxed) && !backend_.was_reset();
 }
 
-void Timeline::measure() {
-  take_new_spans();
-  std::vector<Finished> finished = take_finished();
-  const Time now = log_.now();
-  for (const Finished& each : finished) {
-    offset_.began_after(each.begin, each.span.enqueued);
-    offset_.began_after(each.end, each.span.not_before);
+void Timeline::note_events(const char* reason) {
+  if (has_noted_events_.test_and_set(std::memory_order_relaxed)) return;
+  log_.describe("sluice_events",
+                Members().number("device", process_ - kFirstDeviceProcess).text("reason", reason));
+  log_.note(note_on_events(reason));
+}
+
+void Timeline::flush_kernel_times(bool is_last) {
+  if (!has_failed_.load(std::memory_order_relaxed)) backend_.flush_kernel_times(is_last);
+}
+
+bool Timeline::measure(ReportedTimes& reported, bool begins_round) {
+  if (begins_round) {
+    behind_predecessors_.clear();
+    for (auto& [native, queue] : tracks_) {
+      if (!queue.spans.empty()) behind_predecessors_.push_back(&queue);
+    }
   }
-  for (const Finished& each : finished) offset_.ended_before(each.end, now);
-  for (Finished& each : finished) {
-    each.begin = offset_.to_host(each.begin);
-    each.end = offset_.to_host(each.end);
-    each.span.begin = each.span.end = nullptr;
+  std::vector<Measured> measured;
+  try {
+    std::erase_if(behind_predecessors_, [&](QueueTrack* queue) {
+      Progress progress = Progress::measured;
+      while (progress == Progress::measured && !queue->spans.empty())
+        progress = measure_first(*queue, reported, measured);
+      return progress != Progress::behind_predecessor;
+    });
+  } catch (const Error& error) {
+    has_failed_.store(true, std::memory_order_relaxed);
+    behind_predecessors_.clear();
+    warn(concat("the trace of device ", process_ - kFirstDeviceProcess,
+                " ends here: ", error.what()));
   }
+  if (measured.empty()) return false;
   const std::lock_guard lock(mutex_);
-  std::ranges::move(finished, std::back_inserter(measured_));
+  std::ranges::move(measured, std::back_inserter(measured_));
+  return true;
+}
+
+Time Timeline::oldest_unmeasured() const {
+  Time oldest = std::numeric_limits<Time>::max();
+  for (const auto& [native, queue] : tracks_) {
+    if (!queue.spans.empty()) oldest = std::min(oldest, queue.spans.front().enqueued);
+  }
+  return oldest;
+}
+
+// Events and tags have clocks of their own, so the order that is known for sure overrules both.
+Timeline::Progress Timeline::measure_first(QueueTrack& queue, ReportedTimes& reported,
+                                           std::vector<Measured>& measured) {
+  Span& span = queue.spans.front();
+  const std::optional<Time> predecessors_end = span.work->node->predecessors_end();
+  if (!predecessors_end) return Progress::behind_predecessor;
+  const Time earliest = std::max({span.enqueued, queue.measured_until, *predecessors_end});
+  const auto times = span.tag != 0 ? take_times(span, reported) : times_of_events(span, earliest);
+  if (!times) return Progress::unfinished;
+  if (span.tag == 0) all_unmeasured.fetch_sub(1, std::memory_order_relaxed);
+  const Time begin = std::max({times->first, earliest, span.not_before});
+  const Time end = std::max(begin, std::min(times->second, span.not_after));
+  queue.measured_until = end;
+  span.work->node->note_span_end(end);
+  measured.push_back({&queue,
+                      {std::move(span.work), queue.track, begin, end, span.enqueued,
+                       span.is_replayed, resident_threads_}});
+  queue.spans.pop_front();
+  return Progress::measured;
+}
+
+std::optional<std::pair<Time, Time>> Timeline::times_of_events(const Span& span, Time earliest) {
+  if (!is_usable() || !(*span.end)->finished()) return std::nullopt;
+  if (const auto begin = (*span.begin)->host_time())
+    return std::pair(time_of(*begin), time_of((*span.end)->host_time().value_or(*begin)));
+  const double seconds = clock_.seconds(span.begin);
+  const Time begin = nanoseconds(seconds);
+  const Time end = nanoseconds(seconds + (*span.end)->seconds_since(**span.begin));
+  offset_.began_after(begin, earliest);
+  offset_.began_after(end, span.not_before);
+  offset_.ended_before(end, now());
+  return std::pair(offset_.to_host(begin), offset_.to_host(end));
 }
 
 void Timeline::write() {
   std::unique_lock lock(mutex_);
-  std::vector<Finished> measured = std::exchange(measured_, {});
+  std::vector<Measured> measured = std::exchange(measured_, {});
   lock.unlock();
-  for (Finished& each : measured) add_to_slice(each);
+  for (auto& [queue, slice] : measured) {
+    if (!queue->open.subject) open_tracks_.push_back(queue);
+    if (slice.subject == queue->open.subject) {
+      queue->open.end = slice.end;
+      slice.subject.reset();
+    } else {
+      write_open_slice(*queue);
+      queue->open = std::move(slice);
+    }
+  }
   all_pending.fetch_sub(measured.size(), std::memory_order_relaxed);
   for (QueueTrack* const queue : open_tracks_) {
     // With no other owner, the work can get no further span.
-    if (is_only_owner(queue->open.work)) write_open_slice(*queue);
+    if (is_only_owner(queue->open.subject)) write_open_slice(*queue);
   }
-  std::erase_if(open_tracks_, [](const QueueTrack* queue) { return !queue->open.work; });
+  std::erase_if(open_tracks_, [](const QueueTrack* queue) { return !queue->open.subject; });
 }
 
 void Timeline::close() {
@@ -78,12 +168,11 @@ void Timeline::close() {
   take_new_spans();
   for (auto& [native, queue] : tracks_) {
     write_open_slice(queue);
-    const Work* last = nullptr;
+    const Subject* last = nullptr;
     for (const Span& span : queue.spans) {
-      Work& work = *span.work;
-      if (std::exchange(last, &work) == &work || span.begin == span.end) continue;
-      log_.add_unfinished(work.name, {queue.track, span.enqueued},
-                          Members(work.arguments).include(work.totals));
+      const Subject& work = *span.work;
+      if (std::exchange(last, &work) != &work && work.category != Category::order)
+        log_.write_unfinished(work, {queue.track, span.enqueued});
     }
   }
 }
@@ -92,75 +181,21 @@ void Timeline::take_new_spans() {
   std::unique_lock lock(mutex_);
   auto spans = std::exchange(new_spans_, {});
   lock.unlock();
-  all_unseen.fetch_sub(spans.size(), std::memory_order_relaxed);
   for (auto& [native, span] : spans) {
+    if (span.tag == 0) all_unseen.fetch_sub(1, std::memory_order_relaxed);
     const auto [at, is_new] = tracks_.try_emplace(native);
     QueueTrack& queue = at->second;
     if (is_new) {
-      const std::size_t number = tracks_.size() - 1;
-      queue.track = {process_, ((process_ - 1) * kQueueNumbersOfDevice) + number};
-      log_.name_track(queue.track, concat("queue ", number));
+      queue.track = {process_, ((process_ - 1) * kQueueNumbersOfDevice) + tracks_.size() - 1};
+      log_.name_track(queue.track,
+                      span.is_on_caller ? "calling thread" : concat("queue ", queues_++));
     }
     queue.spans.push_back(std::move(span));
   }
 }
 
-// A span may be found finished after its predecessor's queue was looked at. The second look takes
-// that one too, so that both are placed with the same offset and keep their order.
-std::vector<Timeline::Finished> Timeline::take_finished() {
-  std::vector<Finished> finished;
-  const auto has_spans = [](const auto& entry) { return !entry.second.spans.empty(); };
-  if (std::ranges::none_of(tracks_, has_spans) || !is_usable()) return finished;
-  try {
-    take_finished(std::numeric_limits<Time>::max(), finished);
-    if (!finished.empty())
-      take_finished(std::ranges::max_element(finished, {}, &Finished::end)->end, finished);
-  } catch (const Error& error) {
-    has_failed_.store(true, std::memory_order_relaxed);
-    warn(concat("the trace of device ", process_ - kFirstDeviceProcess,
-                " ends here: ", error.what()));
-  }
-  return finished;
-}
-
-void Timeline::take_finished(Time latest_end, std::vector<Finished>& finished) {
-  for (auto& [native, queue] : tracks_) {
-    for (; !queue.spans.empty() && (*queue.spans.front().end)->finished();
-         queue.spans.pop_front()) {
-      Span& span = queue.spans.front();
-      const double begin = clock_.seconds(span.begin);
-      const Time end = nanoseconds(begin + (*span.end)->seconds_since(**span.begin));
-      if (end > latest_end) break;
-      finished.push_back({&queue, std::move(span), nanoseconds(begin), end});
-    }
-  }
-}
-
-void Timeline::add_to_slice(Finished& finished) {
-  Span& span = finished.span;
-  OpenSlice& open = finished.queue->open;
-  const Time begin = std::max({finished.begin, span.not_before, open.end});
-  const Time end = std::max(begin, std::min(finished.end, span.not_after));
-  const std::shared_ptr<Work> work = std::move(span.work);
-  if (!open.work) open_tracks_.push_back(finished.queue);
-  if (work != open.work) {
-    write_open_slice(*finished.queue);
-    open = {.work = work, .begin = begin};
-  }
-  open.end = end;
-}
-
 void Timeline::write_open_slice(QueueTrack& queue) {
-  const std::shared_ptr<Work> work = std::move(queue.open.work);
-  if (!work) return;
-  Members arguments = work->arguments;
-  if (std::exchange(work->has_slice, true)) {
-    arguments.flag("continued", true);
-  } else {
-    arguments.include(work->totals);
-  }
-  log_.add({work->category, work->name, queue.track, queue.open.begin, queue.open.end}, arguments,
-           work->node);
+  if (queue.open.subject) log_.write(std::exchange(queue.open, {}));
 }
 
 }  // namespace sluice::trace

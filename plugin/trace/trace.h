@@ -8,7 +8,8 @@ namespace sluice::backend {
 class Backend;
 }
 
-/// The timeline behind SLUICE_TRACE. These functions do nothing while none is being written.
+/// The timeline behind SLUICE_TRACE and SLUICE_SUMMARY. These functions do nothing while none is
+/// being written.
 namespace sluice::trace {
 
 class ForeignWorkTracer;
@@ -30,9 +31,11 @@ void watch(const std::shared_ptr<ForeignWorkTracer>& work);
 /// Only the first reason is written.
 void note_slow_path(std::string_view reason);
 
-/// Takes the times of the device work that has finished. A thread of the trace's does so all the
-/// time, but each wait of the program also does: the program may go on to reset the device.
+/// Takes the times of the events that have finished. A thread of the trace's does so all the time,
+/// but each wait of the program also does: the program may go on to reset the device.
 void measure();
+/// Takes the times of all finished work, tagged launches included, and writes it.
+void collect();
 /// Does the work of the trace's threads if they are not keeping up. That bounds its memory, and
 /// what is left for a wait.
 void collect_if_behind();

@@ -39,7 +39,7 @@ Transfer between(Endpoint host, std::size_t host_pitch, Endpoint device, std::si
 }
 
 void trace_touched(Endpoint endpoint, std::size_t pitch, const Shape& shape) {
-  if (trace::ConstructScope* const traced = trace::ConstructScope::current())
+  if (trace::ConstructScope* const traced = trace::ConstructScope::current_with_data())
     traced->touches(address_of(endpoint.address), ((shape.rows - 1) * pitch) + shape.bytes);
 }
 

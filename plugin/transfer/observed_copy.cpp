@@ -2,6 +2,8 @@
 
 #include "support/address.h"
 #include "support/origin.h"
+#include "support/small_vector.h"
+#include "trace/slice.h"
 
 namespace sluice {
 namespace {
@@ -15,20 +17,68 @@ Kind kind_of(const Submission& submission, Direction direction) {
   return is_nowait ? Kind::from_device_deferred : Kind::from_device;
 }
 
-trace::OperationScope::Label label_on_device(const char* name, const char* direction,
-                                             std::size_t bytes) {
-  return {name, trace::Members().text("direction", direction),
-          trace::Members().number("bytes", bytes)};
-}
+class TransferWork final : public trace::Subject {
+ public:
+  struct Item {
+    const char* name;  // It lasts.
+    Address host;
+    std::size_t bytes;
+    bool is_mapped;
+  };
+
+  /// One between the host and a device has no `title`, and is named after its items.
+  TransferWork(const char* direction, std::size_t bytes, const char* title)
+      : direction_(direction), bytes_(bytes), title_(title) {
+    category = trace::Category::transfer;
+  }
+  TransferWork(Direction direction, std::span<const Transfer> group, bool is_staged)
+      : TransferWork(direction == Direction::to_device ? "to" : "from", 0, nullptr) {
+    is_staged_ = is_staged;
+    for (const Transfer& each : group) {
+      items_.push_back({each.name, address_of(each.host), each.total_bytes(), each.is_mapped});
+      bytes_ += each.total_bytes();
+    }
+  }
+
+  [[nodiscard]] std::string name() const override {
+    if (title_ != nullptr) return title_;
+    const std::string first = expression_in(items_[0].name);
+    std::string text = direction_ + (first.empty() ? " device" : ": " + first);
+    if (items_.size() > 1) text += " and " + std::to_string(items_.size() - 1) + " more";
+    return text;
+  }
+
+  void describe(trace::Members& arguments, bool is_first_slice) const override {
+    arguments.number("task", node->number())
+        .text("direction", direction_)
+        .flag("staged", is_staged_);
+    if (!is_first_slice) return;
+    std::string list;
+    for (const auto& [name, host, bytes, is_mapped] : items_) {
+      trace::Members item;
+      item.text("variable", expression_in(name)).number("address", host);
+      trace::add_element(list, item.number("bytes", bytes).flag("mapped", is_mapped).braced());
+    }
+    arguments.number("bytes", bytes_).list("items", list);
+  }
+
+ private:
+  const char* const direction_;
+  std::size_t bytes_;
+  const char* const title_;
+  bool is_staged_ = false;
+  SmallVector<Item, 2> items_;
+};
 
 }  // namespace
 
 ObservedCopy::ObservedCopy(Submission& submission, const backend::Copy& copy, Device& to,
                            Device& from)
     : submission_(submission),
-      traced_(
-          "transfer",
-          [&] { return label_on_device("device to device", "device", copy.shape.total_bytes()); }),
+      traced_([&] {
+        return std::make_shared<TransferWork>("device", copy.shape.total_bytes(),
+                                              "device to device");
+      }),
       last_(std::in_place, kind_of(submission, Direction::to_device),
             ompt::DataOperation::End{copy.from, from.number()},
             ompt::DataOperation::End{copy.to, to.number()}, copy.shape.total_bytes()) {
@@ -40,30 +90,16 @@ ObservedCopy::ObservedCopy(Submission& submission, const backend::Copy& copy, De
 
 ObservedCopy::ObservedCopy(Submission& submission, const backend::Fill& fill)
     : submission_(submission),
-      traced_("transfer", [&] { return label_on_device("fill", "fill", fill.bytes); }) {
+      traced_([&] { return std::make_shared<TransferWork>("fill", fill.bytes, "fill"); }) {
   if (checked_ != nullptr)
     checked_->before_copy(submission, {&submission.device(), fill.to}, {nullptr, nullptr},
                           fill.bytes, 1, false);
 }
 
-trace::OperationScope::Label ObservedCopy::label(Direction direction,
-                                                 std::span<const Transfer> group, bool is_staged) {
-  std::string items;
-  std::size_t bytes = 0;
-  for (const Transfer& each : group) {
-    trace::Members item;
-    item.text("variable", expression_in(each.name)).number("address", address_of(each.host));
-    item.number("bytes", each.total_bytes()).flag("mapped", each.is_mapped);
-    trace::add_element(items, item.braced());
-    bytes += each.total_bytes();
-  }
-  const char* const way = direction == Direction::to_device ? "to" : "from";
-  const std::string first = expression_in(group.front().name);
-  trace::OperationScope::Label made{.name = way + (first.empty() ? " device" : ": " + first)};
-  if (group.size() > 1) made.name += " and " + std::to_string(group.size() - 1) + " more";
-  made.arguments.text("direction", way).flag("staged", is_staged);
-  made.totals.number("bytes", bytes).list("items", items);
-  return made;
+std::shared_ptr<trace::Subject> ObservedCopy::work_of(Direction direction,
+                                                      std::span<const Transfer> group,
+                                                      bool is_staged) {
+  return std::make_shared<TransferWork>(direction, group, is_staged);
 }
 
 // Tools expect one operation for each variable, and none inside another.

@@ -17,8 +17,7 @@ class ObservedCopy : Immovable {
  public:
   ObservedCopy(Submission& submission, Direction direction, std::span<const Transfer> group,
                bool is_staged)
-      : submission_(submission),
-        traced_("transfer", [&] { return label(direction, group, is_staged); }) {
+      : submission_(submission), traced_([&] { return work_of(direction, group, is_staged); }) {
     if (ompt::has_tool()) [[unlikely]]
       tell_tool(direction, group);
     if (checked_ != nullptr) [[unlikely]]
@@ -33,8 +32,8 @@ class ObservedCopy : Immovable {
   }
 
  private:
-  static trace::OperationScope::Label label(Direction direction, std::span<const Transfer> group,
-                                            bool is_staged);
+  static std::shared_ptr<trace::Subject> work_of(Direction direction,
+                                                 std::span<const Transfer> group, bool is_staged);
   void tell_tool(Direction direction, std::span<const Transfer> group);
   void tell_check(Direction direction, std::span<const Transfer> group);
 

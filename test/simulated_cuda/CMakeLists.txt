@@ -5,6 +5,11 @@ set_target_properties(simulated_cuda PROPERTIES OUTPUT_NAME cuda SOVERSION 1
                       LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}
                       LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 target_include_directories(simulated_cuda SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+if(SLUICE_CUPTI_INCLUDE_DIR)
+  target_include_directories(simulated_cuda SYSTEM PRIVATE ${SLUICE_CUPTI_INCLUDE_DIR})
+endif()
+# It is the profiling library too, and so hides the real one.
+file(CREATE_LINK libcuda.so.1 ${CMAKE_CURRENT_BINARY_DIR}/libcupti.so.13 SYMBOLIC)
 target_link_libraries(simulated_cuda PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 target_link_options(simulated_cuda PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functions
                     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

@@ -4,6 +4,7 @@
 
 #include "context.h"
 #include "module.h"
+#include "profiler.h"
 
 using namespace simulated;
 
@@ -57,7 +58,8 @@ std::size_t longest_path(const std::vector<Node>& nodes) {
 }
 
 // Each node continues a parent's branch or starts one, so no two that may overlap share a thread.
-Point submit_nodes(const std::vector<Node>& nodes, Stream& stream, const Point& start) {
+Point submit_nodes(const std::vector<Node>& nodes, Stream& stream, const Point& start,
+                   const Launching& launching) {
   std::vector<Point> ends;
   std::vector<std::size_t> tails;
   for (const Node& node : nodes) {
@@ -67,7 +69,8 @@ Point submit_nodes(const std::vector<Node>& nodes, Stream& stream, const Point& 
     tails[branch] = ends.size();
     std::vector<Point> after{start};
     for (const std::size_t parent : node.parents) after.push_back(ends[parent]);
-    ends.push_back(stream.branch(branch).submit(node.work, std::move(after)));
+    ends.push_back(stream.branch(branch).submit(launching.recorded(node.work, ends.size() + 1),
+                                                std::move(after)));
   }
   return stream.submit({}, std::move(ends));
 }
@@ -155,12 +158,13 @@ CUresult cuGraphExecKernelNodeSetParams(CUgraphExec handle, CUgraphNode node,
 
 // A launch takes a copy of the nodes, and follows the graph's launch before it.
 CUresult cuGraphLaunch(CUgraphExec handle, CUstream stream_handle) {
+  const Launching launching(Launching::Function::cuGraphLaunch);
   return call([&] {
     Stream& stream = Stream::for_work(stream_handle);
     require(!stream.capture, CUDA_ERROR_NOT_SUPPORTED);
     const auto graph = Executables::get(handle);
     require(graph->context == &stream.context);
     graph->last_launch =
-        submit_nodes(graph->nodes, stream, stream.submit({}, {graph->last_launch}));
+        submit_nodes(graph->nodes, stream, stream.submit({}, {graph->last_launch}), launching);
   });
 }

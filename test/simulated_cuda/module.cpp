@@ -10,6 +10,7 @@
 #include "device.h"
 #include "kernel.h"
 #include "memory.h"
+#include "profiler.h"
 #include "ptx/grid.h"
 #include "twin.h"
 
@@ -19,6 +20,7 @@ namespace {
 
 // What an OpenMP kernel has of its own, on an H100.
 constexpr int kStaticSharedBytes = 1040;
+constexpr int kRegisters = 32;
 
 struct Module {
   Context* context = nullptr;
@@ -223,6 +225,9 @@ CUresult cuFuncGetAttribute(int* value, CUfunction_attribute attribute, CUfuncti
       case CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK:
         *value = function->most_threads;
         break;
+      case CU_FUNC_ATTRIBUTE_NUM_REGS:
+        *value = kRegisters;
+        break;
       case CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES:
         *value = kStaticSharedBytes;
         break;
@@ -256,10 +261,12 @@ CUresult cuFuncSetAttribute(CUfunction handle, CUfunction_attribute attribute, i
 CUresult cuLaunchKernel(CUfunction function, unsigned teams_x, unsigned teams_y, unsigned teams_z,
                         unsigned threads_x, unsigned threads_y, unsigned threads_z,
                         unsigned shared_bytes, CUstream handle, void** parameters, void** extra) {
+  const Launching launching(Launching::Function::cuLaunchKernel);
   return call([&] {
     Stream& stream = Stream::for_work(handle);
-    stream.submit(kernel_work({function, teams_x, teams_y, teams_z, threads_x, threads_y, threads_z,
-                               shared_bytes, parameters, extra, nullptr, nullptr},
-                              stream.context));
+    Work work = kernel_work({function, teams_x, teams_y, teams_z, threads_x, threads_y, threads_z,
+                             shared_bytes, parameters, extra, nullptr, nullptr},
+                            stream.context);
+    stream.submit(stream.capture ? std::move(work) : launching.recorded(std::move(work)));
   });
 }

@@ -8,10 +8,15 @@ namespace {
 
 constexpr int kMiB = 1 << 20;
 
-/// "Title at place: times, loss" for each finding.
-std::string found_in(const MadeTrace& made, Microseconds least_loss = 0) {
+/// "Title at place: times, loss" for each finding. Every pause of a made-up thread is host work, so
+/// that cause is either the only one that is listed, or is left out.
+std::string found_in(const MadeTrace& made, Microseconds least_loss = 0,
+                     bool is_host_work = false) {
   const Run run = run_of(made.json());
-  const std::vector<Finding> findings = find_causes(run, find_queueing(run), least_loss);
+  std::vector<Finding> findings = find_causes(run, find_queueing(run), least_loss);
+  std::erase_if(findings, [&](const Finding& each) {
+    return (each.cause == Cause::host_work) != is_host_work;
+  });
   const Summary summary = summarize(run, {}, findings, 0);
   std::string text;
   for (std::size_t at = 0; at < findings.size(); ++at) {
@@ -198,6 +203,128 @@ TEST(Findings, SlowPathIsShownWhateverItCosts) {
   EXPECT_EQ(found_in(made), "");
   made.deferred({2, 20, 300, 340, 400, 1}).deferred({3, 30, 301, 430, 500, 1});
   EXPECT_EQ(found_in(made, 1000), "Slow path at a.c:20: 2, 70");
+}
+
+TEST(Findings, EachPairOfLinesHasItsOwnLoss) {
+  MadeTrace made;
+  made.blocking({1, 10, 0, 0, 300, 1})
+      .blocking({2, 20, 300, 300, 500, 2})
+      .blocking({3, 40, 500, 500, 510, 2});
+  made.blocking({4, 10, 510, 510, 810, 2}).blocking({5, 30, 810, 810, 910, 3});
+  EXPECT_EQ(found_in(made),
+            "Region without nowait at a.c:10: 1, 200; Region without nowait at a.c:10: 1, 100");
+  EXPECT_NE(text_of(made.json()).find("The region at a.c:30 shares no data"), std::string::npos);
+}
+
+TEST(Findings, HostWorkThatLeavesTheDeviceIdle) {
+  MadeTrace made;
+  made.blocking(kFirst)
+      .blocking({2, 20, 1300, 1300, 1400, 1})
+      .blocking({3, 10, 1440, 1440, 1500, 1});
+  made.blocking({4, 20, 2000, 2000, 2100, 1}).blocking({5, 30, 2200, 2200, 2300, 1});
+  const std::string last = "Host work between a.c:20 and a.c:30: 1, 100";
+  EXPECT_EQ(found_in(made, 0, true), "Host work between a.c:10 and a.c:20: 2, 1500; " + last);
+  made.work({.task = 9, .begin = 0, .end = 2000, .queue = 9}, "kernel");
+  EXPECT_EQ(found_in(made, 0, true), last);
+}
+
+/// Regions at two lines take 10 us each, of which their kernels take 2. `more` goes to each
+/// construct.
+MadeTrace tiny_regions(int count, const std::string& more, const char* of_kernel = "",
+                       int kernel_time = 2) {
+  MadeTrace made;
+  for (int task = 1; task <= count; ++task) {
+    const int met = task * (10 + kernel_time);
+    const Made region{task, task % 3 == 0 ? 20 : 10, met, met + 8, met + 8 + kernel_time, 1, "",
+                      more};
+    made.construct(region, "target", false).work(region, "kernel", of_kernel);
+  }
+  return made;
+}
+
+bool says(const MadeTrace& made, std::string_view words) {
+  std::string text;
+  std::istringstream report(text_of(made.json()));
+  for (std::string word; report >> word;) text += word + ' ';
+  return text.find(words) != std::string::npos;
+}
+
+TEST(Findings, TinyRegionsThatWait) {
+  const std::string foreign = R"(,"waited":"foreign_code","because":"libmpi.so calls dlsym")";
+  EXPECT_EQ(found_in(tiny_regions(120, foreign)), "Tiny regions that wait at a.c:10: 120, 960");
+  EXPECT_TRUE(says(tiny_regions(120, foreign),
+                   "because libmpi.so calls dlsym. Remedy: Set SLUICE_RUN_AHEAD=always"));
+  // Each line that fetches a result has to be mended by itself.
+  EXPECT_EQ(
+      found_in(tiny_regions(300, R"(,"waited":"results")")),
+      "Tiny regions that wait at a.c:10: 200, 1600; Tiny regions that wait at a.c:20: 100, 800");
+  EXPECT_TRUE(says(tiny_regions(120, R"(,"waited":"new reason")"), "because new reason."));
+  EXPECT_EQ(found_in(tiny_regions(99, foreign)), "");
+  EXPECT_EQ(found_in(tiny_regions(120, foreign, "", 50)), "");
+  EXPECT_EQ(found_in(tiny_regions(120, "")), "");  // The first release's trace, with all its cost.
+}
+
+TEST(Findings, TinyRegionsThatAreNotReplayed) {
+  const std::string ahead = R"(,"ahead":true)";
+  EXPECT_EQ(found_in(tiny_regions(120, ahead)),
+            "Tiny regions that are not replayed at a.c:10: 120, 960");
+  EXPECT_EQ(found_in(tiny_regions(120, ahead, R"(,"replayed":true)")), "");
+  EXPECT_TRUE(says(tiny_regions(120, ahead), "because no sequence"));
+  EXPECT_TRUE(says(tiny_regions(120, ahead).about("sluice_events", R"("reason":"r")"),
+                   "because the trace timed"));
+  EXPECT_TRUE(
+      says(tiny_regions(120, ahead).about("sluice_trace", R"("version":1,"no_replay":true)"),
+           "because SLUICE_REPLAY=0"));
+  MadeTrace timed = tiny_regions(120, ahead);
+  MadeTrace updated = timed;
+  for (const int time : {731, 1451}) {
+    timed.slice("wait", "pending", 1, 1, time, time, "");
+    const Made update{time, 70, time, time, time, 1, "", R"(,"waited":"results")"};
+    updated.construct(update, "target update", false).transfer(update, "from", 8, false);
+  }
+  EXPECT_TRUE(says(timed, "because the loop reads a clock"));
+  EXPECT_TRUE(says(updated, "because the loop waits for the device too often, at a.c:70."));
+}
+
+MadeTrace on_a_gpu(std::string_view launch, int time = 1000) {
+  const Made region{.task = 1, .line = 10, .end = time, .data = 1};
+  MadeTrace made;
+  made.about("sluice_device", R"("device":0,"resident":200000)").construct(region, "target", false);
+  return made.work(region, "kernel",
+                   concat(R"(,"threads":100,"registers":40,"resident":100000,)", launch));
+}
+
+TEST(Findings, SlowReduction) {
+  const auto reducing = [](std::string_view library, long iterations) {
+    return on_a_gpu(
+        concat(R"("teams":1000,"iterations":)", iterations, R"(,"reduction":")", library, '"'));
+  };
+  EXPECT_EQ(found_in(reducing("llvm", 1L << 30)), "Slow reduction at a.c:10: 1, 630");
+  EXPECT_EQ(found_in(reducing("llvm", 1L << 20)), "Slow reduction at a.c:10: 1, 8");
+  EXPECT_EQ(found_in(reducing("sluice", 1L << 30)), "");
+  EXPECT_TRUE(says(reducing("llvm", 1), "1.00 ms 1 1.00 ms 1000 x 100 40 50% a.c:10"));
+}
+
+TEST(Findings, TooFewThreads) {
+  const char* const few = R"("teams":25,"iterations":2500)";
+  EXPECT_EQ(found_in(on_a_gpu(few)), "Too few threads at a.c:10: 1, 900");
+  EXPECT_TRUE(says(on_a_gpu(few), "Remedy: Give it more iterations"));
+  EXPECT_TRUE(says(on_a_gpu(R"("teams":25,"iterations":2501)"), "Remedy: Take out num_teams"));
+  EXPECT_TRUE(says(on_a_gpu(R"("teams":1)"), "Remedy: Share its loop out"));
+  EXPECT_EQ(found_in(on_a_gpu(R"("teams":250)")), "");
+  EXPECT_EQ(found_in(on_a_gpu(few, 20)), "");
+  EXPECT_EQ(found_in(on_a_gpu(few).work({.task = 9, .end = 950, .queue = 9}, "kernel")), "");
+}
+
+TEST(Findings, RegionsThatFillTheGpuGainNothingFromNowait) {
+  const auto pair_of = [](const char* launch) {
+    const Made second{2, 20, 1000, 1000, 1200, 2};
+    return on_a_gpu(launch)
+        .construct(second, "target", false)
+        .work(second, "kernel", concat(R"(,"threads":100,"resident":100000,)", launch));
+  };
+  EXPECT_EQ(found_in(pair_of(R"("teams":500)")), "Region without nowait at a.c:10: 1, 200");
+  EXPECT_EQ(found_in(pair_of(R"("teams":501)")), "");
 }
 
 TEST(Findings, GreatestLossComesFirstAndSmallOnesAreLeftOut) {

@@ -69,7 +69,7 @@ TEST(Geometry, GivesAReductionNoTeamThatSavesNoTurn) {
 TEST(ReductionRecords, AreOneForEachTeamOnlyWithSluicesLibrary) {
   Kernel kernel{.function = {}, .traits = {.record_bytes = 8, .records = 1024}};
   EXPECT_EQ(kernel.reduction_bytes({.teams = {5000, 1, 1}}), 8U * 1024);
-  kernel.has_record_for_each_team = true;
+  kernel.has_sluices_library = true;
   EXPECT_EQ(kernel.reduction_bytes({.teams = {5000, 1, 1}}), 8U * 5000);
   EXPECT_EQ(kernel.reduction_bytes({.teams = {2, 1, 1}}), 8U * 1024);  // For a mixed image.
 }

@@ -48,7 +48,27 @@ MadeTrace diamond() {
 TEST(Report, GivesExactFigures) {
   EXPECT_EQ(text_of(diamond().json()), R"(Report on app
 
-Run            1.00 ms
+Where the time went: 1.00 ms in all
+     Time  Share  Use
+   500 us  50.0%  Kernels
+   400 us  40.0%  Copies
+  4.00 us   0.4%  Waiting for launches
+     0 us   0.0%  Start-up
+  96.0 us   9.6%  Host work
+
+Host work: 96.0 us in which no device was busy
+     Time  Share  Times  After   Before
+  93.0 us   9.3%      1  a.c:40  the exit
+  1.00 us   0.1%      1  a.c:10  a.c:20
+  1.00 us   0.1%      1  a.c:20  a.c:30
+  1.00 us   0.1%      1  a.c:30  a.c:40
+
+Kernels: 600 us in 2 calls
+    Time  Calls    Mean  Line    Function
+  400 us      1  400 us  a.c:20  -
+  200 us      1  200 us  a.c:30  -
+
+Run            1.00 ms, from the first construct to the last work
 Device 0 busy  900 us, 90% of the run (H100)
 Overlap        1.11x reached, 1.25x allowed by the program's order
 
@@ -65,6 +85,13 @@ Transfers: 2, with 3.00 KiB
 
 No findings.
 )");
+}
+
+TEST(Report, NamesAFunctionWithoutItsParameters) {
+  EXPECT_EQ(without_parameters("void solve<float>(int, void (*)(int)) const"), "void solve<float>");
+  EXPECT_EQ(without_parameters("Grid::operator()(int)"), "Grid::operator()");
+  EXPECT_EQ(without_parameters("(anonymous namespace)::step"), "(anonymous namespace)::step");
+  EXPECT_EQ(without_parameters("main"), "main");
 }
 
 TEST(Report, CountsAnInterruptedTransferOnce) {

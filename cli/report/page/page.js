@@ -1,8 +1,31 @@
 // Fills the page from the embedded data.
 
+/** Like addElement, but a line breaks only at a space, and so never inside a file's name. */
+function addWords(parent, tag, text, className = "") {
+  const element = addElement(parent, tag, "", className);
+  text.split(" ").forEach((word, at) => {
+    if (at > 0) element.append(" ");
+    addElement(element, "span", word, "word");
+  });
+}
+
+function showAccount({ accountTitle, parts }) {
+  const fills = [STYLES.kernel.fill, STYLES.to.fill, STYLES.blocking.fill, STYLES.enqueue.fill, STYLES.host.fill];
+  byId("account").hidden = parts.length === 0;
+  byId("account").querySelector("h2").textContent = accountTitle;
+  parts.forEach(([name, time, share], at) => {
+    const segment = addElement(byId("bar"), "div");
+    segment.title = `${name}: ${time}, ${share}`;
+    Object.assign(segment.style, { width: share, background: fills[at] });
+    const entry = addElement(byId("parts"), "li");
+    addElement(entry, "span").style.background = fills[at];
+    entry.append(segment.title);
+  });
+}
+
 function showFigures(report) {
   document.title = byId("title").textContent = report.title;
-  for (const note of report.notes) addElement(byId("notes"), "li", note);
+  for (const note of report.notes) addWords(byId("notes"), "li", note);
   for (const [name, value] of report.figures) {
     const figure = addElement(byId("figures"), "div");
     addElement(figure, "dt", name);
@@ -48,10 +71,10 @@ function showFindings(report, timeline) {
   report.findings.forEach((finding, at) => {
     const button = addElement(byId("findings"), "button", "", "finding");
     button.title = "Highlight in the timeline";
-    addElement(button, "strong", `${at + 1}. ${finding.title}`);
-    addElement(button, "span", `Loss: ${finding.loss}`, "loss");
-    addElement(button, "span", finding.evidence);
-    addElement(button, "span", finding.remedy, "remedy");
+    addWords(button, "strong", `${at + 1}. ${finding.title}`);
+    addWords(button, "span", `Loss: ${finding.loss}`, "loss");
+    addWords(button, "span", finding.evidence);
+    addWords(button, "span", finding.remedy, "remedy");
     highlightWith(button, timeline, () => finding.slices);
   });
 }
@@ -74,6 +97,7 @@ byId("data").remove(); // Its text may take tens of megabytes.
 const model = new Model(report.timeline);
 const timeline = new Timeline(model);
 showFigures(report);
+showAccount(report);
 showLegend(model);
 showFindings(report, timeline);
 report.tables.forEach(showTable);

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstdlib>
 
+#include "backend/cuda/cupti.h"
 #include "support/options.h"
 #include "support/thread.h"
 #include "support/thread_list.h"
@@ -30,13 +31,12 @@ bool is_under_mps(CUdevice device) {
 
 }  // namespace
 
-// A timed event blocks its channel until the kernel before it has ended, so under a trace no more
-// kernels overlap than there are channels. `sluice run` asks for more. Without it, the environment
-// can be changed only while no other thread may be reading it.
+// A trace has timed events, and one blocks its channel until the kernel before it has ended. So
+// `sluice run` asks for more channels. Without it, the environment can be changed only while no
+// other thread may be reading it.
 CUresult start_driver() {
   require_driver();
-  const bool asks_for_more = !options().trace_file.empty() &&
-                             std::getenv(kChannelsVariable) == nullptr &&
+  const bool asks_for_more = options().traces() && std::getenv(kChannelsVariable) == nullptr &&
                              thread_list::status(thread_list::own_id(), "Threads") == "1";
   if (asks_for_more) setenv(kChannelsVariable, "32", 0);
   const char* const text = std::getenv(kChannelsVariable);
@@ -44,6 +44,7 @@ CUresult start_driver() {
   requested_channels.compare_exchange_strong(
       unknown, text != nullptr ? std::clamp(std::strtol(text, nullptr, 10), 0L, kMostChannels) : 0,
       std::memory_order_relaxed);
+  cupti::start();
   const SignalsBlocked for_the_drivers_threads;
   const CUresult result = driver().cuInit(0);
   if (asks_for_more) unsetenv(kChannelsVariable);

@@ -9,11 +9,13 @@
 #include "backend/cuda/cuda_graph.h"
 #include "backend/cuda/cuda_module.h"
 #include "backend/cuda/cuda_queue.h"
+#include "backend/cuda/cupti.h"
 #include "backend/cuda/device_wait.h"
 #include "backend/cuda/gate_keeper.h"
 #include "backend/cuda/library_handles.h"
 #include "backend/cuda/own_kernels.h"
 #include "backend/platform.h"
+#include "backend/stores.h"
 #include "support/error.h"
 #include "support/options.h"
 #include "support/rank.h"
@@ -138,6 +140,20 @@ class CudaBackend final : public Backend {
   }
 
   const Launch* store_kernel() override { return store_kernel_.load(std::memory_order_acquire); }
+
+  const char* why_no_kernel_times() override {
+    return why_no_times_.load(std::memory_order_acquire);
+  }
+
+  void flush_kernel_times(bool is_last) override {
+    if (why_no_kernel_times() != nullptr) return;
+    // CUPTI fetches the times from the GPU, which must neither spoil a capture nor meet a gate.
+    gates_.unless_gated([&] {
+      std::optional<Context::Current> current;
+      if (!was_reset()) current.emplace(context_);
+      cupti::flush(is_last);
+    });
+  }
 
   std::unique_ptr<Queue> create_queue() override {
     reserve_.count_queue();
@@ -276,7 +292,12 @@ class CudaBackend final : public Backend {
       store_launch_ = {load_own_kernels(back_end_image(), {"sluice_store"})[0],
                        {.threads = {128, 1, 1}}};
       store_kernel_.store(&store_launch_, std::memory_order_release);
-    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): plain copies do the same.
+      const Stores none;
+      const Launch harmless{store_launch_.function, store_launch_.geometry, none.arguments()};
+      gates_.unless_gated([&] {
+        why_no_times_.store(cupti::probe(context_, harmless), std::memory_order_release);
+      });
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): plain copies and events do the same.
     }
   }
 
@@ -299,6 +320,7 @@ class CudaBackend final : public Backend {
   std::once_flag store_kernel_loaded_;
   Launch store_launch_;
   std::atomic<const Launch*> store_kernel_{nullptr};  // Release and acquire publish store_launch_.
+  std::atomic<const char*> why_no_times_{"CUPTI could not be tried"};  // Release and acquire.
 };
 
 // Programs start their timers before their first construct, and count on the context being there.

@@ -1,7 +1,9 @@
 #include "backend/cuda/cuda_graph.h"
 
 #include <algorithm>
+#include <array>
 
+#include "backend/cuda/cupti.h"
 #include "backend/cuda/launching.h"
 
 namespace sluice::backend::cuda {
@@ -52,8 +54,12 @@ CudaGraph::CudaGraph(Context& context, Nodes nodes) : Graph(std::move(nodes)), c
 // A change leaves the launches that are in flight as they were.
 void CudaGraph::launch(CUstream stream, Arguments packed) {
   const std::lock_guard lock(mutex_);
+  std::array<Tag, kMostNodes> tags{};
+  bool has_tags = false;
   for_each_launch(instances_.size(), packed, [&](std::size_t index, const Launch& each) {
-    const auto& [function, geometry, arguments] = each;
+    const auto& [function, geometry, arguments, tag] = each;
+    tags[index] = tag;
+    has_tags |= tag != 0;
     Instance& instance = instances_[index];
     if (geometry == instance.geometry &&
         std::memcmp(arguments.data(), instance.arguments.data(), arguments.size()) == 0) {
@@ -67,6 +73,8 @@ void CudaGraph::launch(CUstream stream, Arguments packed) {
         driver().cuGraphExecKernelNodeSetParams(executable_.get(), instance.handle, &parameters);
     check_launch(context_, result, "cuGraphExecKernelNodeSetParams", function, geometry);
   });
+  const cupti::Tagging tagging({tags.data(), has_tags ? instances_.size() : 0},
+                               has_tags && is_chain());
   context_.check(driver().cuGraphLaunch(executable_.get(), stream), "cuGraphLaunch");
 }
 

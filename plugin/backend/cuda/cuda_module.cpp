@@ -28,11 +28,13 @@ class CudaModule final : public Module {
     allow_all_shared_memory(function);
     const auto parameters = parameter_bytes_.find(name);
     const std::uint32_t max_threads = attribute(function, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
-    return Function{.handle = function,
-                    .max_threads = max_threads,
-                    .most_argument_bytes =
-                        parameters != parameter_bytes_.end() ? parameters->second : UINT32_MAX,
-                    .resident_threads = resident_threads(function, max_threads)};
+    return Function{
+        .handle = function,
+        .max_threads = max_threads,
+        .most_argument_bytes =
+            parameters != parameter_bytes_.end() ? parameters->second : UINT32_MAX,
+        .resident_threads = resident_threads(function, max_threads),
+        .registers = static_cast<std::uint16_t>(attribute(function, CU_FUNC_ATTRIBUTE_NUM_REGS))};
   }
 
   void* variable(const std::string& name) override {

@@ -27,9 +27,9 @@ class CudaQueue final : public Queue {
 
   void submit(Operation&& operation) override {
     if (const auto* const launch = std::get_if<Launch>(&operation)) {
-      const auto make = [function = launch->function, geometry = launch->geometry](
-                            CudaStream& stream, Arguments bytes) {
-        stream.submit(Launch{function, geometry, bytes});
+      const auto make = [function = launch->function, geometry = launch->geometry,
+                         tag = launch->tag](CudaStream& stream, Arguments bytes) {
+        stream.submit(Launch{function, geometry, bytes, tag});
       };
       if (try_launch(make, launch->arguments)) return;
     } else {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "backend/cuda/cuda_graph.h"
+#include "backend/cuda/cupti.h"
 #include "backend/cuda/launching.h"
 #include "support/backoff.h"
 #include "support/error.h"
@@ -53,7 +54,8 @@ void CudaStream::submit(Operation&& operation) {
 }
 
 void CudaStream::enqueue(const Launch& launch) {
-  const auto& [function, geometry, arguments] = launch;
+  const auto& [function, geometry, arguments, tag] = launch;
+  const cupti::Tagging tagging({&tag, tag != 0 ? 1U : 0U}, true);
   const auto& [teams, threads, shared_bytes] = geometry;
   PackedArguments packed(arguments);
   const CUresult result = driver().cuLaunchKernel(

@@ -100,6 +100,8 @@ class HostBackend final : public Backend {
 
   const Launch* store_kernel() override { return &Immediate::store_kernel(); }
 
+  const char* why_no_kernel_times() override { return nullptr; }
+
   void* allocate(std::size_t bytes, MemoryKind kind) override {
     void* memory = nullptr;
     if (posix_memalign(&memory, kAlignment, bytes) != 0) return nullptr;

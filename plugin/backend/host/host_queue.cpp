@@ -7,6 +7,7 @@
 #include <thread>
 #include <vector>
 
+#include "backend/kernel_times.h"
 #include "support/thread.h"
 
 namespace sluice::backend::host {
@@ -26,6 +27,7 @@ struct HostEvent final : Event {
   double seconds_since(Event& other) override {
     return std::chrono::duration<double>(time - static_cast<HostEvent&>(other).time).count();
   }
+  std::optional<std::chrono::steady_clock::time_point> host_time() override { return time; }
 
   const Timing timing;
   std::chrono::steady_clock::time_point
@@ -62,9 +64,9 @@ ThreadGroup::Body HostQueue::body() {
 
 void HostQueue::submit(Operation&& operation) {
   if (const auto* const launch = std::get_if<Launch>(&operation)) {
-    call([this, function = launch->function, geometry = launch->geometry,
+    call([this, function = launch->function, geometry = launch->geometry, tag = launch->tag,
           bytes = std::vector(launch->arguments.begin(), launch->arguments.end())] {
-      run_kernel({function, geometry, bytes});
+      run_kernel({function, geometry, bytes, tag});
     });
   } else if (auto* const host_call = std::get_if<HostCall>(&operation)) {
     call(std::move(host_call->function));
@@ -112,7 +114,13 @@ HostQueue& HostQueue::branch(std::size_t number) {
 
 // libomp may bind the worker to one core while it runs the kernel.
 void HostQueue::run_kernel(const Launch& launch) {
-  device_.execute(launch);
+  if (launch.tag == 0) {
+    device_.execute(launch);
+  } else {
+    const auto begin = kernel_times::Clock::now();
+    device_.execute(launch);
+    kernel_times::report({launch.tag, begin, kernel_times::Clock::now()});
+  }
   unbind_this_thread();
 }
 

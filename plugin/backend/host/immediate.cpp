@@ -32,7 +32,7 @@ const Launch& Immediate::store_kernel() {
 }
 
 void Immediate::execute(const Launch& launch) const {
-  const auto& [function, geometry, arguments] = launch;
+  const auto& [function, geometry, arguments, tag] = launch;
   if (function.handle == store_kernel().function.handle) {
     Stores::carry_out(arguments);
     return;

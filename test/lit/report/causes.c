@@ -1,11 +1,11 @@
 // Each cause of lost time is reported at its line, and nothing else is. A cause that needs one
 // construct to follow another promptly is repeated, so that a loaded machine meets it at least
-// once.
+// once. Host work depends on the load too, so trace/unchanged_run.c and the unit tests have that.
 //
 // UNSUPPORTED: thread
 // BUILD: %cc %s -g -fdebug-compilation-dir=/ -o %t %link_sluice
 // DEFINE: %{traced} = env SLUICE_TRACE=%t.json %run %t
-// DEFINE: %{check} = %{sluice} report --min-loss 0 %t.json | FileCheck %s --implicit-check-not='{{^2\. |cut off|with -g}}' --check-prefix
+// DEFINE: %{check} = %{sluice} report --min-loss 0 %t.json | awk -f %S/Inputs/timeless.awk | FileCheck %s --implicit-check-not='{{^2\. |cut off|with -g}}' --check-prefix
 // RUN: %{traced} dependence && %{check} DEPENDENCE
 // RUN: %{traced} taskwait && %{check} TASKWAIT
 // RUN: %{traced} taskgroup && %{check} TASKGROUP

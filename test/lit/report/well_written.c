@@ -4,7 +4,7 @@
 // UNSUPPORTED: thread
 // BUILD: %cc %s -g -o %t
 // DEFINE: %{traced} = env SLUICE_TRACE=%t.json %run %t
-// DEFINE: %{check} = %{sluice} report --min-loss 0 %t.json | grep -v '^1. All queues busy' | FileCheck %s --implicit-check-not='{{^[0-9]+\. |Note:}}' --check-prefix
+// DEFINE: %{check} = %{sluice} report --min-loss 0 %t.json | awk -f %S/Inputs/timeless.awk | grep -v '^1. All queues busy' | FileCheck %s --implicit-check-not='{{^[0-9]+\. |Note:}}' --check-prefix
 // RUN: %{traced} pipeline && %{check} PIPELINE
 // RUN: %{traced} stencil && %{check} STENCIL
 // RUN: %{traced} convergence && %{check} CONVERGENCE

@@ -1,4 +1,4 @@
-// The options, the device and tools can rule out running ahead, and SLUICE_STATS then says why.
+// The options and the device can rule out running ahead, and SLUICE_STATS then says why.
 //
 // RUN: %ahead %run %t need_not_wait 2>&1 | FileCheck %s --check-prefix=AHEAD --implicit-check-not=because
 // AHEAD: sluice: constructs run ahead: 1
@@ -7,7 +7,6 @@
 // RUN: %ahead SLUICE_RUN_AHEAD=never %{waits} -DWHY=SLUICE_RUN_AHEAD=never
 // RUN: %ahead SLUICE_ORDERING=strict %{waits} -DWHY=SLUICE_ORDERING=strict
 // RUN: %ahead SLUICE_SYNC=1 %{waits} -DWHY=SLUICE_SYNC
-// RUN: %ahead SLUICE_TRACE=%t.json %{waits} -DWHY='a trace'
 // RUN: %ahead SLUICE_RUN_AHEAD=auto SLUICE_UNIFIED_MEMORY=trust %{waits} -DWHY='any host memory'
 // RUN: %if host %{ env SLUICE_STATS=1 %{waits} -DWHY='any host memory' %}
 // CHECK: sluice: constructs run ahead: 0

@@ -48,10 +48,24 @@ def describe(event: Event) -> str:
         arguments["file"] = Path(arguments["file"]).name
     for item in arguments.get("items", []):
         del item["address"]
+    if "--facts" not in sys.argv:  # They differ between devices.
+        for key in ("teams", "threads", "registers", "resident", "waited", "because", "ahead"):
+            arguments.pop(key, None)
     if "data" in arguments:
         arguments["data"] = [last - first for first, last in arguments["data"]]
     text = " ".join(f"{key}={json.dumps(value)}" for key, value in arguments.items())
     return f"{event.get('cat', 'about')} {json.dumps(event['name'])} {text};"
+
+
+def print_kernels(slices: list[Event]) -> None:
+    by_line: dict[int, list[Event]] = defaultdict(list)
+    for each in slices:
+        if each["cat"] == "kernel":
+            by_line[each["args"]["line"]].append(each)
+    for line, kernels in sorted(by_line.items()):
+        replayed = sum("replayed" in each["args"] for each in kernels)
+        shortest = int(min(each["dur"] for each in kernels))
+        print(f"line {line}: {len(kernels)} kernels, {replayed} replayed, at least {shortest} us;")
 
 
 def main() -> None:
@@ -63,6 +77,9 @@ def main() -> None:
         print(sum(each["cat"] == "kernel" for each in slices), "kernels")
         return
     print(*(describe(each) for each in events if each["name"].startswith("sluice_")), sep="\n")
+    if "--kernels" in sys.argv:
+        print_kernels(slices)
+        return
     timed = [each for each in events if each["ph"] in "Xi"]
     timed.sort(key=lambda each: (each["args"].get("task", 1e9), each["pid"], each["ts"]))
     print(*map(describe, timed), sep="\n")
