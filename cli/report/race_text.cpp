@@ -42,7 +42,9 @@ std::string_view explain_doubt(std::string_view doubt) {
         "results."},
        {"not_repeatable", "The region gives other results each time, which hides what it reads."},
        {"unchanged", "The region changed none of it, so it may not use it at all."},
-       {"not_rerun", "The region was not run again, so what it reads is not known."}},
+       {"not_rerun",
+        "The region was not run again, so what it reads is not known. That is never done where it "
+        "could change the program's results."}},
       doubt);
 }
 
@@ -155,7 +157,7 @@ class Wording {
     std::map<std::string, bool> writes;  // By item.
     std::vector<std::string> order;
     const auto add = [&](const Use& use, const Use& other) {
-      if (use.has_clause && !other.has_clause) return;
+      if (use.has_clause && !other.has_clause && race.are_siblings) return;
       const std::string item = first_element(use, other);
       writes[item] |= use.action != "reads" && use.action != "may_use";
       add_new(order, item);
@@ -189,9 +191,11 @@ class Wording {
                     clauses(race, false), '.');
     }
     if (!are_siblings) {
-      return "A depend clause orders only the tasks of one parent, and these two have different "
-             "parents. Wait for the first with a taskwait in its own task, and then order the two "
-             "parents, with depend clauses or a barrier.";
+      return concat(
+          "A depend clause orders only the tasks of one parent, and these two have different "
+          "parents. Order those with a barrier, or give the first ",
+          clauses(race, true), " and the second ", clauses(race, false), '.',
+          first.nowait ? " The first also needs a taskwait before its parent ends." : "");
     }
     if (!takes_clauses(first)) return "Create the second only after " + describe(first) + '.';
     if (!takes_clauses(second)) {
@@ -256,6 +260,7 @@ std::string to_text(const Verdicts& verdicts) {
   for (std::size_t at = 0; at < verdicts.races.size(); ++at)
     wording.add_race(out, at + 1, verdicts.races[at]);
   std::vector<std::string> notes;
+  notes.reserve(verdicts.reasons_to_stop.size());
   for (const std::string& reason : verdicts.reasons_to_stop)
     notes.push_back(concat("The check stopped early, since ", reason, '.'));
   for (const Racer& region : verdicts.failed_reruns) {

@@ -175,6 +175,7 @@ Summary summarize(const Run& run, std::span<const Queueing> queueing,
                   std::span<const Finding> findings, double min_loss_percent) {
   const Trace& trace = run.trace;
   std::vector<std::string> places;
+  places.reserve(run.labels.size());
   for (const trace::LabelText& label : run.labels) places.push_back(label.line);
   Summary summary;
   summary.title = trace.program.empty() ? "Report" : concat("Report on ", trace.program);

@@ -165,6 +165,14 @@ bool ElfImage::may_print() const {
   });
 }
 
+bool ElfImage::may_allocate() const {
+  return refers_to_any([](std::string_view name) {
+    constexpr std::array<std::string_view, 7> kAllocators{
+        "malloc", "calloc", "realloc", "aligned_alloc", "omp_alloc", "_Znwm", "_Znam"};
+    return std::ranges::count(kAllocators, name) > 0;
+  });
+}
+
 bool ElfImage::refers_to_any(const std::function<bool(std::string_view)>& is_sought) const {
   for (std::size_t index = 0; index < header_.e_shnum; ++index) {
     const Elf64_Shdr table = section(index);

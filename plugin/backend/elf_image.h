@@ -41,6 +41,8 @@ class ElfImage {
   [[nodiscard]] bool refers_to(std::string_view symbol) const;
   /// Whether it calls a function that writes output.
   [[nodiscard]] bool may_print() const;
+  /// Whether its kernels may take memory from a heap.
+  [[nodiscard]] bool may_allocate() const;
   /// Empty if the file has no bytes under that name.
   [[nodiscard]] Bytes section_named(std::string_view name) const;
 

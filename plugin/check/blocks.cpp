@@ -10,7 +10,7 @@
 namespace sluice::check {
 namespace {
 
-std::atomic<bool> has_foreign_code{false};  // Relaxed: it is set as a program registers.
+std::atomic<bool> is_foreign_code_known{false};  // Relaxed: it is set as a program registers.
 
 struct Registry {
   std::mutex mutex;
@@ -22,11 +22,12 @@ struct Registry {
 bool Block::may_be_disturbed() const {
   if (space == kHost && (on_runtime_thread() || !History::Locked()->is_host_quiet())) return true;
   return (space == kHost || is_exposed.load(std::memory_order_relaxed)) &&
-         (has_foreign_code.load(std::memory_order_relaxed) ||
-          run_ahead::has_obstacle(run_ahead::Reason::library_stream));
+         (blocks::has_foreign_code() || run_ahead::has_obstacle(run_ahead::Reason::library_stream));
 }
 
-void blocks::note_foreign_code() { has_foreign_code.store(true, std::memory_order_relaxed); }
+void blocks::note_foreign_code() { is_foreign_code_known.store(true, std::memory_order_relaxed); }
+
+bool blocks::has_foreign_code() { return is_foreign_code_known.load(std::memory_order_relaxed); }
 
 void blocks::add(std::shared_ptr<Block> block) {
   auto& registry = immortal<Registry>();

@@ -63,6 +63,7 @@ std::shared_ptr<Block> remove(Address memory);
 [[nodiscard]] std::shared_ptr<Block> find(Address memory);
 /// Says that the program has code that may use a device's memory by itself.
 void note_foreign_code();
+[[nodiscard]] bool has_foreign_code();
 /// In order of address.
 [[nodiscard]] std::vector<std::shared_ptr<Block>> all();
 

@@ -65,6 +65,9 @@ class Comparison {
     const Access& a = *earlier.access;
     const Access& b = *later.access;
     if (a.space != b.space || !a.rows.overlaps(b.rows.begin, b.rows.end())) return;
+    const bool is_freed = a.block && a.block->kind == Block::Kind::allocation &&
+                          a.block->is_removed.load(std::memory_order_relaxed);
+    if (is_freed && a.block != b.block) return;
     if (verdicts::is_certain(earlier, later)) return settled_.add(earlier.record->tick);
     // Had the two overlapped, they would have shared one mapping, and that step would not exist.
     if (a.space >= 0 && (a.is_mapping_step || b.is_mapping_step) && a.block != b.block) return;

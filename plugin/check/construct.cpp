@@ -102,7 +102,7 @@ void Construct::begin(const Site& site, bool is_nowait) {
   record.line = line_of(site, is_nowait);
   record.is_region = site.kernel != nullptr;
   state_->is_recorded = History::Locked()->open(state_->task, record);
-  verdicts::count(is_nowait);
+  verdicts::count(record.origin.is_deferred);
 }
 
 void Construct::end() noexcept {
@@ -131,7 +131,7 @@ void Construct::exits(Address memory) {
 void Construct::releases(std::shared_ptr<Block> block) {
   const Rows rows{block->begin, block->bytes};
   block->latest = {};
-  if (block->space == kHost) History::Locked()->note_free(rows.begin, rows.bytes);
+  if (block->kind == Block::Kind::allocation) History::Locked()->note_free(rows.begin, rows.bytes);
   if (!state_->record->is_region) {
     state_->record->accesses.push_back({.kind = Access::Kind::release,
                                         .space = block->space,
@@ -178,6 +178,8 @@ void Construct::after_copies(Submission& submission) {
     access.change = Change(access.rows, before, Snapshot::of(memory, before));
   }
 }
+
+void Construct::rule_out_rerun() { state_->may_rerun = false; }
 
 void Construct::before_launch(Submission& submission, std::span<const Given> given,
                               const std::shared_ptr<const Buffer>& scratch, bool has_host_pointer) {

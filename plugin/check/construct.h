@@ -43,6 +43,8 @@ class Construct : Immovable {
                    std::size_t rows, bool is_mapping_step);
   void after_copies(Submission& submission);
 
+  /// The kernel may write memory that is no block, and that could not be put back after a rerun.
+  void rule_out_rerun();
   /// `scratch` is the region's own memory, or null. `has_host_pointer`: the kernel is given a
   /// pointer to host memory of unknown extent.
   void before_launch(Submission& submission, std::span<const Given> given,

@@ -2,12 +2,14 @@
 
 #include <unistd.h>
 
+#include <ranges>
 #include <unordered_map>
 
 namespace sluice::check {
 namespace {
 
 constexpr std::size_t kMostRecords = 2048;
+constexpr std::size_t kMostRerunsOfLine = 8;  // Each may keep device memory that has been unmapped.
 
 /// Whether whatever races with `earlier` also races with `later`, as far as their data goes.
 bool stands_for(const Record& later, const Record& earlier) {
@@ -102,9 +104,8 @@ std::vector<Rival> History::rivals_of(const Node& task, const Record& record,
         earlier->waited_for != 0 && earlier->waited_for < task.past_.host_code_until();
     // Threads of the program's own have no other way to be in order.
     if (has_ended && earlier->origin.initial_task != record.origin.initial_task) continue;
-    Doubt doubt = earlier->precedes_foreign_work ? Doubt::foreign_wait : Doubt::none;
-    if (has_ended && earlier->origin.parent != record.origin.parent) doubt = Doubt::other_task;
-    rivals.push_back({earlier, doubt});
+    const Doubt doubt = earlier->precedes_foreign_work ? Doubt::foreign_wait : Doubt::none;
+    rivals.push_back({earlier, has_ended ? Doubt::other_task : doubt});
   }
   return rivals;
 }
@@ -112,10 +113,14 @@ std::vector<Rival> History::rivals_of(const Node& task, const Record& record,
 void History::add(Node& task, const std::shared_ptr<Record>& record, const Past& settled) {
   std::erase_if(records_, [&](const auto& each) {
     const auto& [construct, earlier] = each;
-    if (earlier->line == record->line) earlier->rerun.reset();
     return (task.past_.has(construct) || settled.has(construct)) && stands_for(*record, *earlier);
   });
   if (has_stopped_) return;
+  std::size_t reruns = 1;
+  for (const auto& [construct, earlier] : records_ | std::views::reverse) {
+    if (earlier->line == record->line && earlier->rerun && ++reruns > kMostRerunsOfLine)
+      earlier->rerun.reset();
+  }
   records_.emplace(record->tick, record);
   if (!record->watches.empty()) watched_.push_back(record);
   Past own;
@@ -195,6 +200,13 @@ void History::note_free(Address begin, std::size_t bytes) {
     if (!record.accesses[watch.access].rows.overlaps(begin, begin + bytes)) return false;
     watch.is_freed = true;
     return true;
+  });
+  // Whatever is allocated there next is other data.
+  std::erase_if(records_, [&](const auto& each) {
+    return each.second->waited_for != 0 &&
+           std::ranges::any_of(each.second->accesses, [&](const Access& access) {
+             return access.rows.overlaps(begin, begin + bytes);
+           });
   });
 }
 

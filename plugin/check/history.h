@@ -72,7 +72,7 @@ class History : Immovable {
   void end_watches(const Node& task);
   /// Returns the constructs that had any.
   std::vector<Tick> suspend_watches(const Past& past);
-  /// Reports the watches on that memory.
+  /// Reports the watches on that memory, and forgets the constructs that were done with it.
   void note_free(Address begin, std::size_t bytes);
 
  private:

@@ -50,9 +50,9 @@ class Search {
 
   Reach finish(const std::shared_ptr<Block>& scratch) && {
     if (scratch) follow_pointers(scratch->snapshot());
-    for (std::size_t at = 0; at < reach_.contents.size();
-         ++at)  // NOLINT(modernize-loop-convert): it grows.
-      follow_pointers(Snapshot(reach_.contents[at].before));
+    std::size_t searched = 0;
+    while (searched < reach_.contents.size())
+      follow_pointers(Snapshot(reach_.contents[searched++].before));
     if (scratch) reach_.contents.push_back({scratch});
     return std::move(reach_);
   }

@@ -20,7 +20,7 @@ struct Record {
   std::vector<Access> accesses;
 
   // Guarded by the lock of the History.
-  std::shared_ptr<const Rerun> rerun;  // Only the latest region of a line keeps one.
+  std::shared_ptr<const Rerun> rerun;  // Only the latest few regions of a line keep one.
   std::vector<Watch> watches;
   Tick waited_for = 0;  // When host code first waited for it; 0 if none has.
   bool precedes_foreign_work = false;

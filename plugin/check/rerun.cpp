@@ -1,6 +1,7 @@
 #include "check/rerun.h"
 
 #include <chrono>
+#include <cstring>
 
 #include "check/history.h"
 #include "device/submission.h"
@@ -33,6 +34,23 @@ std::vector<Rerun::Contents> save_memory(const Device& device,
   return saved;
 }
 
+/// Whether it may have a pointer to memory that the program has taken from the driver itself.
+bool leads_to_foreign_memory(Device& device, const Rerun::Contents& contents) {
+  // Two small integers side by side stay below the addresses that a driver gives out.
+  constexpr Address kLowest = Address{1} << 44U;
+  for (const auto& chunk : contents.before.chunks) {
+    for (std::size_t at = 0; at + kPointerBytes <= chunk->bytes.size(); at += kPointerBytes) {
+      Address word = 0;
+      std::memcpy(&word, &chunk->bytes[at], sizeof word);
+      if (word < kLowest || !may_be_address(word) ||
+          word - contents.block->memory < contents.block->bytes)
+        continue;
+      if (device.backend().classify(pointer_to(word)) && !blocks::find(word)) return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 Rerun::Rerun(Device& device, const backend::Launch& launch, bool may_print,
@@ -47,7 +65,8 @@ Rerun::Rerun(Device& device, const backend::Launch& launch, bool may_print,
 
 Rerun::Outcome Rerun::without(std::span<const Change* const> changes, const Block& block,
                               const std::function<void(bool)>& announce) const {
-  const auto is_usable = [](const Contents& each) {
+  const auto is_usable = [this](const Contents& each) {
+    if (blocks::has_foreign_code() && leads_to_foreign_memory(device_, each)) return false;
     return (each.owner || !each.block->is_removed.load(std::memory_order_relaxed)) &&
            !each.block->may_be_disturbed();
   };

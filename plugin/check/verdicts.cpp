@@ -140,11 +140,11 @@ void verdicts::stopped(std::string_view reason) {
   append_once(Members().text("kind", "stopped").text("reason", reason));
 }
 
-void verdicts::count(bool is_nowait) {
+void verdicts::count(bool is_deferred) {
   auto& written = immortal<Written>();
   const std::lock_guard lock(written.mutex);
   ++written.constructs;
-  if (is_nowait) ++written.deferred;
+  if (is_deferred) ++written.deferred;
 }
 
 void verdicts::totals() {

@@ -59,7 +59,7 @@ void rerun_ended();
 void note(Note note);
 void stopped(std::string_view reason);
 /// Adds a construct to the totals.
-void count(bool is_nowait);
+void count(bool is_deferred);
 void totals();
 
 }  // namespace verdicts

@@ -44,6 +44,7 @@ struct Kernel {
   const char* name = "";     // In the memory of its program.
   Compilers compilers = {};  // Those that may have built its program.
   bool may_print = false;
+  bool may_allocate = false;         // Only known under the check.
   bool has_sluices_library = false;  // Its device library is Sluice's, and not LLVM's.
 };
 

@@ -155,6 +155,7 @@ void enqueue_region(const Kernel& kernel, const LaunchRequest& request, std::spa
   if (entry.copies_in) entry.copies_in->run(submission);
   check::Construct* const checked = check::Construct::current();
   if (checked != nullptr) {
+    if (kernel.may_allocate || data.shares_host_memory()) checked->rule_out_rerun();
     checked->before_launch(submission, data.given_to_kernel(items), entry.scratch,
                            has_host_pointer(items, submission.device()));
   }

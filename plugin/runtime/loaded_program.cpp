@@ -4,6 +4,7 @@
 #include <charconv>
 #include <map>
 
+#include "check/check.h"
 #include "support/address.h"
 #include "support/options.h"
 #include "transfer/copies.h"
@@ -40,8 +41,10 @@ LoadedProgram::LoadedProgram(const Program& program, Device& device, int device_
     resolve(program);
   });
   const bool may_print = image.may_print();
+  const bool may_allocate = check::is_on() && image.may_allocate();
   for (auto& [id, kernel] : kernels_) {
     kernel.may_print = may_print;
+    kernel.may_allocate = may_allocate;
     kernel.has_sluices_library = symbols_.contains(kRecordForEachTeam);
   }
   if (program.requires_unified_memory) point_at_host_variables();

@@ -81,10 +81,11 @@ void before_free(Address memory) noexcept {
   errno = error_number;
 }
 
+// Sluice's own deletions would come here through the program's allocator, and under the check's
+// lock.
 bool frees_memory(std::string_view name) {
-  if (name == "free" || name == "realloc") return true;
-  // Another `operator new` than the library's need not take its memory from malloc.
-  return (name.starts_with("_ZdlPv") || name.starts_with("_ZdaPv")) && !has_own_allocator;
+  return !has_own_allocator && (name == "free" || name == "realloc" || name.starts_with("_ZdlPv") ||
+                                name.starts_with("_ZdaPv"));
 }
 
 // Other ranks may time this one. MPI compares the addresses of its stock callbacks, named `_fn`.
@@ -122,14 +123,20 @@ bool is_of_the_program(const LoadedModule& module) {
          !defines(module, "__kmpc_global_thread_num") && !defines(module, "malloc");
 }
 
-/// Empty if the module can reach neither a device nor a clock unseen.
-std::string describe_foreign_code(const LoadedModule& module) {
+/// Empty if the module cannot reach a device unseen.
+std::string describe_use_of_device(const LoadedModule& module) {
   std::string found;
   Imports(module).for_each_function([&](const Imports::Function& import) {
     const std::string_view name = import.name;
     if (name == "dlsym" || name == "dlvsym" || backend::is_driver_function(name))
       found = concat(module.name(), " calls ", name, ", and so may use the device itself");
   });
+  return found;
+}
+
+/// Empty if the module can reach neither a device nor a clock unseen.
+std::string describe_foreign_code(const LoadedModule& module) {
+  std::string found = describe_use_of_device(module);
   if (found.empty() && (defines(module, "malloc") || defines(module, "_Znwm")))
     found = module.name() + " replaces malloc or operator new";
   return found;
@@ -169,8 +176,9 @@ std::string redirect_all() {
   std::ranges::copy_if(all, std::back_inserter(own), is_of_the_program);
   if (check::is_on()) {
     for (const LoadedModule& module : own) {
-      has_own_allocator |= defines(module, "_Znwm") || defines(module, "_Znam");
-      if (!describe_foreign_code(module).empty()) check::blocks::note_foreign_code();
+      for (const char* const name : {"_Znwm", "_Znam", "_ZdlPv", "_ZdlPvm"})
+        has_own_allocator |= defines(module, name);
+      if (!describe_use_of_device(module).empty()) check::blocks::note_foreign_code();
     }
   } else if (options().run_ahead == RunAhead::automatic) {
     for (const LoadedModule& module : own) {

@@ -58,6 +58,34 @@ Members arguments_of(const Subject& subject, bool is_first_slice) {
   return arguments;
 }
 
+void add_to_account(const Slice& slice, Account& account) {
+  const Subject& subject = *slice.subject;
+  const Microseconds begin = microseconds(slice.begin);
+  const Microseconds end = microseconds(slice.end);
+  const Source* const source = subject.source;
+  const Label line = source != nullptr && source->has_line ? source->label : kNoLabel;
+  switch (subject.category) {
+    case Category::start:
+      return account.add(Use::start, begin, end);
+    case Category::create:
+      return account.add(Use::construct, begin, end, line);
+    case Category::construct:
+      return account.add(Use::construct, begin, end, source->label);
+    case Category::wait:
+      return account.add(use_of_wait(subject.name()), begin, end, line);
+    case Category::host:
+    case Category::order:
+      return;
+    default:
+      break;
+  }
+  account.add(subject.category == Category::transfer ? Use::copy : Use::kernel, begin, end);
+  if (subject.category != Category::foreign)
+    account.add(Use::enqueued, microseconds(slice.enqueued), begin);
+  if (const LaunchFacts* const launch = subject.launch())
+    account.count_kernel(source->label, end - begin, *launch, slice.device_threads);
+}
+
 void print_summary(const Account& account, const std::set<std::string>& notes) {
   std::string text =
       concat(rank::line_prefix(), "summary of ", printable(program_invocation_short_name), '\n');
@@ -132,19 +160,19 @@ void Log::write_posted() {
 
 void Log::write(Slice slice) {
   const std::lock_guard lock(mutex_);
-  if (file_) add_to_file(slice);
-  if (account_) add_to_account(slice);
+  if (file_) add_to_file(slice, *file_);
+  if (account_) add_to_account(slice, *account_);
   slice.subject->has_slice = true;
   if (slice.subject.use_count() == 1) written_.push_back(std::move(slice.subject));
 }
 
-void Log::add_to_file(const Slice& slice) {
+void Log::add_to_file(const Slice& slice, File& file) {
   const Subject& subject = *slice.subject;
   const char* const category = kCategories.at(static_cast<std::size_t>(subject.category));
   Members arguments = arguments_of(subject, !subject.has_slice);
   arguments.flag("continued", subject.has_slice).flag("replayed", slice.is_replayed);
   Members event = event_at({slice.track, slice.begin}, "X", category, subject.name());
-  file_->add(event.time("dur", slice.end - slice.begin).object("args", arguments));
+  file.add(event.time("dur", slice.end - slice.begin).object("args", arguments));
 
   // Arrows lead to a task's first work, and leave from its last, or from its creation if it has
   // none.
@@ -156,34 +184,6 @@ void Log::add_to_file(const Slice& slice) {
   if (is_work || !node->anchor_->last_slice) node->anchor_->last_slice = inside;
   if (is_work && !node->after_.empty() && !std::exchange(node->has_arrows_, true))
     arrows_.push_back({node, inside});
-}
-
-void Log::add_to_account(const Slice& slice) {
-  const Subject& subject = *slice.subject;
-  const Microseconds begin = microseconds(slice.begin);
-  const Microseconds end = microseconds(slice.end);
-  const Source* const source = subject.source;
-  const Label line = source != nullptr && source->has_line ? source->label : kNoLabel;
-  switch (subject.category) {
-    case Category::start:
-      return account_->add(Use::start, begin, end);
-    case Category::create:
-      return account_->add(Use::construct, begin, end, line);
-    case Category::construct:
-      return account_->add(Use::construct, begin, end, source->label);
-    case Category::wait:
-      return account_->add(use_of_wait(subject.name()), begin, end, line);
-    case Category::host:
-    case Category::order:
-      return;
-    default:
-      break;
-  }
-  account_->add(subject.category == Category::transfer ? Use::copy : Use::kernel, begin, end);
-  if (subject.category != Category::foreign)
-    account_->add(Use::enqueued, microseconds(slice.enqueued), begin);
-  if (const LaunchFacts* const launch = subject.launch())
-    account_->count_kernel(source->label, end - begin, *launch, slice.device_threads);
 }
 
 void Log::write_unfinished(const Subject& work, TrackPosition enqueued) {

@@ -62,9 +62,8 @@ class Log : Immovable {
 
  private:
   void write(const Members& event);
-  // These need mutex_.
-  void add_to_file(const Slice& slice);
-  void add_to_account(const Slice& slice);
+  /// Needs mutex_.
+  void add_to_file(const Slice& slice, File& file);
 
   std::mutex posting_mutex_;
   std::vector<Slice> posted_;                 // Guarded by posting_mutex_.

@@ -13,6 +13,8 @@ constexpr std::uint64_t kFirstDeviceProcess = 2;
 // Viewers tell tracks apart by thread number alone, and the system's are all below this.
 constexpr std::uint64_t kQueueNumbersOfDevice = 10'000'000;
 
+constexpr std::size_t kLeastOverdue = 65536;
+
 Time nanoseconds(double seconds) { return std::llround(seconds * 1e9); }
 
 std::uint32_t resident_threads_of(const backend::Description& device) {
@@ -112,9 +114,19 @@ Timeline::Progress Timeline::measure_first(QueueTrack& queue, ReportedTimes& rep
                                            std::vector<Measured>& measured) {
   Span& span = queue.spans.front();
   const std::optional<Time> predecessors_end = span.work->node->predecessors_end();
-  if (!predecessors_end) return Progress::behind_predecessor;
-  const Time earliest = std::max({span.enqueued, queue.measured_until, *predecessors_end});
-  const auto times = span.tag != 0 ? take_times(span, reported) : times_of_events(span, earliest);
+  // A queue holds far fewer operations than this, so times that are still missing have been lost.
+  const bool is_overdue = queue.spans.size() > kLeastOverdue + (4 * options().max_pending);
+  if (!predecessors_end && !is_overdue) return Progress::behind_predecessor;
+  const Time earliest =
+      std::max({span.enqueued, queue.measured_until, predecessors_end.value_or(0)});
+  auto times = span.tag != 0 ? take_times(span, reported) : times_of_events(span, earliest);
+  if (!times && is_overdue && span.tag != 0) {
+    if (!std::exchange(has_lost_times_, true))
+      warn(
+          "the device has not given the times of some kernels, so the trace has no length for "
+          "them");
+    times.emplace(earliest, earliest);
+  }
   if (!times) return Progress::unfinished;
   if (span.tag == 0) all_unmeasured.fetch_sub(1, std::memory_order_relaxed);
   const Time begin = std::max({times->first, earliest, span.not_before});

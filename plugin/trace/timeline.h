@@ -132,6 +132,7 @@ class Timeline : Immovable {
   std::unordered_map<const void*, QueueTrack> tracks_;
   std::vector<QueueTrack*> behind_predecessors_;
   std::size_t queues_ = 0;
+  bool has_lost_times_ = false;
   EventClock clock_;
   ClockOffset offset_;
 };

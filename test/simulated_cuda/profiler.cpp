@@ -13,6 +13,7 @@
 #include <mutex>
 #include <set>
 #include <string_view>
+#include <utility>
 
 using namespace simulated;
 
@@ -146,6 +147,18 @@ CUptiResult cuptiActivityEnable(CUpti_ActivityKind kind) {
     const bool is_ready = profiler.clock != nullptr && profiler.complete != nullptr;
     profiler.is_recording = is_ready && !is_set_to("silent");
     return is_ready && kind == CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL;
+  });
+}
+
+CUptiResult cuptiActivityDisable(CUpti_ActivityKind /*kind*/) {
+  return with_profiler(
+      [](Profiler& profiler) { return std::exchange(profiler.is_recording, false); });
+}
+
+CUptiResult cuptiUnsubscribe(CUpti_SubscriberHandle /*subscriber*/) {
+  return with_profiler([](Profiler& profiler) {
+    profiler.functions.clear();
+    return std::exchange(profiler.callback, nullptr) != nullptr;
   });
 }
 

@@ -33,6 +33,8 @@ using KernelRecord = CUpti_ActivityKernel9;
 
 // Each flush hands in a buffer however little it holds, so a large one would mostly go unused.
 constexpr std::size_t kBufferBytes = std::size_t{256} << 10;
+constexpr std::size_t kMostCalls = std::size_t{1}
+                                   << 20;  // With more, their records are being lost.
 constexpr std::chrono::milliseconds kLongestProbe{200};
 
 /// A call of the driver whose kernels have not all been reported.
@@ -56,11 +58,14 @@ struct TaggedCalls {
 struct Functions {
   decltype(&cuptiActivityGetNextRecord) next_record;
   decltype(&cuptiActivityFlushAll) flush;
+  decltype(&cuptiActivityDisable) disable;
+  decltype(&cuptiUnsubscribe) unsubscribe;
 };
 
-Functions functions;                        // Written before the library has any callback.
-std::atomic<std::size_t> probe_records{0};  // Relaxed: it publishes nothing.
-std::atomic<bool> takes_unfinished{false};  // Relaxed: the flush follows on the same thread.
+Functions functions;                          // Written before the library has any callback.
+CUpti_SubscriberHandle subscriber = nullptr;  // After the start, only a probe uses it.
+std::atomic<std::size_t> probe_records{0};    // Relaxed: it publishes nothing.
+std::atomic<bool> takes_unfinished{false};    // Relaxed: the flush follows on the same thread.
 
 std::uint64_t now() {
   return static_cast<std::uint64_t>(Clock::now().time_since_epoch() / std::chrono::nanoseconds(1));
@@ -80,6 +85,7 @@ void note_call(void* /*data*/, CUpti_CallbackDomain /*domain*/, CUpti_CallbackId
     TaggedCall tagged{{tagging->tags().begin(), tagging->tags().end()}, tagging->is_chain()};
     auto& calls = immortal<TaggedCalls>();
     const std::lock_guard lock(calls.mutex);
+    if (calls.by_correlation.size() == kMostCalls) calls.by_correlation.clear();
     calls.by_correlation.insert_or_assign(call.correlationId, std::move(tagged));
   });
 }
@@ -136,10 +142,12 @@ void subscribe() {
     if (result != CUPTI_SUCCESS) throw Error(name, " gives the error ", result);
   };
 #define SLUICE_CALL(name, ...) call(#name, decltype(&(name)){}, __VA_ARGS__)
-  functions = {library["cuptiActivityGetNextRecord"], library["cuptiActivityFlushAll"]};
+  functions = {library["cuptiActivityGetNextRecord"], library["cuptiActivityFlushAll"],
+               library["cuptiActivityDisable"], library["cuptiUnsubscribe"]};
   const SignalsBlocked for_its_thread;
-  CUpti_SubscriberHandle subscriber = nullptr;
-  SLUICE_CALL(cuptiSubscribe, &subscriber, note_call, nullptr);
+  CUpti_SubscriberHandle own = nullptr;
+  SLUICE_CALL(cuptiSubscribe, &own, note_call, nullptr);
+  subscriber = own;
   for (const CUpti_CallbackId launch :
        {CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel, CUPTI_DRIVER_TRACE_CBID_cuGraphLaunch}) {
     SLUICE_CALL(cuptiEnableCallback, 1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, launch);
@@ -148,6 +156,13 @@ void subscribe() {
   SLUICE_CALL(cuptiActivityRegisterCallbacks, give_buffer, take_buffer);
   SLUICE_CALL(cuptiActivityEnable, CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL);
 #undef SLUICE_CALL
+}
+
+/// Leaves the library to others, and spares the kernels its cost.
+void unsubscribe() {
+  if (subscriber == nullptr) return;
+  functions.disable(CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL);
+  functions.unsubscribe(std::exchange(subscriber, nullptr));
 }
 
 /// Empty if it has started.
@@ -162,6 +177,7 @@ const std::string& failure() {
       subscribe();
       return {};
     } catch (const Error& error) {
+      unsubscribe();
       return concat("CUPTI cannot be used: ", error.what());
     }
   });
@@ -178,8 +194,11 @@ void start() noexcept {
 const char* probe(Context& context, const Launch& harmless) {
   if (!is_wanted()) return "no trace has asked for them";
   if (!failure().empty()) return failure().c_str();
-  static std::mutex turn;  // Held while the count is one probe's.
+  constexpr const char* kNoRecords = "CUPTI gives no records for this GPU";
+  static std::mutex turn;         // Held while the count is one probe's.
+  static bool is_in_use = false;  // Guarded by turn.
   const std::lock_guard lock(turn);
+  if (subscriber == nullptr) return kNoRecords;
   probe_records.store(0, std::memory_order_relaxed);
   Launch launch = harmless;
   launch.tag = kReservedTag;
@@ -194,10 +213,16 @@ const char* probe(Context& context, const Launch& harmless) {
   stream.launch_graph(graph, packed);
   stream.synchronize();
   for (const Backoff backoff;; backoff.pause()) {
+    const bool is_late = backoff.has_lasted(kLongestProbe);
     flush(false);
-    if (probe_records.load(std::memory_order_relaxed) == 3) return nullptr;
-    if (backoff.has_lasted(kLongestProbe)) return "CUPTI gives no records for this GPU";
+    if (probe_records.load(std::memory_order_relaxed) == 3) {
+      is_in_use = true;
+      return nullptr;
+    }
+    if (is_late) break;
   }
+  if (!is_in_use) unsubscribe();
+  return kNoRecords;
 }
 
 void flush(bool is_last) {

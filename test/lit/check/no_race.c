@@ -99,6 +99,22 @@ static void successors_on_the_host(void) {
 #pragma omp taskwait
 }
 
+// Each turn gets the addresses that the one before has given back.
+static void reused_addresses(void) {
+  for (int k = 0; k < kParts; ++k) {
+    int* heap = calloc(kSize, sizeof *heap);
+    int* memory = omp_target_alloc(sizeof table, 0);
+#pragma omp target nowait map(tofrom : heap[0 : kSize]) is_device_ptr(memory) depend(out : parts[k])
+    memory[0] = heap[0] = k + 1;
+#pragma omp task depend(in : parts[k])
+    {
+      free(heap);
+      omp_target_free(memory, 0);
+    }
+  }
+#pragma omp taskwait
+}
+
 static void* change_table(void* unused) {
 #pragma omp target nowait
   ++table[0];
@@ -122,6 +138,7 @@ int main(int argc, char** argv) {
   atomic_updates();
   strided_updates();
   successors_on_the_host();
+  reused_addresses();
   threads_in_turn();
   if (argc > 1) raise(SIGTERM);
 }

@@ -10,6 +10,7 @@
 // RUN: %{status} 66 %{sluice} check %t reads | %{match} READS
 // RUN: %{status} 0 %{sluice} check --no-reruns %t reads | %{match} NO-RERUNS
 // RUN: %{status} 66 %{sluice} check %t overwrites | %{match} OVERWRITES
+// RUN: %{status} 66 %{sluice} check %t helper | %{match} HELPER
 // RUN: %{status} 66 %{sluice} check %t loop | %{match} LOOP
 // RUN: %{status} 66 %{sluice} check %t own_maps | %{match} OWN-MAPS
 // RUN: %{status} 66 %{sluice} check %t copies | %{match} COPIES
@@ -60,6 +61,25 @@ static void overwrites(void) {
 #pragma omp taskwait
   }
   EXPECT(b[0] == 1 && a[1] == 5);
+}
+
+static void add_one(int* to, const int* from) {
+#pragma omp target nowait
+  to[0] = from[0] + 1;
+}
+
+// The region that reads is not the latest of its line.
+// HELPER: 1. Certain race on 'from'
+static void helper(void) {
+  static int d[kSize];
+#pragma omp target data map(tofrom : a, b, c, d)
+  {
+    add_one(b, a);
+    add_one(d, c);
+#pragma omp target
+    a[0] = 5;
+#pragma omp taskwait
+  }
 }
 
 // LOOP: 1. Certain race on 'p'
@@ -159,29 +179,22 @@ static void host(void) {
 
 // PARENTS: 1. Certain race on 'a'
 // PARENTS: Remedy: A depend clause orders only the tasks of one parent
-// PARENTS: 2. Certain race on 'b'
 static void parents(void) {
-#pragma omp target enter data map(to : a, b)
+#pragma omp target enter data map(to : a)
 #pragma omp parallel num_threads(2)
 #pragma omp target nowait depend(inout : a)
   ++a[0];
-  // That a host task has waited for the first orders nothing else behind it.
-#pragma omp target nowait depend(out : b)
-  b[0] = 1;
-#pragma omp task depend(in : b)
-  pause_us(0);
-#pragma omp target nowait
-  b[0] = 2;
-#pragma omp taskwait
 }
 
-// DOUBTS: sluice check: no certain race and 3 possible races
+// DOUBTS: sluice check: no certain race and 4 possible races
 // DOUBTS: 1. Possible race on 'a'
 // DOUBTS: Doubt: They change no byte in common
 // DOUBTS: 2. Possible race on 'b'
 // DOUBTS: Doubt: Another thread or task had waited for the first
 // DOUBTS: 3. Possible race on 'c'
 // DOUBTS: Doubt: An interop construct follows the first
+// DOUBTS: 4. Possible race on 'a'
+// DOUBTS: Doubt: Another thread or task had waited for the first
 static void doubts(void) {
   for (int part = 0; part < 4; ++part) {
 #pragma omp target nowait
@@ -205,6 +218,15 @@ static void doubts(void) {
 #pragma omp target
   c[0] = 2;
 #pragma omp interop destroy(object)
+  int is_done = 0;
+#pragma omp target nowait depend(out : a)
+  a[0] = 7;
+#pragma omp task depend(in : a) shared(is_done)
+  __atomic_store_n(&is_done, 1, __ATOMIC_RELEASE);
+  EXPECT(await_flag(&is_done, 1));
+#pragma omp target
+  a[0] = 8;
+#pragma omp taskwait
 }
 
 // CRASH: 1. Certain race on 'a'
@@ -225,7 +247,7 @@ int main(int argc, char** argv) {
   } cases[] = {{"reads", reads},       {"overwrites", overwrites}, {"loop", loop},
                {"own_maps", own_maps}, {"copies", copies},         {"pointers", pointers},
                {"host", host},         {"parents", parents},       {"doubts", doubts},
-               {"crash", crash}};
+               {"crash", crash},       {"helper", helper}};
   for (size_t k = 0; k < sizeof cases / sizeof *cases; ++k) {
     if (strcmp(argv[1], cases[k].name) == 0) cases[k].run();
   }
