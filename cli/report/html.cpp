@@ -127,8 +127,8 @@ std::string_view style_of(const Slice& slice) {
   if (slice.direction == Direction::to) return "to";
   if (slice.direction == Direction::from) return "from";
   if (slice.is_blocking()) return "blocking";
-  constexpr std::array kStyles{"enqueue", "enqueue", "host",    "wait", "kernel",
-                               "device",  "library", "foreign", "order"};
+  constexpr std::array kStyles{"",       "enqueue", "enqueue", "host",    "wait",
+                               "kernel", "device",  "library", "foreign", "order"};
   return kStyles.at(static_cast<std::size_t>(slice.kind));
 }
 

@@ -46,7 +46,11 @@ class RaceList {
     const auto same = std::ranges::find_if(known.variables, [&](const Race::Variable& each) {
       return each.first.item == variable.first.item && each.second.item == variable.second.item;
     });
-    if (same == known.variables.end()) known.variables.push_back(std::move(variable));
+    if (same == known.variables.end()) {
+      known.variables.push_back(std::move(variable));
+    } else if (same->doubt == "not_rerun") {
+      *same = std::move(variable);  // Any other doubt says more.
+    }
   }
 
   std::vector<Race> finish() && {

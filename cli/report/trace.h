@@ -11,6 +11,7 @@
 
 #include "support/wording.h"
 #include "trace/account.h"
+#include "trace/category.h"
 
 // A trace as docs/trace-format.md defines it. All of its text has been made printable.
 namespace sluice::report {
@@ -21,18 +22,7 @@ using Index = std::uint32_t;
 inline constexpr Index kNone = ~Index{0};
 inline constexpr Index kUnknownPlace = 0;
 
-/// The kinds from `kernel` on lie on a queue.
-enum class Kind : std::uint8_t {
-  create,
-  construct,
-  host,
-  wait,
-  kernel,
-  transfer,
-  library,
-  foreign,
-  order,
-};
+using Kind = trace::Category;
 
 enum class Direction : std::uint8_t { unknown, to, from, device, fill };
 

@@ -14,9 +14,7 @@ constexpr std::uint64_t kLatestVersion = 1;
 constexpr std::uint64_t kHostProcess = 1;
 constexpr std::uint64_t kFirstDeviceProcess = 2;
 
-// In the order of their enumerations.
-constexpr std::array<std::string_view, 9> kKindNames{
-    "create", "construct", "host", "wait", "kernel", "transfer", "library", "foreign", "order"};
+// In the order of the enumeration.
 constexpr std::array<std::string_view, 5> kDirectionNames{"", "to", "from", "device", "fill"};
 
 template <class Enumeration>
@@ -74,16 +72,15 @@ void TraceBuilder::add(const Fields& event) {
       add_metadata(event);
     } else if (phase == "i" && category == "unfinished") {
       trace_.unfinished.push_back(read_slice(event));
-    } else if (phase == "X" && category == "start") {
-      trace_.start_up.push_back(read_slice(event));
-    } else if (const auto kind = named<Kind>(kKindNames, category); kind && phase == "X") {
+    } else if (const auto kind = named<Kind>(trace::kCategoryNames, category);
+               kind && phase == "X") {
       require(event, "dur");
       Slice slice = read_slice(event);
       slice.kind = *kind;
       if (slice.is_on_queue() != (trace_.device_of(slice) != kNone)) {
         throw Error("a '", category, "' slice cannot have 'pid' ", event.whole("pid"));
       }
-      trace_.slices.push_back(slice);
+      (slice.kind == Kind::start ? trace_.start_up : trace_.slices).push_back(slice);
     }
   } catch (const Error& error) {
     if (first_fault_.empty()) first_fault_ = concat("event ", events_, ": ", error.what());

@@ -105,12 +105,13 @@ std::vector<Rival> History::rivals_of(const Node& task, const Record& record,
     // Threads of the program's own have no other way to be in order.
     if (has_ended && earlier->origin.initial_task != record.origin.initial_task) continue;
     const Doubt doubt = earlier->precedes_foreign_work ? Doubt::foreign_wait : Doubt::none;
-    rivals.push_back({earlier, has_ended ? Doubt::other_task : doubt});
+    rivals.push_back({earlier, earlier->rerun, has_ended ? Doubt::other_task : doubt});
   }
   return rivals;
 }
 
 void History::add(Node& task, const std::shared_ptr<Record>& record, const Past& settled) {
+  if (record->accesses.empty()) return;
   std::erase_if(records_, [&](const auto& each) {
     const auto& [construct, earlier] = each;
     return (task.past_.has(construct) || settled.has(construct)) && stands_for(*record, *earlier);
@@ -140,8 +141,10 @@ void History::make_room() {
   while (records_.size() > kMostRecords || (bytes > memory_budget() && records_.size() > 1)) {
     std::unordered_map<const Line*, std::size_t> by_line;
     for (const auto& [construct, record] : records_) ++by_line[record->line];
-    const auto oldest = std::ranges::max_element(
-        records_, {}, [&](const auto& each) { return by_line[each.second->line]; });
+    const Line* const line =
+        std::ranges::max_element(by_line, {}, [](const auto& each) { return each.second; })->first;
+    const auto oldest =
+        std::ranges::find(records_, line, [](const auto& each) { return each.second->line; });
     bytes -= kept_bytes(*oldest->second);
     std::erase(watched_, oldest->second);
     records_.erase(oldest);

@@ -12,6 +12,7 @@ namespace sluice::check {
 /// An earlier construct that OpenMP does not order before a later one.
 struct Rival {
   std::shared_ptr<Record> record;
+  std::shared_ptr<const Rerun> rerun;  // Its record's.
   Doubt doubt;
 };
 
@@ -56,9 +57,6 @@ class History : Immovable {
                                              const Past& excused) const;
   /// `settled` are rivals of whose races with that line the user has been told.
   void add(Node& task, const std::shared_ptr<Record>& record, const Past& settled);
-  [[nodiscard]] static std::shared_ptr<const Rerun> rerun_of(const Record& record) {
-    return record.rerun;
-  }
   /// Forgets all, and records no more.
   void stop();
   /// Lets go of the kernels, and of the memory that was kept for them.

@@ -75,7 +75,7 @@ Rerun::Outcome Rerun::without(std::span<const Change* const> changes, const Bloc
   if (saved.empty()) return Outcome::impossible;
 
   Clock::duration patience = Clock::duration::max() / 2;
-  const auto run = [&](bool toggles) {
+  const auto try_once = [&](bool toggles) {
     announce(toggles);
     const Clock::time_point start = Clock::now();
     Alarm watchdog([=]() -> std::optional<Clock::time_point> {
@@ -83,20 +83,20 @@ Rerun::Outcome Rerun::without(std::span<const Change* const> changes, const Bloc
       return Clock::now() + std::chrono::seconds(1);
     });
     watchdog.set(start + std::chrono::seconds(1));
-    const bool is_same = repeats(toggles ? changes : changes.first(0), block);
+    const Outcome outcome = run(toggles ? changes : changes.first(0), block);
     if (!toggles) patience = kLeastPatience + (kPatienceFactor * (Clock::now() - start));
     for (const Contents& each : saved) each.block->restore(each.before);
-    return is_same;
+    return outcome;
   };
-  // Twice, since a kernel whose results vary may come out the same by chance.
-  for (int round = 0; round < 2; ++round) {
-    if (!run(false)) return Outcome::not_repeatable;
-    if (run(true)) return round == 0 ? Outcome::same : Outcome::not_repeatable;
-  }
-  return Outcome::differs;
+  if (try_once(false) != Outcome::same) return Outcome::not_repeatable;
+  const Outcome outcome = try_once(true);
+  // A kernel whose results vary may have come out the same by chance.
+  const bool is_confirmed =
+      outcome == Outcome::same || (try_once(false) == Outcome::same && try_once(true) == outcome);
+  return is_confirmed ? outcome : Outcome::not_repeatable;
 }
 
-bool Rerun::repeats(std::span<const Change* const> changes, const Block& block) const {
+Rerun::Outcome Rerun::run(std::span<const Change* const> changes, const Block& block) const {
   const auto toggled = [&](const Contents& each, Snapshot snapshot) {
     if (each.block.get() != &block) return snapshot;
     for (const Change* const change : changes) change->toggle(block.begin, snapshot);
@@ -106,10 +106,15 @@ bool Rerun::repeats(std::span<const Change* const> changes, const Block& block) 
   Submission submission(device_, Submission::kBlocking);
   submission.enqueue(launch_);
   submission.finish();
-  return std::ranges::all_of(all_, [&](const Contents& each) {
-    const Snapshot expected = toggled(each, each.after);
-    return expected.chunks.empty() || each.block->snapshot_beside(expected) == expected;
-  });
+  const auto gives = [this](const auto& expected_for) {
+    return std::ranges::all_of(all_, [&](const Contents& each) {
+      const Snapshot expected = expected_for(each);
+      return expected.chunks.empty() || each.block->snapshot_beside(expected) == expected;
+    });
+  };
+  if (gives([&](const Contents& each) { return toggled(each, each.after); })) return Outcome::same;
+  return gives([](const Contents& each) { return each.after; }) ? Outcome::overwrites
+                                                                : Outcome::differs;
 }
 
 std::size_t Rerun::kept_bytes() const {

@@ -14,7 +14,13 @@ namespace sluice::check {
 /// reads, but it must have read the bytes whose values make a difference to its results.
 class Rerun {
  public:
-  enum class Outcome { same, differs, not_repeatable, impossible };
+  enum class Outcome {
+    same,
+    overwrites,  // It writes those bytes, although that changed nothing the first time.
+    differs,
+    not_repeatable,
+    impossible,
+  };
 
   struct Contents {
     std::shared_ptr<const Block> block;
@@ -36,8 +42,8 @@ class Rerun {
   [[nodiscard]] std::size_t kept_bytes() const;
 
  private:
-  /// Whether it does what it first did.
-  [[nodiscard]] bool repeats(std::span<const Change* const> changes, const Block& block) const;
+  /// Runs it, and compares its results with the first ones.
+  [[nodiscard]] Outcome run(std::span<const Change* const> changes, const Block& block) const;
 
   Device& device_;
   backend::Launch launch_;

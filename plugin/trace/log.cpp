@@ -22,10 +22,6 @@ constexpr std::uint64_t kFormatVersion = 1;
 constexpr std::uint64_t kHostProcess = 1;
 constexpr std::size_t kMostSpent = 16384;
 
-// In the order of the enumeration.
-constexpr std::array kCategories{"start",  "create",   "construct", "host",    "wait",
-                                 "kernel", "transfer", "library",   "foreign", "order"};
-
 const Clock::time_point kLoadTime = Clock::now();
 
 Microseconds microseconds(Time time) { return static_cast<Microseconds>(time) / 1000; }
@@ -168,7 +164,7 @@ void Log::write(Slice slice) {
 
 void Log::add_to_file(const Slice& slice, File& file) {
   const Subject& subject = *slice.subject;
-  const char* const category = kCategories.at(static_cast<std::size_t>(subject.category));
+  const std::string_view category = kCategoryNames.at(static_cast<std::size_t>(subject.category));
   Members arguments = arguments_of(subject, !subject.has_slice);
   arguments.flag("continued", subject.has_slice).flag("replayed", slice.is_replayed);
   Members event = event_at({slice.track, slice.begin}, "X", category, subject.name());

@@ -3,24 +3,11 @@
 #include <memory>
 #include <string>
 
+#include "trace/category.h"
 #include "trace/node.h"
 #include "trace/source.h"
 
 namespace sluice::trace {
-
-/// Those from `kernel` on lie on a queue.
-enum class Category : std::uint8_t {
-  start,
-  create,
-  construct,
-  host,
-  wait,
-  kernel,
-  transfer,
-  library,
-  foreign,
-  order,
-};
 
 /// What a slice stands for. The thread that writes the trace puts it into words, so that the
 /// program's threads need not.

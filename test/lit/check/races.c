@@ -11,6 +11,7 @@
 // RUN: %{status} 0 %{sluice} check --no-reruns %t reads | %{match} NO-RERUNS
 // RUN: %{status} 66 %{sluice} check %t overwrites | %{match} OVERWRITES
 // RUN: %{status} 66 %{sluice} check %t helper | %{match} HELPER
+// RUN: %{status} 66 %{sluice} check %t clears | %{match} CLEARS
 // RUN: %{status} 66 %{sluice} check %t loop | %{match} LOOP
 // RUN: %{status} 66 %{sluice} check %t own_maps | %{match} OWN-MAPS
 // RUN: %{status} 66 %{sluice} check %t copies | %{match} COPIES
@@ -61,6 +62,21 @@ static void overwrites(void) {
 #pragma omp taskwait
   }
   EXPECT(b[0] == 1 && a[1] == 5);
+}
+
+// The first writes the value that is already there.
+// CLEARS: 1. Certain race on 'a'
+// CLEARS-NEXT: First: target nowait at races.c:[[#@LINE+4]] writes 'a'
+static void clears(void) {
+#pragma omp target data map(tofrom : a)
+  {
+#pragma omp target nowait
+    a[2] = 0;
+#pragma omp target
+    a[2] += 3;
+#pragma omp taskwait
+  }
+  EXPECT(a[2] == 3);
 }
 
 static void add_one(int* to, const int* from) {
@@ -247,7 +263,7 @@ int main(int argc, char** argv) {
   } cases[] = {{"reads", reads},       {"overwrites", overwrites}, {"loop", loop},
                {"own_maps", own_maps}, {"copies", copies},         {"pointers", pointers},
                {"host", host},         {"parents", parents},       {"doubts", doubts},
-               {"crash", crash},       {"helper", helper}};
+               {"crash", crash},       {"helper", helper},         {"clears", clears}};
   for (size_t k = 0; k < sizeof cases / sizeof *cases; ++k) {
     if (strcmp(argv[1], cases[k].name) == 0) cases[k].run();
   }
