@@ -20,7 +20,6 @@ dependencies:
   - cuda-version 13.0
   - cuda-nvcc
   - cuda-cudart-dev
-  - cuda-cupti-dev
   - cuda-nvtx-dev
   - libcublas-dev
   - libcusolver-dev

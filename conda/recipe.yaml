@@ -30,7 +30,6 @@ requirements:
     - cuda-nvcc
     # Only their headers are used. Sluice loads the libraries at run time, of CUDA 12 or 13.
     - cuda-cudart-dev
-    - cuda-cupti-dev
     - cuda-nvtx-dev
     - libcublas-dev
     - libcusolver-dev
@@ -43,7 +42,6 @@ requirements:
   ignore_run_exports:
     by_name:
       - cuda-cudart
-      - cuda-cupti
       - cuda-nvtx
       - cuda-version
       - libcublas
