@@ -4,11 +4,11 @@
 ! An array on a device is a contiguous pointer array, from sluice_allocate and c_f_pointer, which the
 ! host must not read. Host variables that calls write should be asynchronous or volatile.
 module sluice
-  use, intrinsic :: iso_c_binding, only: c_char, c_double, c_f_pointer, c_float, c_int, c_null_char, &
-      c_null_ptr, c_ptr, c_ptrdiff_t, c_size_t
+  use, intrinsic :: iso_c_binding, only: c_char, c_double, c_double_complex, c_f_pointer, c_float, &
+      c_float_complex, c_int, c_null_char, c_null_ptr, c_ptr, c_ptrdiff_t, c_size_t
   implicit none
-  private :: c_char, c_double, c_f_pointer, c_float, c_int, c_null_char, c_null_ptr, c_ptr, &
-      c_ptrdiff_t, c_size_t
+  private :: c_char, c_double, c_double_complex, c_f_pointer, c_float, c_float_complex, c_int, &
+      c_null_char, c_null_ptr, c_ptr, c_ptrdiff_t, c_size_t
 
   enum, bind(c)
     enumerator :: SLUICE_SUCCESS, SLUICE_INVALID_ARGUMENT, SLUICE_DEVICE_FAILURE, &
@@ -131,6 +131,22 @@ module sluice
       type(sluice_queue), value :: queue
     end function
 
+    integer(c_int) function sluice_ccopy_matrix(m, n, a, lda, b, ldb, queue) bind(c)
+      import
+      integer(c_int), value :: m, n, lda, ldb
+      complex(c_float_complex), asynchronous, intent(in) :: a(*)
+      complex(c_float_complex), asynchronous :: b(*)
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_zcopy_matrix(m, n, a, lda, b, ldb, queue) bind(c)
+      import
+      integer(c_int), value :: m, n, lda, ldb
+      complex(c_double_complex), asynchronous, intent(in) :: a(*)
+      complex(c_double_complex), asynchronous :: b(*)
+      type(sluice_queue), value :: queue
+    end function
+
     integer(c_int) function sluice_sgemm(transa, transb, m, n, k, alpha, a, lda, b, ldb, beta, &
         c, ldc, queue) bind(c)
       import
@@ -150,6 +166,28 @@ module sluice
       real(c_double), value :: alpha, beta
       real(c_double), asynchronous, intent(in) :: a(*), b(*)
       real(c_double), asynchronous :: c(*)
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_cgemm(transa, transb, m, n, k, alpha, a, lda, b, ldb, beta, &
+        c, ldc, queue) bind(c)
+      import
+      character(kind=c_char), value :: transa, transb
+      integer(c_int), value :: m, n, k, lda, ldb, ldc
+      complex(c_float_complex), value :: alpha, beta
+      complex(c_float_complex), asynchronous, intent(in) :: a(*), b(*)
+      complex(c_float_complex), asynchronous :: c(*)
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_zgemm(transa, transb, m, n, k, alpha, a, lda, b, ldb, beta, &
+        c, ldc, queue) bind(c)
+      import
+      character(kind=c_char), value :: transa, transb
+      integer(c_int), value :: m, n, k, lda, ldb, ldc
+      complex(c_double_complex), value :: alpha, beta
+      complex(c_double_complex), asynchronous, intent(in) :: a(*), b(*)
+      complex(c_double_complex), asynchronous :: c(*)
       type(sluice_queue), value :: queue
     end function
 
@@ -175,6 +213,28 @@ module sluice
       type(sluice_queue), value :: queue
     end function
 
+    integer(c_int) function sluice_cgemv(trans, m, n, alpha, a, lda, x, incx, beta, y, incy, &
+        queue) bind(c)
+      import
+      character(kind=c_char), value :: trans
+      integer(c_int), value :: m, n, lda, incx, incy
+      complex(c_float_complex), value :: alpha, beta
+      complex(c_float_complex), asynchronous, intent(in) :: a(*), x(*)
+      complex(c_float_complex), asynchronous :: y(*)
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_zgemv(trans, m, n, alpha, a, lda, x, incx, beta, y, incy, &
+        queue) bind(c)
+      import
+      character(kind=c_char), value :: trans
+      integer(c_int), value :: m, n, lda, incx, incy
+      complex(c_double_complex), value :: alpha, beta
+      complex(c_double_complex), asynchronous, intent(in) :: a(*), x(*)
+      complex(c_double_complex), asynchronous :: y(*)
+      type(sluice_queue), value :: queue
+    end function
+
     integer(c_int) function sluice_saxpy(n, alpha, x, incx, y, incy, queue) bind(c)
       import
       integer(c_int), value :: n, incx, incy
@@ -190,6 +250,24 @@ module sluice
       real(c_double), value :: alpha
       real(c_double), asynchronous, intent(in) :: x(*)
       real(c_double), asynchronous :: y(*)
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_caxpy(n, alpha, x, incx, y, incy, queue) bind(c)
+      import
+      integer(c_int), value :: n, incx, incy
+      complex(c_float_complex), value :: alpha
+      complex(c_float_complex), asynchronous, intent(in) :: x(*)
+      complex(c_float_complex), asynchronous :: y(*)
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_zaxpy(n, alpha, x, incx, y, incy, queue) bind(c)
+      import
+      integer(c_int), value :: n, incx, incy
+      complex(c_double_complex), value :: alpha
+      complex(c_double_complex), asynchronous, intent(in) :: x(*)
+      complex(c_double_complex), asynchronous :: y(*)
       type(sluice_queue), value :: queue
     end function
 
@@ -209,6 +287,38 @@ module sluice
       type(sluice_queue), value :: queue
     end function
 
+    integer(c_int) function sluice_cdotu(n, x, incx, y, incy, result, queue) bind(c)
+      import
+      integer(c_int), value :: n, incx, incy
+      complex(c_float_complex), asynchronous, intent(in) :: x(*), y(*)
+      complex(c_float_complex), asynchronous :: result
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_zdotu(n, x, incx, y, incy, result, queue) bind(c)
+      import
+      integer(c_int), value :: n, incx, incy
+      complex(c_double_complex), asynchronous, intent(in) :: x(*), y(*)
+      complex(c_double_complex), asynchronous :: result
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_cdotc(n, x, incx, y, incy, result, queue) bind(c)
+      import
+      integer(c_int), value :: n, incx, incy
+      complex(c_float_complex), asynchronous, intent(in) :: x(*), y(*)
+      complex(c_float_complex), asynchronous :: result
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_zdotc(n, x, incx, y, incy, result, queue) bind(c)
+      import
+      integer(c_int), value :: n, incx, incy
+      complex(c_double_complex), asynchronous, intent(in) :: x(*), y(*)
+      complex(c_double_complex), asynchronous :: result
+      type(sluice_queue), value :: queue
+    end function
+
     integer(c_int) function sluice_snrm2(n, x, incx, result, queue) bind(c)
       import
       integer(c_int), value :: n, incx
@@ -225,8 +335,24 @@ module sluice
       type(sluice_queue), value :: queue
     end function
 
-    integer(c_int) function sluice_strsm(side, uplo, transa, diag, m, n, alpha, a, lda, b, &
-        ldb, queue) bind(c)
+    integer(c_int) function sluice_scnrm2(n, x, incx, result, queue) bind(c)
+      import
+      integer(c_int), value :: n, incx
+      complex(c_float_complex), asynchronous, intent(in) :: x(*)
+      real(c_float), asynchronous :: result
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_dznrm2(n, x, incx, result, queue) bind(c)
+      import
+      integer(c_int), value :: n, incx
+      complex(c_double_complex), asynchronous, intent(in) :: x(*)
+      real(c_double), asynchronous :: result
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_strsm(side, uplo, transa, diag, m, n, alpha, a, lda, b, ldb, &
+        queue) bind(c)
       import
       character(kind=c_char), value :: side, uplo, transa, diag
       integer(c_int), value :: m, n, lda, ldb
@@ -236,8 +362,8 @@ module sluice
       type(sluice_queue), value :: queue
     end function
 
-    integer(c_int) function sluice_dtrsm(side, uplo, transa, diag, m, n, alpha, a, lda, b, &
-        ldb, queue) bind(c)
+    integer(c_int) function sluice_dtrsm(side, uplo, transa, diag, m, n, alpha, a, lda, b, ldb, &
+        queue) bind(c)
       import
       character(kind=c_char), value :: side, uplo, transa, diag
       integer(c_int), value :: m, n, lda, ldb
@@ -247,8 +373,30 @@ module sluice
       type(sluice_queue), value :: queue
     end function
 
-    integer(c_int) function sluice_ssyrk(uplo, trans, n, k, alpha, a, lda, beta, c, ldc, &
+    integer(c_int) function sluice_ctrsm(side, uplo, transa, diag, m, n, alpha, a, lda, b, ldb, &
         queue) bind(c)
+      import
+      character(kind=c_char), value :: side, uplo, transa, diag
+      integer(c_int), value :: m, n, lda, ldb
+      complex(c_float_complex), value :: alpha
+      complex(c_float_complex), asynchronous, intent(in) :: a(*)
+      complex(c_float_complex), asynchronous :: b(*)
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_ztrsm(side, uplo, transa, diag, m, n, alpha, a, lda, b, ldb, &
+        queue) bind(c)
+      import
+      character(kind=c_char), value :: side, uplo, transa, diag
+      integer(c_int), value :: m, n, lda, ldb
+      complex(c_double_complex), value :: alpha
+      complex(c_double_complex), asynchronous, intent(in) :: a(*)
+      complex(c_double_complex), asynchronous :: b(*)
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_ssyrk(uplo, trans, n, k, alpha, a, lda, beta, c, ldc, queue) &
+        bind(c)
       import
       character(kind=c_char), value :: uplo, trans
       integer(c_int), value :: n, k, lda, ldc
@@ -258,14 +406,58 @@ module sluice
       type(sluice_queue), value :: queue
     end function
 
-    integer(c_int) function sluice_dsyrk(uplo, trans, n, k, alpha, a, lda, beta, c, ldc, &
-        queue) bind(c)
+    integer(c_int) function sluice_dsyrk(uplo, trans, n, k, alpha, a, lda, beta, c, ldc, queue) &
+        bind(c)
       import
       character(kind=c_char), value :: uplo, trans
       integer(c_int), value :: n, k, lda, ldc
       real(c_double), value :: alpha, beta
       real(c_double), asynchronous, intent(in) :: a(*)
       real(c_double), asynchronous :: c(*)
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_csyrk(uplo, trans, n, k, alpha, a, lda, beta, c, ldc, queue) &
+        bind(c)
+      import
+      character(kind=c_char), value :: uplo, trans
+      integer(c_int), value :: n, k, lda, ldc
+      complex(c_float_complex), value :: alpha, beta
+      complex(c_float_complex), asynchronous, intent(in) :: a(*)
+      complex(c_float_complex), asynchronous :: c(*)
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_zsyrk(uplo, trans, n, k, alpha, a, lda, beta, c, ldc, queue) &
+        bind(c)
+      import
+      character(kind=c_char), value :: uplo, trans
+      integer(c_int), value :: n, k, lda, ldc
+      complex(c_double_complex), value :: alpha, beta
+      complex(c_double_complex), asynchronous, intent(in) :: a(*)
+      complex(c_double_complex), asynchronous :: c(*)
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_cherk(uplo, trans, n, k, alpha, a, lda, beta, c, ldc, queue) &
+        bind(c)
+      import
+      character(kind=c_char), value :: uplo, trans
+      integer(c_int), value :: n, k, lda, ldc
+      real(c_float), value :: alpha, beta
+      complex(c_float_complex), asynchronous, intent(in) :: a(*)
+      complex(c_float_complex), asynchronous :: c(*)
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_zherk(uplo, trans, n, k, alpha, a, lda, beta, c, ldc, queue) &
+        bind(c)
+      import
+      character(kind=c_char), value :: uplo, trans
+      integer(c_int), value :: n, k, lda, ldc
+      real(c_double), value :: alpha, beta
+      complex(c_double_complex), asynchronous, intent(in) :: a(*)
+      complex(c_double_complex), asynchronous :: c(*)
       type(sluice_queue), value :: queue
     end function
 
@@ -283,6 +475,24 @@ module sluice
       character(kind=c_char), value :: uplo
       integer(c_int), value :: n, lda
       real(c_double), asynchronous :: a(*)
+      integer(c_int), asynchronous, optional :: info
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_cpotrf(uplo, n, a, lda, info, queue) bind(c)
+      import
+      character(kind=c_char), value :: uplo
+      integer(c_int), value :: n, lda
+      complex(c_float_complex), asynchronous :: a(*)
+      integer(c_int), asynchronous, optional :: info
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_zpotrf(uplo, n, a, lda, info, queue) bind(c)
+      import
+      character(kind=c_char), value :: uplo
+      integer(c_int), value :: n, lda
+      complex(c_double_complex), asynchronous :: a(*)
       integer(c_int), asynchronous, optional :: info
       type(sluice_queue), value :: queue
     end function
@@ -307,6 +517,62 @@ module sluice
       type(sluice_queue), value :: queue
     end function
 
+    integer(c_int) function sluice_cpotrs(uplo, n, nrhs, a, lda, b, ldb, info, queue) bind(c)
+      import
+      character(kind=c_char), value :: uplo
+      integer(c_int), value :: n, nrhs, lda, ldb
+      complex(c_float_complex), asynchronous, intent(in) :: a(*)
+      complex(c_float_complex), asynchronous :: b(*)
+      integer(c_int), asynchronous, optional :: info
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_zpotrs(uplo, n, nrhs, a, lda, b, ldb, info, queue) bind(c)
+      import
+      character(kind=c_char), value :: uplo
+      integer(c_int), value :: n, nrhs, lda, ldb
+      complex(c_double_complex), asynchronous, intent(in) :: a(*)
+      complex(c_double_complex), asynchronous :: b(*)
+      integer(c_int), asynchronous, optional :: info
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_sposv(uplo, n, nrhs, a, lda, b, ldb, info, queue) bind(c)
+      import
+      character(kind=c_char), value :: uplo
+      integer(c_int), value :: n, nrhs, lda, ldb
+      real(c_float), asynchronous :: a(*), b(*)
+      integer(c_int), asynchronous, optional :: info
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_dposv(uplo, n, nrhs, a, lda, b, ldb, info, queue) bind(c)
+      import
+      character(kind=c_char), value :: uplo
+      integer(c_int), value :: n, nrhs, lda, ldb
+      real(c_double), asynchronous :: a(*), b(*)
+      integer(c_int), asynchronous, optional :: info
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_cposv(uplo, n, nrhs, a, lda, b, ldb, info, queue) bind(c)
+      import
+      character(kind=c_char), value :: uplo
+      integer(c_int), value :: n, nrhs, lda, ldb
+      complex(c_float_complex), asynchronous :: a(*), b(*)
+      integer(c_int), asynchronous, optional :: info
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_zposv(uplo, n, nrhs, a, lda, b, ldb, info, queue) bind(c)
+      import
+      character(kind=c_char), value :: uplo
+      integer(c_int), value :: n, nrhs, lda, ldb
+      complex(c_double_complex), asynchronous :: a(*), b(*)
+      integer(c_int), asynchronous, optional :: info
+      type(sluice_queue), value :: queue
+    end function
+
     integer(c_int) function sluice_sgetrf(m, n, a, lda, ipiv, info, queue) bind(c)
       import
       integer(c_int), value :: m, n, lda
@@ -320,6 +586,24 @@ module sluice
       import
       integer(c_int), value :: m, n, lda
       real(c_double), asynchronous :: a(*)
+      integer(c_int), asynchronous :: ipiv(*)
+      integer(c_int), asynchronous, optional :: info
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_cgetrf(m, n, a, lda, ipiv, info, queue) bind(c)
+      import
+      integer(c_int), value :: m, n, lda
+      complex(c_float_complex), asynchronous :: a(*)
+      integer(c_int), asynchronous :: ipiv(*)
+      integer(c_int), asynchronous, optional :: info
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_zgetrf(m, n, a, lda, ipiv, info, queue) bind(c)
+      import
+      integer(c_int), value :: m, n, lda
+      complex(c_double_complex), asynchronous :: a(*)
       integer(c_int), asynchronous :: ipiv(*)
       integer(c_int), asynchronous, optional :: info
       type(sluice_queue), value :: queue
@@ -349,6 +633,102 @@ module sluice
       type(sluice_queue), value :: queue
     end function
 
+    integer(c_int) function sluice_cgetrs(trans, n, nrhs, a, lda, ipiv, b, ldb, info, queue) &
+        bind(c)
+      import
+      character(kind=c_char), value :: trans
+      integer(c_int), value :: n, nrhs, lda, ldb
+      complex(c_float_complex), asynchronous, intent(in) :: a(*)
+      integer(c_int), asynchronous, intent(in) :: ipiv(*)
+      complex(c_float_complex), asynchronous :: b(*)
+      integer(c_int), asynchronous, optional :: info
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_zgetrs(trans, n, nrhs, a, lda, ipiv, b, ldb, info, queue) &
+        bind(c)
+      import
+      character(kind=c_char), value :: trans
+      integer(c_int), value :: n, nrhs, lda, ldb
+      complex(c_double_complex), asynchronous, intent(in) :: a(*)
+      integer(c_int), asynchronous, intent(in) :: ipiv(*)
+      complex(c_double_complex), asynchronous :: b(*)
+      integer(c_int), asynchronous, optional :: info
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_sgesv(n, nrhs, a, lda, ipiv, b, ldb, info, queue) bind(c)
+      import
+      integer(c_int), value :: n, nrhs, lda, ldb
+      real(c_float), asynchronous :: a(*), b(*)
+      integer(c_int), asynchronous :: ipiv(*)
+      integer(c_int), asynchronous, optional :: info
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_dgesv(n, nrhs, a, lda, ipiv, b, ldb, info, queue) bind(c)
+      import
+      integer(c_int), value :: n, nrhs, lda, ldb
+      real(c_double), asynchronous :: a(*), b(*)
+      integer(c_int), asynchronous :: ipiv(*)
+      integer(c_int), asynchronous, optional :: info
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_cgesv(n, nrhs, a, lda, ipiv, b, ldb, info, queue) bind(c)
+      import
+      integer(c_int), value :: n, nrhs, lda, ldb
+      complex(c_float_complex), asynchronous :: a(*), b(*)
+      integer(c_int), asynchronous :: ipiv(*)
+      integer(c_int), asynchronous, optional :: info
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_zgesv(n, nrhs, a, lda, ipiv, b, ldb, info, queue) bind(c)
+      import
+      integer(c_int), value :: n, nrhs, lda, ldb
+      complex(c_double_complex), asynchronous :: a(*), b(*)
+      integer(c_int), asynchronous :: ipiv(*)
+      integer(c_int), asynchronous, optional :: info
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_sgetri(n, a, lda, ipiv, info, queue) bind(c)
+      import
+      integer(c_int), value :: n, lda
+      real(c_float), asynchronous :: a(*)
+      integer(c_int), asynchronous, intent(in) :: ipiv(*)
+      integer(c_int), asynchronous, optional :: info
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_dgetri(n, a, lda, ipiv, info, queue) bind(c)
+      import
+      integer(c_int), value :: n, lda
+      real(c_double), asynchronous :: a(*)
+      integer(c_int), asynchronous, intent(in) :: ipiv(*)
+      integer(c_int), asynchronous, optional :: info
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_cgetri(n, a, lda, ipiv, info, queue) bind(c)
+      import
+      integer(c_int), value :: n, lda
+      complex(c_float_complex), asynchronous :: a(*)
+      integer(c_int), asynchronous, intent(in) :: ipiv(*)
+      integer(c_int), asynchronous, optional :: info
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_zgetri(n, a, lda, ipiv, info, queue) bind(c)
+      import
+      integer(c_int), value :: n, lda
+      complex(c_double_complex), asynchronous :: a(*)
+      integer(c_int), asynchronous, intent(in) :: ipiv(*)
+      integer(c_int), asynchronous, optional :: info
+      type(sluice_queue), value :: queue
+    end function
+
     integer(c_int) function sluice_sgeqrf(m, n, a, lda, tau, info, queue) bind(c)
       import
       integer(c_int), value :: m, n, lda
@@ -361,6 +741,22 @@ module sluice
       import
       integer(c_int), value :: m, n, lda
       real(c_double), asynchronous :: a(*), tau(*)
+      integer(c_int), asynchronous, optional :: info
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_cgeqrf(m, n, a, lda, tau, info, queue) bind(c)
+      import
+      integer(c_int), value :: m, n, lda
+      complex(c_float_complex), asynchronous :: a(*), tau(*)
+      integer(c_int), asynchronous, optional :: info
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_zgeqrf(m, n, a, lda, tau, info, queue) bind(c)
+      import
+      integer(c_int), value :: m, n, lda
+      complex(c_double_complex), asynchronous :: a(*), tau(*)
       integer(c_int), asynchronous, optional :: info
       type(sluice_queue), value :: queue
     end function
@@ -387,8 +783,29 @@ module sluice
       type(sluice_queue), value :: queue
     end function
 
-    integer(c_int) function sluice_sgels(trans, m, n, nrhs, a, lda, b, ldb, info, queue) &
-        bind(c)
+    integer(c_int) function sluice_cunmqr(side, trans, m, n, k, a, lda, tau, c, ldc, info, &
+        queue) bind(c)
+      import
+      character(kind=c_char), value :: side, trans
+      integer(c_int), value :: m, n, k, lda, ldc
+      complex(c_float_complex), asynchronous, intent(in) :: a(*), tau(*)
+      complex(c_float_complex), asynchronous :: c(*)
+      integer(c_int), asynchronous, optional :: info
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_zunmqr(side, trans, m, n, k, a, lda, tau, c, ldc, info, &
+        queue) bind(c)
+      import
+      character(kind=c_char), value :: side, trans
+      integer(c_int), value :: m, n, k, lda, ldc
+      complex(c_double_complex), asynchronous, intent(in) :: a(*), tau(*)
+      complex(c_double_complex), asynchronous :: c(*)
+      integer(c_int), asynchronous, optional :: info
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_sgels(trans, m, n, nrhs, a, lda, b, ldb, info, queue) bind(c)
       import
       character(kind=c_char), value :: trans
       integer(c_int), value :: m, n, nrhs, lda, ldb
@@ -397,12 +814,29 @@ module sluice
       type(sluice_queue), value :: queue
     end function
 
-    integer(c_int) function sluice_dgels(trans, m, n, nrhs, a, lda, b, ldb, info, queue) &
-        bind(c)
+    integer(c_int) function sluice_dgels(trans, m, n, nrhs, a, lda, b, ldb, info, queue) bind(c)
       import
       character(kind=c_char), value :: trans
       integer(c_int), value :: m, n, nrhs, lda, ldb
       real(c_double), asynchronous :: a(*), b(*)
+      integer(c_int), asynchronous, optional :: info
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_cgels(trans, m, n, nrhs, a, lda, b, ldb, info, queue) bind(c)
+      import
+      character(kind=c_char), value :: trans
+      integer(c_int), value :: m, n, nrhs, lda, ldb
+      complex(c_float_complex), asynchronous :: a(*), b(*)
+      integer(c_int), asynchronous, optional :: info
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_zgels(trans, m, n, nrhs, a, lda, b, ldb, info, queue) bind(c)
+      import
+      character(kind=c_char), value :: trans
+      integer(c_int), value :: m, n, nrhs, lda, ldb
+      complex(c_double_complex), asynchronous :: a(*), b(*)
       integer(c_int), asynchronous, optional :: info
       type(sluice_queue), value :: queue
     end function
@@ -425,6 +859,26 @@ module sluice
       type(sluice_queue), value :: queue
     end function
 
+    integer(c_int) function sluice_cheevd(jobz, uplo, n, a, lda, w, info, queue) bind(c)
+      import
+      character(kind=c_char), value :: jobz, uplo
+      integer(c_int), value :: n, lda
+      complex(c_float_complex), asynchronous :: a(*)
+      real(c_float), asynchronous :: w(*)
+      integer(c_int), asynchronous, optional :: info
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_zheevd(jobz, uplo, n, a, lda, w, info, queue) bind(c)
+      import
+      character(kind=c_char), value :: jobz, uplo
+      integer(c_int), value :: n, lda
+      complex(c_double_complex), asynchronous :: a(*)
+      real(c_double), asynchronous :: w(*)
+      integer(c_int), asynchronous, optional :: info
+      type(sluice_queue), value :: queue
+    end function
+
     integer(c_int) function sluice_ssyevj(jobz, uplo, n, a, lda, w, info, queue) bind(c)
       import
       character(kind=c_char), value :: jobz, uplo
@@ -439,6 +893,26 @@ module sluice
       character(kind=c_char), value :: jobz, uplo
       integer(c_int), value :: n, lda
       real(c_double), asynchronous :: a(*), w(*)
+      integer(c_int), asynchronous, optional :: info
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_cheevj(jobz, uplo, n, a, lda, w, info, queue) bind(c)
+      import
+      character(kind=c_char), value :: jobz, uplo
+      integer(c_int), value :: n, lda
+      complex(c_float_complex), asynchronous :: a(*)
+      real(c_float), asynchronous :: w(*)
+      integer(c_int), asynchronous, optional :: info
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_zheevj(jobz, uplo, n, a, lda, w, info, queue) bind(c)
+      import
+      character(kind=c_char), value :: jobz, uplo
+      integer(c_int), value :: n, lda
+      complex(c_double_complex), asynchronous :: a(*)
+      real(c_double), asynchronous :: w(*)
       integer(c_int), asynchronous, optional :: info
       type(sluice_queue), value :: queue
     end function
@@ -463,8 +937,30 @@ module sluice
       type(sluice_queue), value :: queue
     end function
 
-    integer(c_int) function sluice_sgemm_strided_batched(transa, transb, m, n, k, alpha, a, &
-        lda, stride_a, b, ldb, stride_b, beta, c, ldc, stride_c, count, queue) bind(c)
+    integer(c_int) function sluice_cgesvdj(jobz, m, n, a, lda, s, u, ldu, v, ldv, info, queue) &
+        bind(c)
+      import
+      character(kind=c_char), value :: jobz
+      integer(c_int), value :: m, n, lda, ldu, ldv
+      complex(c_float_complex), asynchronous :: a(*), u(*), v(*)
+      real(c_float), asynchronous :: s(*)
+      integer(c_int), asynchronous, optional :: info
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_zgesvdj(jobz, m, n, a, lda, s, u, ldu, v, ldv, info, queue) &
+        bind(c)
+      import
+      character(kind=c_char), value :: jobz
+      integer(c_int), value :: m, n, lda, ldu, ldv
+      complex(c_double_complex), asynchronous :: a(*), u(*), v(*)
+      real(c_double), asynchronous :: s(*)
+      integer(c_int), asynchronous, optional :: info
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_sgemm_strided_batched(transa, transb, m, n, k, alpha, a, lda, &
+        stride_a, b, ldb, stride_b, beta, c, ldc, stride_c, count, queue) bind(c)
       import
       character(kind=c_char), value :: transa, transb
       integer(c_int), value :: m, n, k, lda, ldb, ldc, count
@@ -475,8 +971,8 @@ module sluice
       type(sluice_queue), value :: queue
     end function
 
-    integer(c_int) function sluice_dgemm_strided_batched(transa, transb, m, n, k, alpha, a, &
-        lda, stride_a, b, ldb, stride_b, beta, c, ldc, stride_c, count, queue) bind(c)
+    integer(c_int) function sluice_dgemm_strided_batched(transa, transb, m, n, k, alpha, a, lda, &
+        stride_a, b, ldb, stride_b, beta, c, ldc, stride_c, count, queue) bind(c)
       import
       character(kind=c_char), value :: transa, transb
       integer(c_int), value :: m, n, k, lda, ldb, ldc, count
@@ -484,6 +980,30 @@ module sluice
       real(c_double), asynchronous, intent(in) :: a(*), b(*)
       integer(c_ptrdiff_t), value :: stride_a, stride_b, stride_c
       real(c_double), asynchronous :: c(*)
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_cgemm_strided_batched(transa, transb, m, n, k, alpha, a, lda, &
+        stride_a, b, ldb, stride_b, beta, c, ldc, stride_c, count, queue) bind(c)
+      import
+      character(kind=c_char), value :: transa, transb
+      integer(c_int), value :: m, n, k, lda, ldb, ldc, count
+      complex(c_float_complex), value :: alpha, beta
+      complex(c_float_complex), asynchronous, intent(in) :: a(*), b(*)
+      integer(c_ptrdiff_t), value :: stride_a, stride_b, stride_c
+      complex(c_float_complex), asynchronous :: c(*)
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_zgemm_strided_batched(transa, transb, m, n, k, alpha, a, lda, &
+        stride_a, b, ldb, stride_b, beta, c, ldc, stride_c, count, queue) bind(c)
+      import
+      character(kind=c_char), value :: transa, transb
+      integer(c_int), value :: m, n, k, lda, ldb, ldc, count
+      complex(c_double_complex), value :: alpha, beta
+      complex(c_double_complex), asynchronous, intent(in) :: a(*), b(*)
+      integer(c_ptrdiff_t), value :: stride_a, stride_b, stride_c
+      complex(c_double_complex), asynchronous :: c(*)
       type(sluice_queue), value :: queue
     end function
 
@@ -509,8 +1029,218 @@ module sluice
       type(sluice_queue), value :: queue
     end function
 
-    integer(c_int) function sluice_sgels_strided_batched(trans, m, n, nrhs, a, lda, stride_a, &
-        b, ldb, stride_b, info, count, queue) bind(c)
+    integer(c_int) function sluice_cpotrf_strided_batched(uplo, n, a, lda, stride_a, info, &
+        count, queue) bind(c)
+      import
+      character(kind=c_char), value :: uplo
+      integer(c_int), value :: n, lda, count
+      complex(c_float_complex), asynchronous :: a(*)
+      integer(c_ptrdiff_t), value :: stride_a
+      integer(c_int), asynchronous, optional :: info(*)
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_zpotrf_strided_batched(uplo, n, a, lda, stride_a, info, &
+        count, queue) bind(c)
+      import
+      character(kind=c_char), value :: uplo
+      integer(c_int), value :: n, lda, count
+      complex(c_double_complex), asynchronous :: a(*)
+      integer(c_ptrdiff_t), value :: stride_a
+      integer(c_int), asynchronous, optional :: info(*)
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_spotrs_strided_batched(uplo, n, nrhs, a, lda, stride_a, b, &
+        ldb, stride_b, info, count, queue) bind(c)
+      import
+      character(kind=c_char), value :: uplo
+      integer(c_int), value :: n, nrhs, lda, ldb, count
+      real(c_float), asynchronous, intent(in) :: a(*)
+      integer(c_ptrdiff_t), value :: stride_a, stride_b
+      real(c_float), asynchronous :: b(*)
+      integer(c_int), asynchronous, optional :: info(*)
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_dpotrs_strided_batched(uplo, n, nrhs, a, lda, stride_a, b, &
+        ldb, stride_b, info, count, queue) bind(c)
+      import
+      character(kind=c_char), value :: uplo
+      integer(c_int), value :: n, nrhs, lda, ldb, count
+      real(c_double), asynchronous, intent(in) :: a(*)
+      integer(c_ptrdiff_t), value :: stride_a, stride_b
+      real(c_double), asynchronous :: b(*)
+      integer(c_int), asynchronous, optional :: info(*)
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_cpotrs_strided_batched(uplo, n, nrhs, a, lda, stride_a, b, &
+        ldb, stride_b, info, count, queue) bind(c)
+      import
+      character(kind=c_char), value :: uplo
+      integer(c_int), value :: n, nrhs, lda, ldb, count
+      complex(c_float_complex), asynchronous, intent(in) :: a(*)
+      integer(c_ptrdiff_t), value :: stride_a, stride_b
+      complex(c_float_complex), asynchronous :: b(*)
+      integer(c_int), asynchronous, optional :: info(*)
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_zpotrs_strided_batched(uplo, n, nrhs, a, lda, stride_a, b, &
+        ldb, stride_b, info, count, queue) bind(c)
+      import
+      character(kind=c_char), value :: uplo
+      integer(c_int), value :: n, nrhs, lda, ldb, count
+      complex(c_double_complex), asynchronous, intent(in) :: a(*)
+      integer(c_ptrdiff_t), value :: stride_a, stride_b
+      complex(c_double_complex), asynchronous :: b(*)
+      integer(c_int), asynchronous, optional :: info(*)
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_sgetrf_strided_batched(m, n, a, lda, stride_a, ipiv, &
+        stride_ipiv, info, count, queue) bind(c)
+      import
+      integer(c_int), value :: m, n, lda, count
+      real(c_float), asynchronous :: a(*)
+      integer(c_ptrdiff_t), value :: stride_a, stride_ipiv
+      integer(c_int), asynchronous :: ipiv(*)
+      integer(c_int), asynchronous, optional :: info(*)
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_dgetrf_strided_batched(m, n, a, lda, stride_a, ipiv, &
+        stride_ipiv, info, count, queue) bind(c)
+      import
+      integer(c_int), value :: m, n, lda, count
+      real(c_double), asynchronous :: a(*)
+      integer(c_ptrdiff_t), value :: stride_a, stride_ipiv
+      integer(c_int), asynchronous :: ipiv(*)
+      integer(c_int), asynchronous, optional :: info(*)
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_cgetrf_strided_batched(m, n, a, lda, stride_a, ipiv, &
+        stride_ipiv, info, count, queue) bind(c)
+      import
+      integer(c_int), value :: m, n, lda, count
+      complex(c_float_complex), asynchronous :: a(*)
+      integer(c_ptrdiff_t), value :: stride_a, stride_ipiv
+      integer(c_int), asynchronous :: ipiv(*)
+      integer(c_int), asynchronous, optional :: info(*)
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_zgetrf_strided_batched(m, n, a, lda, stride_a, ipiv, &
+        stride_ipiv, info, count, queue) bind(c)
+      import
+      integer(c_int), value :: m, n, lda, count
+      complex(c_double_complex), asynchronous :: a(*)
+      integer(c_ptrdiff_t), value :: stride_a, stride_ipiv
+      integer(c_int), asynchronous :: ipiv(*)
+      integer(c_int), asynchronous, optional :: info(*)
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_sgetrs_strided_batched(trans, n, nrhs, a, lda, stride_a, &
+        ipiv, stride_ipiv, b, ldb, stride_b, info, count, queue) bind(c)
+      import
+      character(kind=c_char), value :: trans
+      integer(c_int), value :: n, nrhs, lda, ldb, count
+      real(c_float), asynchronous, intent(in) :: a(*)
+      integer(c_ptrdiff_t), value :: stride_a, stride_ipiv, stride_b
+      integer(c_int), asynchronous, intent(in) :: ipiv(*)
+      real(c_float), asynchronous :: b(*)
+      integer(c_int), asynchronous, optional :: info(*)
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_dgetrs_strided_batched(trans, n, nrhs, a, lda, stride_a, &
+        ipiv, stride_ipiv, b, ldb, stride_b, info, count, queue) bind(c)
+      import
+      character(kind=c_char), value :: trans
+      integer(c_int), value :: n, nrhs, lda, ldb, count
+      real(c_double), asynchronous, intent(in) :: a(*)
+      integer(c_ptrdiff_t), value :: stride_a, stride_ipiv, stride_b
+      integer(c_int), asynchronous, intent(in) :: ipiv(*)
+      real(c_double), asynchronous :: b(*)
+      integer(c_int), asynchronous, optional :: info(*)
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_cgetrs_strided_batched(trans, n, nrhs, a, lda, stride_a, &
+        ipiv, stride_ipiv, b, ldb, stride_b, info, count, queue) bind(c)
+      import
+      character(kind=c_char), value :: trans
+      integer(c_int), value :: n, nrhs, lda, ldb, count
+      complex(c_float_complex), asynchronous, intent(in) :: a(*)
+      integer(c_ptrdiff_t), value :: stride_a, stride_ipiv, stride_b
+      integer(c_int), asynchronous, intent(in) :: ipiv(*)
+      complex(c_float_complex), asynchronous :: b(*)
+      integer(c_int), asynchronous, optional :: info(*)
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_zgetrs_strided_batched(trans, n, nrhs, a, lda, stride_a, &
+        ipiv, stride_ipiv, b, ldb, stride_b, info, count, queue) bind(c)
+      import
+      character(kind=c_char), value :: trans
+      integer(c_int), value :: n, nrhs, lda, ldb, count
+      complex(c_double_complex), asynchronous, intent(in) :: a(*)
+      integer(c_ptrdiff_t), value :: stride_a, stride_ipiv, stride_b
+      integer(c_int), asynchronous, intent(in) :: ipiv(*)
+      complex(c_double_complex), asynchronous :: b(*)
+      integer(c_int), asynchronous, optional :: info(*)
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_sgesv_strided_batched(n, nrhs, a, lda, stride_a, ipiv, &
+        stride_ipiv, b, ldb, stride_b, info, count, queue) bind(c)
+      import
+      integer(c_int), value :: n, nrhs, lda, ldb, count
+      real(c_float), asynchronous :: a(*), b(*)
+      integer(c_ptrdiff_t), value :: stride_a, stride_ipiv, stride_b
+      integer(c_int), asynchronous :: ipiv(*)
+      integer(c_int), asynchronous, optional :: info(*)
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_dgesv_strided_batched(n, nrhs, a, lda, stride_a, ipiv, &
+        stride_ipiv, b, ldb, stride_b, info, count, queue) bind(c)
+      import
+      integer(c_int), value :: n, nrhs, lda, ldb, count
+      real(c_double), asynchronous :: a(*), b(*)
+      integer(c_ptrdiff_t), value :: stride_a, stride_ipiv, stride_b
+      integer(c_int), asynchronous :: ipiv(*)
+      integer(c_int), asynchronous, optional :: info(*)
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_cgesv_strided_batched(n, nrhs, a, lda, stride_a, ipiv, &
+        stride_ipiv, b, ldb, stride_b, info, count, queue) bind(c)
+      import
+      integer(c_int), value :: n, nrhs, lda, ldb, count
+      complex(c_float_complex), asynchronous :: a(*), b(*)
+      integer(c_ptrdiff_t), value :: stride_a, stride_ipiv, stride_b
+      integer(c_int), asynchronous :: ipiv(*)
+      integer(c_int), asynchronous, optional :: info(*)
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_zgesv_strided_batched(n, nrhs, a, lda, stride_a, ipiv, &
+        stride_ipiv, b, ldb, stride_b, info, count, queue) bind(c)
+      import
+      integer(c_int), value :: n, nrhs, lda, ldb, count
+      complex(c_double_complex), asynchronous :: a(*), b(*)
+      integer(c_ptrdiff_t), value :: stride_a, stride_ipiv, stride_b
+      integer(c_int), asynchronous :: ipiv(*)
+      integer(c_int), asynchronous, optional :: info(*)
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_sgels_strided_batched(trans, m, n, nrhs, a, lda, stride_a, b, &
+        ldb, stride_b, info, count, queue) bind(c)
       import
       character(kind=c_char), value :: trans
       integer(c_int), value :: m, n, nrhs, lda, ldb, count
@@ -520,12 +1250,34 @@ module sluice
       type(sluice_queue), value :: queue
     end function
 
-    integer(c_int) function sluice_dgels_strided_batched(trans, m, n, nrhs, a, lda, stride_a, &
-        b, ldb, stride_b, info, count, queue) bind(c)
+    integer(c_int) function sluice_dgels_strided_batched(trans, m, n, nrhs, a, lda, stride_a, b, &
+        ldb, stride_b, info, count, queue) bind(c)
       import
       character(kind=c_char), value :: trans
       integer(c_int), value :: m, n, nrhs, lda, ldb, count
       real(c_double), asynchronous :: a(*), b(*)
+      integer(c_ptrdiff_t), value :: stride_a, stride_b
+      integer(c_int), asynchronous, optional :: info(*)
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_cgels_strided_batched(trans, m, n, nrhs, a, lda, stride_a, b, &
+        ldb, stride_b, info, count, queue) bind(c)
+      import
+      character(kind=c_char), value :: trans
+      integer(c_int), value :: m, n, nrhs, lda, ldb, count
+      complex(c_float_complex), asynchronous :: a(*), b(*)
+      integer(c_ptrdiff_t), value :: stride_a, stride_b
+      integer(c_int), asynchronous, optional :: info(*)
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_zgels_strided_batched(trans, m, n, nrhs, a, lda, stride_a, b, &
+        ldb, stride_b, info, count, queue) bind(c)
+      import
+      character(kind=c_char), value :: trans
+      integer(c_int), value :: m, n, nrhs, lda, ldb, count
+      complex(c_double_complex), asynchronous :: a(*), b(*)
       integer(c_ptrdiff_t), value :: stride_a, stride_b
       integer(c_int), asynchronous, optional :: info(*)
       type(sluice_queue), value :: queue
@@ -549,6 +1301,30 @@ module sluice
       integer(c_int), value :: n, lda, count
       real(c_double), asynchronous :: a(*), w(*)
       integer(c_ptrdiff_t), value :: stride_a, stride_w
+      integer(c_int), asynchronous, optional :: info(*)
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_cheev_strided_batched(jobz, uplo, n, a, lda, stride_a, w, &
+        stride_w, info, count, queue) bind(c)
+      import
+      character(kind=c_char), value :: jobz, uplo
+      integer(c_int), value :: n, lda, count
+      complex(c_float_complex), asynchronous :: a(*)
+      integer(c_ptrdiff_t), value :: stride_a, stride_w
+      real(c_float), asynchronous :: w(*)
+      integer(c_int), asynchronous, optional :: info(*)
+      type(sluice_queue), value :: queue
+    end function
+
+    integer(c_int) function sluice_zheev_strided_batched(jobz, uplo, n, a, lda, stride_a, w, &
+        stride_w, info, count, queue) bind(c)
+      import
+      character(kind=c_char), value :: jobz, uplo
+      integer(c_int), value :: n, lda, count
+      complex(c_double_complex), asynchronous :: a(*)
+      integer(c_ptrdiff_t), value :: stride_a, stride_w
+      real(c_double), asynchronous :: w(*)
       integer(c_int), asynchronous, optional :: info(*)
       type(sluice_queue), value :: queue
     end function

@@ -9,23 +9,30 @@
 #include <vector>
 
 #include "backend/backend.h"
+#include "linalg/precision.h"
 
 /// Queues of BLAS and LAPACK calls.
 namespace sluice::linalg {
 
+/// For complex elements, `ormqr` stands for unmqr, and `syevd` and `syevj` for heevd and heevj.
 enum class Routine : std::uint8_t {
   gemm,
   gemv,
   axpy,
   dot,
+  dotc,
   nrm2,
   trsm,
   syrk,
+  herk,
   potrf,
   potrs,
+  posv,
   getrf,
   getrs,
-  geqrf,  // LAPACK takes a workspace for this one and the rest.
+  gesv,
+  getri,  // LAPACK takes a workspace for this one and the rest.
+  geqrf,
   ormqr,
   gels,
   syevd,
@@ -33,7 +40,8 @@ enum class Routine : std::uint8_t {
   gesvdj,
 };
 
-/// Any argument. Its value lies at its start, so that its address is also that of the value.
+/// An argument, or the address of a scalar one. The value lies at the start of the word, so that
+/// both have the same address.
 using Word = std::uint64_t;
 
 template <class T>
@@ -46,7 +54,7 @@ Word word_of(T value) {
 struct Argument {
   enum class Type : std::uint8_t { letter, integer, scalar, operand };
 
-  Word word = 0;  // For an operand, its index among the call's operands.
+  Word word = 0;  // For a scalar or an operand, its index among those of the call.
   Type type = Type::integer;
 
   [[nodiscard]] char letter() const { return static_cast<char>(word); }
@@ -56,6 +64,14 @@ struct Argument {
 
 inline constexpr std::size_t kMostArguments = 13;
 inline constexpr std::size_t kMostOperands = 4;
+inline constexpr std::size_t kMostScalars = 2;
+
+/// A factor such as alpha, padded with zeros. It has the alignment of cuBLAS's widest type.
+struct alignas(2 * sizeof(double)) Scalar {
+  std::array<Word, 2> words{};
+
+  bool operator==(const Scalar&) const = default;
+};
 
 /// A matrix or a vector that a call takes.
 struct Operand {
@@ -67,14 +83,14 @@ struct Operand {
 };
 
 /// What a routine gives back apart from its operands.
-enum class Result : std::uint8_t { none, info, scalar };
+enum class Result : std::uint8_t { none, info, element, real };
 enum class ResultMemory : std::uint8_t { nowhere, device, host };
 
 /// All of a checked call but its addresses.
 struct Form {
   const char* name = "";  // Of the function that the program called.
   Routine routine = Routine::gemm;
-  std::uint8_t element_bytes = 0;
+  Precision precision = Precision::s;
   Result result = Result::none;
   ResultMemory result_memory = ResultMemory::nowhere;
   bool is_empty = false;  // Nothing is to be done, except that the result is zero.
@@ -82,6 +98,7 @@ struct Form {
   std::uint8_t argument_count = 0;
   std::array<Argument, kMostArguments> all_arguments;
   std::array<Operand, kMostOperands> operands;
+  std::array<Scalar, kMostScalars> scalars;
 
   /// In LAPACK's order, up to the workspace.
   [[nodiscard]] std::span<const Argument> arguments() const {
@@ -96,13 +113,18 @@ struct Form {
     return values;
   }
 
-  [[nodiscard]] bool is_single() const { return element_bytes == sizeof(float); }
+  [[nodiscard]] std::size_t element_bytes() const { return linalg::element_bytes(precision); }
   [[nodiscard]] bool is_zero_scalar(std::size_t argument) const {
-    const Word sign = Word{1} << ((8 * element_bytes) - 1);
-    return (all_arguments[argument].word & ~sign) == 0;
+    const Word signs = is_single(precision) ? 0x8000'0000'8000'0000 : 0x8000'0000'0000'0000;
+    const auto& [low, high] = scalars[all_arguments[argument].word].words;
+    return ((low | high) & ~signs) == 0;
+  }
+  [[nodiscard]] bool has_number_as_result() const {
+    return result == Result::element || result == Result::real;
   }
   [[nodiscard]] std::size_t result_bytes() const {
-    return result == Result::scalar ? element_bytes : sizeof(int);
+    if (result == Result::real) return real_bytes(precision);
+    return result == Result::element ? element_bytes() : sizeof(int);
   }
   bool operator==(const Form&) const = default;
 };

@@ -22,6 +22,13 @@ bool Locator::locate(Call& call) {
                                                result, known_.back()) == Residence::device
                                   ? ResultMemory::device
                                   : ResultMemory::host;
+    // On the host, a complex variable need only be aligned as its parts are.
+    const std::size_t bytes = call.form.result_bytes();
+    if (call.form.result_memory == ResultMemory::device &&
+        (address_of(result) & (bytes - 1)) != 0) {
+      throw Error(Error::Cause::bad_argument, "result is ", result,
+                  ", which is device memory and not a multiple of ", bytes);
+    }
   }
   return touches_host;
 }

@@ -49,7 +49,7 @@ Reader::Reader(const Request& request, std::span<const Word> words, Call& call)
     : request_(request), words_(words), call_(call), form_(call.form) {
   form_.name = request.name;
   form_.routine = request.routine;
-  form_.element_bytes = request.element_bytes;
+  form_.precision = request.precision;
 }
 
 char Reader::option(const char* name, std::string_view letters) {
@@ -60,7 +60,8 @@ char Reader::option(const char* name, std::string_view letters) {
   return letter;
 }
 
-bool Reader::transposes(const char* name) {
+bool Reader::transposes(const char* name, std::string_view complex_letters) {
+  if (is_complex(form_.precision)) return option(name, complex_letters) != 'N';
   if (option(name, "NTC") == 'N') return false;
   last().word = word_of('T');
   return true;
@@ -72,18 +73,22 @@ int Reader::size(const char* name) {
   return value;
 }
 
-void Reader::scalar() { take(Argument::Type::scalar); }
+void Reader::scalar(Number number) {
+  const void* const value = pointer_to(take(Argument::Type::scalar));
+  last().word = scalar_count_;
+  std::memcpy(form_.scalars[scalar_count_++].words.data(), value, bytes_of(number));
+}
 
-int Reader::terms_and_factor(const char* name) {
+int Reader::terms_and_factor(const char* name, Number number) {
   const int terms = size(name);
   Argument& count = last();
-  scalar();
+  scalar(number);
   if (form_.is_zero_scalar(form_.argument_count - 1U)) count.word = 0;
   return terms;
 }
 
 void Reader::matrix(const char* name, Access access, int rows, int columns) {
-  operand(name, access, form_.element_bytes);
+  operand(name, access, form_.element_bytes());
   const auto leading = static_cast<int>(take(Argument::Type::integer));
   if (leading < std::max(rows, 1)) {
     refuse("ld", name, " is ", leading, ", but must be at least ", std::max(rows, 1));
@@ -94,14 +99,14 @@ void Reader::matrix(const char* name, Access access, int rows, int columns) {
 }
 
 void Reader::spaced_vector(const char* name, Access access, int length) {
-  operand(name, access, form_.element_bytes);
+  operand(name, access, form_.element_bytes());
   const std::int64_t increment = static_cast<int>(take(Argument::Type::integer));
   if (access == Access::written) refuse_zero_increment();
   if (length > 0) set_extent(static_cast<std::size_t>((std::abs(increment) * (length - 1)) + 1), 1);
 }
 
-void Reader::vector(const char* name, Access access, int length) {
-  operand(name, access, form_.element_bytes);
+void Reader::vector(const char* name, Access access, int length, Number number) {
+  operand(name, access, bytes_of(number));
   set_extent(static_cast<std::size_t>(length), static_cast<std::size_t>(length));
 }
 
@@ -129,10 +134,15 @@ void Reader::finish(Result result) {
   form_.is_small &= !form_.is_empty;
   form_.result = result;
   call_.first.result = static_cast<std::byte*>(request_.result);
-  if (result == Result::scalar || request_.result != nullptr) {
-    check_address(result == Result::scalar ? "result" : "info", request_.result,
-                  form_.result_bytes());
+  if (form_.has_number_as_result()) {
+    check_address("result", request_.result, real_bytes(form_.precision));
+  } else if (request_.result != nullptr) {
+    check_address("info", request_.result, sizeof(int));
   }
+}
+
+std::size_t Reader::bytes_of(Number number) const {
+  return number == Number::real ? real_bytes(form_.precision) : form_.element_bytes();
 }
 
 Word Reader::take(Argument::Type type) {

@@ -16,7 +16,7 @@ struct Repetition {
 struct Request {
   const char* name;
   Routine routine;
-  std::uint8_t element_bytes;
+  Precision precision;
   void* result;
   std::optional<Repetition> repetition = std::nullopt;
 };
@@ -26,24 +26,26 @@ struct Request {
 class Reader {
  public:
   enum class Access { read, written };
+  /// Some arguments are real in a complex routine too.
+  enum class Number { element, real };
 
   Reader(const Request& request, std::span<const Word> words, Call& call);
 
   /// One of `letters`, in either case. Returns it in upper case.
   char option(const char* name, std::string_view letters);
-  /// Whether the option says to transpose.
-  bool transposes(const char* name);
+  /// Whether the option says to transpose. A real routine takes 'N', 'T' and 'C'.
+  bool transposes(const char* name, std::string_view complex_letters = "NTC");
   int size(const char* name);
-  void scalar();
+  void scalar(Number number = Number::element);
   /// The last size and the factor of a sum of products. BLAS skips the sum if the factor is zero,
   /// even over NaN, which some libraries do only if the size is.
-  int terms_and_factor(const char* name);
+  int terms_and_factor(const char* name, Number number = Number::element);
 
   /// Reads a matrix and its leading dimension.
   void matrix(const char* name, Access access, int rows, int columns);
   /// Reads a vector and its increment.
   void spaced_vector(const char* name, Access access, int length);
-  void vector(const char* name, Access access, int length);
+  void vector(const char* name, Access access, int length, Number number = Number::element);
   void pivots(Access access, int length);
 
   /// Of the vector that was read last.
@@ -57,6 +59,7 @@ class Reader {
   void finish(Result result);
 
  private:
+  [[nodiscard]] std::size_t bytes_of(Number number) const;
   Word take(Argument::Type type);
   Argument& last() const { return form_.all_arguments[form_.argument_count - 1U]; }
   void operand(const char* name, Access access, std::size_t element_bytes);
@@ -68,6 +71,7 @@ class Reader {
   Call& call_;
   Form& form_;
   std::size_t operand_count_ = 0;
+  std::size_t scalar_count_ = 0;
   std::array<std::size_t, kMostOperands> element_bytes_{};
   std::array<std::size_t, kMostOperands> adjacent_elements_{};
 };

@@ -10,10 +10,13 @@ namespace sluice::linalg {
 namespace {
 
 using enum Reader::Access;
+using Number = Reader::Number;
 
 // Up to about these sizes, an H100 takes no longer for a batch of two than for two calls.
 constexpr int kLargestSmallSide = 128;
 constexpr std::int64_t kLargestSmallLeastSquares = 8192;
+// Not measured, and so well below the others.
+constexpr int kLargestSmallSystem = 32;
 
 void gemm(Reader& in) {
   const bool transa = in.transposes("transa");
@@ -78,16 +81,19 @@ void trsm(Reader& in) {
   in.nothing_to_do_if(m == 0 || n == 0);
 }
 
-void syrk(Reader& in) {
+void rank_update(Reader& in, std::string_view complex_letters, Number factors) {
   in.option("uplo", "LU");
-  const bool trans = in.transposes("trans");
+  const bool trans = in.transposes("trans", complex_letters);
   const int n = in.size("n");
-  const int k = in.terms_and_factor("k");
+  const int k = in.terms_and_factor("k", factors);
   in.matrix("a", read, trans ? k : n, trans ? n : k);
-  in.scalar();
+  in.scalar(factors);
   in.matrix("c", written, n, n);
   in.nothing_to_do_if(n == 0);
 }
+
+void syrk(Reader& in) { rank_update(in, "NT", Number::element); }
+void herk(Reader& in) { rank_update(in, "NC", Number::real); }
 
 void potrf(Reader& in) {
   in.option("uplo", "LU");
@@ -104,6 +110,16 @@ void potrs(Reader& in) {
   in.matrix("a", read, n, n);
   in.matrix("b", written, n, nrhs);
   in.nothing_to_do_if(n == 0 || nrhs == 0);
+}
+
+void posv(Reader& in) {
+  in.option("uplo", "LU");
+  const int n = in.size("n");
+  const int nrhs = in.size("nrhs");
+  in.matrix("a", written, n, n);
+  in.matrix("b", written, n, nrhs);
+  in.nothing_to_do_if(n == 0);
+  in.small_if(std::max(n, nrhs) <= kLargestSmallSystem);
 }
 
 void getrf(Reader& in) {
@@ -124,6 +140,23 @@ void getrs(Reader& in) {
   in.nothing_to_do_if(n == 0 || nrhs == 0);
 }
 
+void gesv(Reader& in) {
+  const int n = in.size("n");
+  const int nrhs = in.size("nrhs");
+  in.matrix("a", written, n, n);
+  in.pivots(written, n);
+  in.matrix("b", written, n, nrhs);
+  in.nothing_to_do_if(n == 0);
+  in.small_if(std::max(n, nrhs) <= kLargestSmallSystem);
+}
+
+void getri(Reader& in) {
+  const int n = in.size("n");
+  in.matrix("a", written, n, n);
+  in.pivots(read, n);
+  in.nothing_to_do_if(n == 0);
+}
+
 void geqrf(Reader& in) {
   const int m = in.size("m");
   const int n = in.size("n");
@@ -134,7 +167,7 @@ void geqrf(Reader& in) {
 
 void ormqr(Reader& in) {
   const bool left = in.option("side", "LR") == 'L';
-  in.transposes("trans");
+  in.transposes("trans", "NC");
   const int m = in.size("m");
   const int n = in.size("n");
   const int k = in.size("k");
@@ -149,7 +182,7 @@ void ormqr(Reader& in) {
 }
 
 void gels(Reader& in) {
-  const bool trans = in.transposes("trans");
+  const bool trans = in.transposes("trans", "NC");
   const int m = in.size("m");
   const int n = in.size("n");
   const int nrhs = in.size("nrhs");
@@ -165,7 +198,7 @@ void syev(Reader& in) {
   in.option("uplo", "LU");
   const int n = in.size("n");
   in.matrix("a", written, n, n);
-  in.vector("w", written, n);
+  in.vector("w", written, n, Number::real);
   in.nothing_to_do_if(n == 0);
 }
 
@@ -175,7 +208,7 @@ void gesvdj(Reader& in) {
   const int n = in.size("n");
   const int rank = std::min(m, n);
   in.matrix("a", written, m, n);
-  in.vector("s", written, rank);
+  in.vector("s", written, rank, Number::real);
   in.matrix("u", written, jobz == 'N' ? 0 : m, jobz == 'A' ? m : rank);
   in.matrix("v", written, jobz == 'N' ? 0 : n, jobz == 'A' ? n : rank);
   in.nothing_to_do_if(rank == 0);
@@ -187,6 +220,8 @@ struct Description {
   const char* failure = nullptr;  // What a positive info means.
 };
 
+constexpr const char* kIndefinite = "the matrix is not positive definite";
+constexpr const char* kSingular = "the matrix is singular";
 constexpr const char* kNoConvergence = "the iteration did not converge";
 
 // By Routine.
@@ -194,14 +229,19 @@ constexpr auto kDescriptions = std::to_array<Description>({
     {gemm, Result::none},
     {gemv, Result::none},
     {axpy, Result::none},
-    {dot, Result::scalar},
-    {nrm2, Result::scalar},
+    {dot, Result::element},
+    {dot, Result::element},
+    {nrm2, Result::real},
     {trsm, Result::none},
     {syrk, Result::none},
-    {potrf, Result::info, "the matrix is not positive definite"},
+    {herk, Result::none},
+    {potrf, Result::info, kIndefinite},
     {potrs, Result::info},
-    {getrf, Result::info, "the matrix is singular"},
+    {posv, Result::info, kIndefinite},
+    {getrf, Result::info, kSingular},
     {getrs, Result::info},
+    {gesv, Result::info, kSingular},
+    {getri, Result::info, kSingular},
     {geqrf, Result::info},
     {ormqr, Result::info},
     {gels, Result::info, "the matrix does not have full rank"},
@@ -226,9 +266,8 @@ Call read_call(const Request& request, std::span<const Word> words) {
   return call;
 }
 
-Copy read_matrix_copy(const char* name, std::uint8_t element_bytes, std::span<const Word> words) {
-  const Request request{
-      .name = name, .routine = {}, .element_bytes = element_bytes, .result = nullptr};
+Copy read_matrix_copy(const char* name, Precision precision, std::span<const Word> words) {
+  const Request request{.name = name, .routine = {}, .precision = precision, .result = nullptr};
   Call call;
   Reader in(request, words, call);
   const int m = in.size("m");
@@ -237,7 +276,7 @@ Copy read_matrix_copy(const char* name, std::uint8_t element_bytes, std::span<co
   in.matrix("b", written, m, n);
   in.finish(Result::none);
   const auto bytes = [&](std::size_t argument) {
-    return call.form.all_arguments[argument].word * element_bytes;
+    return call.form.all_arguments[argument].word * element_bytes(precision);
   };
   return {.name = name,
           .to = call.first.operands[1],

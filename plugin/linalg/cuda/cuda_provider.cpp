@@ -1,16 +1,17 @@
 #include <numeric>
 
 #include "linalg/cuda/least_squares.h"
+#include "linalg/cuda/linear_systems.h"
 #include "support/address.h"
 
 namespace sluice::linalg {
 namespace cuda {
 namespace {
 
-using Op = cublasOperation_t;
-using Uplo = cublasFillMode_t;
 using Side = cublasSideMode_t;
 using EigMode = cusolverEigMode_t;
+template <class T>
+using Real = Libraries<T>::Real;
 
 /// A routine's object of settings, which is destroyed with the pointer.
 template <class Object, class Destroy>
@@ -19,17 +20,6 @@ auto make_settings(const Bound<cusolverStatus_t (*)(Object**)>& create,
   Object* made = nullptr;
   create(&made);
   return std::unique_ptr<Object, Destroy>(made, destroy.unchecked);
-}
-
-/// Where LAPACK leaves alone the triangle that `uplo` does not name, cuSOLVER may work in it.
-void keeping_other_triangle(VendorCalls& calls, Uplo uplo, int n, int lda, const auto& work) {
-  MoveTriangle move{.matrices = calls.matrices(n, lda), .is_upper = uplo == CUBLAS_FILL_MODE_LOWER};
-  const std::size_t elements = move.matrices.count * move.matrices.columns * move.matrices.columns;
-  move.stash = calls.take<std::byte>(elements * calls.form.element_bytes);
-  calls.launch(move);
-  work();
-  move.restores = true;
-  calls.launch(move);
 }
 
 template <class T>
@@ -51,10 +41,10 @@ void gemm(VendorCalls& calls, const Libraries<T>& lib) {
 }
 
 // In the host's pointer mode, cuBLAS would wait for the result.
-template <class T>
+template <class Number, class T>
 void reduce(const VendorCalls& calls, const Libraries<T>& lib, const auto& routine,
             const auto& problem) {
-  T* const result = reinterpret_cast<T*>(calls.scalar_result());
+  auto* const result = reinterpret_cast<Number*>(calls.scalar_result());
   lib.set_pointer_mode(calls.blas(), CUBLAS_POINTER_MODE_DEVICE);
   try {
     spread(routine, calls.blas(), problem, result);
@@ -75,41 +65,6 @@ void trsm(const VendorCalls& calls, const Libraries<T>& lib) {
 }
 
 template <class T>
-void potrf(VendorCalls& calls, const Libraries<T>& lib) {
-  const auto [uplo, n, a, lda] = calls.arguments<Uplo, int, T*, int>();
-  if (calls.count() == 1) {
-    calls.solve<T>(lib.potrf, lib.potrf_size, std::tuple{uplo, n, a, lda});
-  } else {
-    const std::tuple all{uplo, n, calls.list<T>(0), lda, calls.infos(), calls.count()};
-    const auto factor = [&] { spread(lib.potrf_batched, calls.solver(), all); };
-    uplo == CUBLAS_FILL_MODE_LOWER ? factor() : keeping_other_triangle(calls, uplo, n, lda, factor);
-  }
-  // Most of cuSOLVER's forms go on past a NaN.
-  calls.launch(SearchDiagonal{.matrices = calls.matrices(n, lda),
-                              .sought = SearchDiagonal::For::not_a_number,
-                              .infos = calls.infos()});
-}
-
-template <class T>
-void getrf(VendorCalls& calls, const Libraries<T>& lib) {
-  const auto [m, n, a, lda, pivots] = calls.arguments<int, int, T*, int, int*>();
-  const int length = calls.workspace_length(lib.getrf_size, std::tuple{m, n, a, lda});
-  // cuSOLVER can lose a NaN, and return finite factors.
-  CarryNan carry{.matrix = reinterpret_cast<std::byte*>(a),
-                 .rows = static_cast<std::size_t>(m),
-                 .columns = static_cast<std::size_t>(n),
-                 .leading = static_cast<std::size_t>(lda),
-                 .is_single = calls.form.is_single(),
-                 .first_column = calls.take<unsigned>(1)};
-  T* const work = calls.take<T>(length);
-  calls.queue().submit(backend::Fill{carry.first_column, std::byte{0xff}, sizeof(unsigned)});
-  calls.launch(carry);
-  lib.getrf(calls.solver(), m, n, a, lda, work, pivots, calls.infos());
-  carry.restores = true;
-  calls.launch(carry);
-}
-
-template <class T>
 void gels(VendorCalls& calls, const Libraries<T>& lib) {
   const auto [trans, m, n, nrhs, a, lda, b, ldb] =
       calls.arguments<Op, int, int, int, T*, int, T*, int>();
@@ -126,24 +81,24 @@ enum class SyevGoal { size_only, solution };
 template <class T>
 std::size_t batched_syev(VendorCalls& calls, const Libraries<T>& lib, const SyevBatched& routine,
                          int count, SyevGoal goal) {
-  const auto [jobz, uplo, n, a, lda, w] = calls.arguments<EigMode, Uplo, int, T*, int, T*>();
+  const auto [jobz, uplo, n, a, lda, w] = calls.arguments<EigMode, Uplo, int, T*, int, Real<T>*>();
   constexpr cudaDataType kType = Libraries<T>::kDataType;
   const auto params = make_settings(lib.create_params, lib.destroy_params);
   std::size_t bytes = 0;
   std::size_t host_bytes = 0;
-  routine.size(calls.solver(), params.get(), jobz, uplo, n, kType, a, lda, kType, w, kType, &bytes,
-               &host_bytes, count);
+  routine.size(calls.solver(), params.get(), jobz, uplo, n, kType, a, lda, lib.kRealType, w, kType,
+               &bytes, &host_bytes, count);
   if (goal == SyevGoal::size_only) return bytes;
   std::byte* const work = calls.take<std::byte>(bytes);
   std::byte* const host_work = calls.take_pinned(host_bytes);
-  routine.solve(calls.solver(), params.get(), jobz, uplo, n, kType, a, lda, kType, w, kType, work,
-                bytes, host_work, host_bytes, calls.infos(), count);
+  routine.solve(calls.solver(), params.get(), jobz, uplo, n, kType, a, lda, lib.kRealType, w, kType,
+                work, bytes, host_work, host_bytes, calls.infos(), count);
   return bytes;
 }
 
 template <class T>
 void syev(VendorCalls& calls, const Libraries<T>& lib) {
-  const auto problem = calls.arguments<EigMode, Uplo, int, T*, int, T*>();
+  const auto problem = calls.arguments<EigMode, Uplo, int, T*, int, Real<T>*>();
   const auto solve = [&] {
     if (calls.count() > 1 && lib.syev_batched) {
       batched_syev(calls, lib, *lib.syev_batched, calls.count(), SyevGoal::solution);
@@ -161,7 +116,7 @@ void syev(VendorCalls& calls, const Libraries<T>& lib) {
 template <class T>
 void gesvdj(VendorCalls& calls, const Libraries<T>& lib) {
   auto [jobz, m, n, a, lda, s, u, ldu, v, ldv] =
-      calls.arguments<EigMode, int, int, T*, int, T*, T*, int, T*, int>();
+      calls.arguments<EigMode, int, int, T*, int, Real<T>*, T*, int, T*, int>();
   const int economy = calls.form.all_arguments[0].letter() == 'A' ? 0 : 1;
   if (jobz == CUSOLVER_EIG_MODE_NOVECTOR) {  // cuSOLVER wants room for the vectors all the same.
     const std::int64_t rank = std::min(m, n);
@@ -186,24 +141,33 @@ void call_routine(VendorCalls& calls, const Libraries<T>& lib) {
     case Routine::axpy:
       return spread(lib.axpy, calls.blas(), calls.arguments<int, const T*, T*, int, T*, int>());
     case Routine::dot:
-      return reduce(calls, lib, lib.dot, calls.arguments<int, T*, int, T*, int>());
+      return reduce<T>(calls, lib, lib.dot, calls.arguments<int, T*, int, T*, int>());
+    case Routine::dotc:
+      return reduce<T>(calls, lib, lib.dotc, calls.arguments<int, T*, int, T*, int>());
     case Routine::nrm2:
-      return reduce(calls, lib, lib.nrm2, calls.arguments<int, T*, int>());
+      return reduce<Real<T>>(calls, lib, lib.nrm2, calls.arguments<int, T*, int>());
     case Routine::trsm:
       return trsm(calls, lib);
     case Routine::syrk:
       return spread(lib.syrk, calls.blas(),
                     calls.arguments<Uplo, Op, int, int, const T*, T*, int, const T*, T*, int>());
+    case Routine::herk:
+      return spread(
+          lib.herk, calls.blas(),
+          calls.arguments<Uplo, Op, int, int, const Real<T>*, T*, int, const Real<T>*, T*, int>());
     case Routine::potrf:
       return potrf(calls, lib);
     case Routine::potrs:
-      return spread(lib.potrs, calls.solver(), calls.arguments<Uplo, int, int, T*, int, T*, int>(),
-                    calls.infos());
+    case Routine::posv:
+      return potrs(calls, lib);
     case Routine::getrf:
       return getrf(calls, lib);
     case Routine::getrs:
-      return spread(lib.getrs, calls.solver(),
-                    calls.arguments<Op, int, int, T*, int, int*, T*, int>(), calls.infos());
+      return getrs(calls, lib);
+    case Routine::gesv:
+      return gesv(calls, lib);
+    case Routine::getri:
+      return getri(calls, lib);
     case Routine::geqrf:
       return factor_qr(calls, lib, calls.arguments<int, int, T*, int, T*>());
     case Routine::ormqr:
@@ -234,7 +198,7 @@ class CudaProvider final : public Provider {
     for (std::size_t i = 0; i < arguments.size(); ++i) {
       if (arguments[i].type != Argument::Type::operand) continue;
       const Address alignment =
-          std::gcd(arguments[i + 1].word * call.form.element_bytes, kWidestLoad);
+          std::gcd(arguments[i + 1].word * call.form.element_bytes(), kWidestLoad);
       if ((address_of(call.first.operands[arguments[i].word]) & (alignment - 1)) != 0) return false;
     }
     return true;
@@ -242,10 +206,22 @@ class CudaProvider final : public Provider {
 
   [[nodiscard]] std::size_t most_at_once(const Batch& batch) const override {
     if (batch.form.is_empty) return SIZE_MAX;
-    if (batch.form.routine == Routine::gels) return suits_batched_gels(batch) ? SIZE_MAX : 1;
-    if (batch.form.routine == Routine::syevd)
-      return doubles_.syev_batched ? most_in_batched_syev(batch) : 1;
-    return SIZE_MAX;
+    const auto [first, second] = batch.form.integers<2>();
+    switch (batch.form.routine) {
+      case Routine::getrf:
+        return first == second && gains_from_batch(batch, first, first) ? SIZE_MAX : 1;
+      case Routine::gesv:
+        return gains_from_batch(batch, first, first) ? SIZE_MAX : 1;
+      case Routine::getrs:
+      case Routine::potrs:
+        return gains_from_batch(batch, second, second) ? SIZE_MAX : 1;
+      case Routine::gels:
+        return suits_batched_gels(batch) ? SIZE_MAX : 1;
+      case Routine::syevd:
+        return doubles_.syev_batched ? most_in_batched_syev(batch) : 1;
+      default:
+        return SIZE_MAX;
+    }
   }
 
   [[nodiscard]] std::size_t workspace_bytes(const Job& job, std::size_t count) const override {
@@ -256,11 +232,13 @@ class CudaProvider final : public Provider {
         std::ranges::count_if(form.operands, [](const Operand& each) { return each.bytes > 0; }));
     std::size_t bytes = aligned(count * operands * kPointerBytes) + aligned(count * sizeof(int));
     const auto add_other_triangles = [&](std::size_t n) {
-      bytes += aligned(count * n * n * form.element_bytes);
+      bytes += aligned(count * n * n * form.element_bytes());
     };
-    if (form.routine == Routine::potrf) {
+    if (form.routine == Routine::potrf || form.routine == Routine::posv) {
       const auto [uplo, n] = form.integers<2>();
       if (uplo != 'L') add_other_triangles(static_cast<std::size_t>(n));
+    } else if (form.routine >= Routine::getrf && form.routine <= Routine::gesv) {
+      bytes += aligned(count * form.operands[1].bytes) + aligned(count * sizeof(unsigned));
     } else if (form.routine == Routine::syevd && doubles_.syev_batched) {
       const auto [jobz, uplo, n] = form.integers<3>();
       if (jobz != 'V') add_other_triangles(static_cast<std::size_t>(n));
@@ -268,7 +246,7 @@ class CudaProvider final : public Provider {
       const auto size = [&, &routine = *doubles_.syev_batched](const auto& lib) {
         return batched_syev(calls, lib, routine, static_cast<int>(count), SyevGoal::size_only);
       };
-      bytes += aligned(form.is_single() ? size(floats_) : size(doubles_));
+      bytes += aligned(with_libraries(form, size));
     }
     return bytes;
   }
@@ -276,8 +254,8 @@ class CudaProvider final : public Provider {
   // test/bench/vendor_blocking.cu measures which calls block.
   [[nodiscard]] bool returns_at_once(const Batch& batch) const override {
     const Routine routine = batch.form.routine;
-    constexpr std::array kFewLaunches{Routine::gemm, Routine::gemv, Routine::axpy,
-                                      Routine::dot,  Routine::nrm2, Routine::syrk};
+    constexpr std::array kFewLaunches{Routine::gemm, Routine::gemv, Routine::axpy, Routine::dot,
+                                      Routine::dotc, Routine::nrm2, Routine::syrk, Routine::herk};
     return std::ranges::count(kFewLaunches, routine) > 0 ||
            (routine == Routine::gels && batch.size() > 1 && suits_batched_gels(batch));
   }
@@ -286,36 +264,57 @@ class CudaProvider final : public Provider {
     VendorCalls calls(kernels_, job);
     const Form& form = job.batch.form;
     if (!form.is_empty) {
-      form.is_single() ? call_routine(calls, floats_) : call_routine(calls, doubles_);
-    } else if (form.result == Result::scalar) {
-      calls.queue().submit(backend::Fill{calls.scalar_result(), std::byte{0}, form.element_bytes});
+      with_libraries(form, [&](const auto& lib) { call_routine(calls, lib); });
+    } else if (form.has_number_as_result()) {
+      calls.queue().submit(backend::Fill{calls.scalar_result(), std::byte{0}, form.result_bytes()});
     }
     if (form.result == Result::info) calls.report_infos();
   }
 
  private:
-  // The batched gels gives each problem one team, so a few large ones are quicker one by one.
-  static bool suits_batched_gels(const Batch& batch) {
+  template <class Use>
+  std::invoke_result_t<Use, const Libraries<float>&> with_libraries(const Form& form,
+                                                                    const Use& use) const {
+    switch (form.precision) {
+      case Precision::s:
+        return use(floats_);
+      case Precision::d:
+        return use(doubles_);
+      case Precision::c:
+        return use(complex_floats_);
+      default:
+        return use(complex_doubles_);
+    }
+  }
+
+  // cuBLAS's batched solvers are made for small problems, so a few large ones are quicker one by
+  // one. The limit was measured for gels.
+  static bool gains_from_batch(const Batch& batch, int m, int n) {
     constexpr std::size_t kElementsPerProblemSaved = 4096;
+    return static_cast<std::size_t>(std::int64_t{m} * n) <= kElementsPerProblemSaved * batch.size();
+  }
+
+  static bool suits_batched_gels(const Batch& batch) {
     const auto [trans, m, n] = batch.form.integers<3>();
-    return trans == 'N' && m >= n && n > 0 &&
-           static_cast<std::size_t>(std::int64_t{m} * n) <= kElementsPerProblemSaved * batch.size();
+    return trans == 'N' && m >= n && n > 0 && gains_from_batch(batch, m, n);
   }
 
   // The batched syev takes no strides. It fails from 65536 problems on in CUDA 13.0, and is said to
   // from half of that in other releases.
   static std::size_t most_in_batched_syev(const Batch& batch) {
     constexpr std::size_t kMostProblems = 16384;
-    const std::size_t values = batch.form.all_arguments[2].word;
-    const std::size_t elements = values * batch.form.all_arguments[4].word;
-    const std::size_t bytes = batch.form.element_bytes;
-    const bool is_packed = batch.strides && batch.strides->bytes[0] == elements * bytes &&
-                           batch.strides->bytes[1] == values * bytes;
+    const Form& form = batch.form;
+    const std::size_t elements = form.all_arguments[2].word * form.all_arguments[4].word;
+    const bool is_packed = batch.strides &&
+                           batch.strides->bytes[0] == elements * form.element_bytes() &&
+                           batch.strides->bytes[1] == form.operands[1].bytes;
     return is_packed ? std::clamp<std::size_t>(INT32_MAX / elements, 1, kMostProblems) : 1;
   }
 
   const Libraries<float> floats_{};
   const Libraries<double> doubles_{};
+  const Libraries<cuComplex> complex_floats_{};
+  const Libraries<cuDoubleComplex> complex_doubles_{};
   const Kernels kernels_;
 };
 

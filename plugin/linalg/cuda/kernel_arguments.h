@@ -15,12 +15,14 @@ struct Addresses {
   std::size_t stride = 0;
 };
 
-/// The matrices of a batch, up to the end of their diagonals.
+/// The matrices of a batch.
 struct Matrices {
   Addresses addresses;
   std::size_t count = 0;
+  std::size_t rows = 0;
   std::size_t columns = 0;
   std::size_t leading = 0;
+  std::size_t parts = 1;  // How many reals an element has.
   bool is_single = false;
 };
 
@@ -32,7 +34,8 @@ struct ListAddresses {
   std::byte** lists = nullptr;
 };
 
-/// Where a matrix's info is zero, sets it to the place of the first such element on the diagonal.
+/// Where a square matrix's info is zero, sets it to the place of the first such element on the
+/// diagonal. A NaN counts only in the real part.
 struct SearchDiagonal {
   enum class For { zero, not_a_number };
 
@@ -41,7 +44,7 @@ struct SearchDiagonal {
   int* infos = nullptr;
 };
 
-/// Copies the elements above or below the diagonal to a packed stash, or back.
+/// Copies the elements above or below the diagonal of square matrices to a packed stash, or back.
 struct MoveTriangle {
   Matrices matrices;
   bool is_upper = false;
@@ -49,16 +52,26 @@ struct MoveTriangle {
   std::byte* stash = nullptr;  // With room for whole matrices.
 };
 
-/// Notes the first column that has a NaN; or puts one back there, on the diagonal or as near as can
-/// be.
+/// Notes each matrix's first column that has a NaN; or puts one back there, on the diagonal or as
+/// near as can be.
 struct CarryNan {
-  std::byte* matrix = nullptr;
-  std::size_t rows = 0;
-  std::size_t columns = 0;
-  std::size_t leading = 0;
-  bool is_single = false;
+  Matrices matrices;
   bool restores = false;
-  unsigned* first_column = nullptr;  // All ones to begin with.
+  unsigned* first_columns = nullptr;  // All ones to begin with.
+};
+
+/// Copies each problem's pivots to a packed stash, or back.
+struct MovePivots {
+  Addresses addresses;
+  std::size_t count = 0;
+  std::size_t length = 0;
+  bool restores = false;
+  int* stash = nullptr;
+};
+
+/// Makes each matrix the identity.
+struct SetIdentity {
+  Matrices matrices;
 };
 
 /// Copies each info, or zero if there are none, to the record and to its own place. Either may be

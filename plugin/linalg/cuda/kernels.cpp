@@ -23,18 +23,24 @@ void launch_for(std::size_t threads, backend::Executor& queue, const backend::Fu
                                std::as_bytes(std::span(&job, 1))});
 }
 
+std::size_t elements_of(const Matrices& matrices) {
+  return matrices.count * matrices.rows * matrices.columns;
+}
+
 }  // namespace
 
 Kernels::Kernels() {
   const std::vector<backend::Function> loaded = backend::cuda::load_own_kernels(
       {sluice_linalg_kernels, sluice_linalg_old_kernels},
       {"sluice_list_addresses", "sluice_search_diagonal", "sluice_move_triangle",
-       "sluice_carry_nan", "sluice_report_infos"});
+       "sluice_carry_nan", "sluice_move_pivots", "sluice_set_identity", "sluice_report_infos"});
   list_addresses_ = loaded[0];
   search_diagonal_ = loaded[1];
   move_triangle_ = loaded[2];
   carry_nan_ = loaded[3];
-  report_infos_ = loaded[4];
+  move_pivots_ = loaded[4];
+  set_identity_ = loaded[5];
+  report_infos_ = loaded[6];
 }
 
 void Kernels::launch(backend::Executor& queue, const ListAddresses& job) const {
@@ -46,12 +52,19 @@ void Kernels::launch(backend::Executor& queue, const SearchDiagonal& job) const 
 }
 
 void Kernels::launch(backend::Executor& queue, const MoveTriangle& job) const {
-  launch_for(job.matrices.count * job.matrices.columns * job.matrices.columns, queue,
-             move_triangle_, job);
+  launch_for(elements_of(job.matrices), queue, move_triangle_, job);
 }
 
 void Kernels::launch(backend::Executor& queue, const CarryNan& job) const {
-  launch_for(job.restores ? 1 : job.rows * job.columns, queue, carry_nan_, job);
+  launch_for(job.restores ? job.matrices.count : elements_of(job.matrices), queue, carry_nan_, job);
+}
+
+void Kernels::launch(backend::Executor& queue, const MovePivots& job) const {
+  launch_for(job.count * job.length, queue, move_pivots_, job);
+}
+
+void Kernels::launch(backend::Executor& queue, const SetIdentity& job) const {
+  launch_for(elements_of(job.matrices), queue, set_identity_, job);
 }
 
 void Kernels::launch(backend::Executor& queue, const ReportInfos& job) const {

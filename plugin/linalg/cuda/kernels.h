@@ -14,6 +14,8 @@ class Kernels {
   void launch(backend::Executor& queue, const SearchDiagonal& job) const;
   void launch(backend::Executor& queue, const MoveTriangle& job) const;
   void launch(backend::Executor& queue, const CarryNan& job) const;
+  void launch(backend::Executor& queue, const MovePivots& job) const;
+  void launch(backend::Executor& queue, const SetIdentity& job) const;
   void launch(backend::Executor& queue, const ReportInfos& job) const;
 
  private:
@@ -21,6 +23,8 @@ class Kernels {
   backend::Function search_diagonal_;
   backend::Function move_triangle_;
   backend::Function carry_nan_;
+  backend::Function move_pivots_;
+  backend::Function set_identity_;
   backend::Function report_infos_;
 };
 

@@ -6,18 +6,8 @@
 
 namespace sluice::linalg::cuda {
 
-/// Writes the transpose of `from` to `to`, which is m by n.
-template <class T>
-void transpose(const VendorCalls& calls, const Libraries<T>& lib, int m, int n, T* to, int ld_to,
-               const T* from, int ld_from) {
-  const T one = 1;
-  const T zero = 0;  // So geam does not read its second source, and may write over it.
-  lib.geam(calls.blas(), CUBLAS_OP_T, CUBLAS_OP_N, m, n, &one, from, ld_from, &zero, to, ld_to, to,
-           ld_to);
-}
-
 /// LAPACK's gels for one problem of any shape, which neither library has. The LQ factors of a wide
-/// matrix are the QR factors of its transpose, transposed.
+/// matrix are the QR factors of its conjugate transpose, conjugated and transposed.
 template <class T>
 void solve_least_squares(VendorCalls& calls, const Libraries<T>& lib, cublasOperation_t trans,
                          int m, int n, int nrhs, T* a, int lda, T* b, int ldb) {
@@ -28,7 +18,7 @@ void solve_least_squares(VendorCalls& calls, const Libraries<T>& lib, cublasOper
   const bool is_wide = m < n;
   T* const qr = is_wide ? calls.take<T>(std::int64_t{rows} * rank) : a;
   const int ldqr = is_wide ? rows : lda;
-  if (is_wide) transpose(calls, lib, n, m, qr, ldqr, a, lda);
+  if (is_wide) copy(calls, lib, lib.kAdjoint, n, m, qr, ldqr, a, lda);
   T* const tau = calls.take<T>(rank);
   factor_qr(calls, lib, std::tuple{rows, rank, qr, ldqr, tau});
 
@@ -37,20 +27,19 @@ void solve_least_squares(VendorCalls& calls, const Libraries<T>& lib, cublasOper
                    std::tuple{CUBLAS_SIDE_LEFT, op, rows, nrhs, rank, qr, ldqr, tau, b, ldb});
   };
   const auto solve_with_r = [&](cublasOperation_t op) {
-    const T one = 1;
     lib.trsm(calls.blas(), CUBLAS_SIDE_LEFT, CUBLAS_FILL_MODE_UPPER, op, CUBLAS_DIAG_NON_UNIT, rank,
-             nrhs, &one, qr, ldqr, b, ldb);
+             nrhs, &lib.kOne, qr, ldqr, b, ldb);
   };
-  if (is_wide == (trans == CUBLAS_OP_T)) {  // There are at least as many equations as unknowns.
-    apply_q(CUBLAS_OP_T);
+  if (is_wide == (trans != CUBLAS_OP_N)) {  // There are at least as many equations as unknowns.
+    apply_q(lib.kAdjoint);
     solve_with_r(CUBLAS_OP_N);
   } else {
-    solve_with_r(CUBLAS_OP_T);
+    solve_with_r(lib.kAdjoint);
     clear(calls, lib, rows - rank, nrhs, b + rank, ldb);
     apply_q(CUBLAS_OP_N);
   }
-  if (is_wide) transpose(calls, lib, m, n, a, lda, qr, ldqr);
-  calls.launch(SearchDiagonal{.matrices = calls.matrices(rank, lda),
+  if (is_wide) copy(calls, lib, lib.kAdjoint, m, n, a, lda, qr, ldqr);
+  calls.launch(SearchDiagonal{.matrices = calls.matrices(rank, rank, lda),
                               .sought = SearchDiagonal::For::zero,
                               .infos = calls.infos()});
 }

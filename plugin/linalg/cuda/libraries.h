@@ -3,7 +3,9 @@
 #include <cublas_v2.h>
 #include <cusolverDn.h>
 
+#include <array>
 #include <optional>
+#include <tuple>
 #include <type_traits>
 
 #include "backend/cuda/library_handles.h"
@@ -59,44 +61,73 @@ struct SyevBatched {
 // Each name is also the symbol that is looked up, so a name with a _v2 form must be given in full.
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define SLUICE_ONE(member, name) Bound<decltype(&::name)> member{#name};
-#define SLUICE_BY_TYPE(member, for_float, for_double)                                          \
-  Bound<std::conditional_t<kIsFloat, decltype(&::for_float), decltype(&::for_double)>> member{ \
-      kIsFloat ? #for_float : #for_double};
+#define SLUICE_EACH(member, s, d, c, z)                                               \
+  Bound<Pick<decltype(&::s), decltype(&::d), decltype(&::c), decltype(&::z)>> member{ \
+      std::array{#s, #d, #c, #z}[kIndex]};
+#define SLUICE_NAMED(member, library, real, complex) \
+  SLUICE_EACH(member, library##S##real, library##D##real, library##C##complex, library##Z##complex)
+#define SLUICE_BLAS(member, name) SLUICE_NAMED(member, cublas, name, name)
+#define SLUICE_SOLVER(member, name) SLUICE_NAMED(member, cusolverDn, name, name)
 // A routine, and as member_size the function that says how much workspace the routine needs.
-#define SLUICE_SIZED(member, for_float, for_double) \
-  SLUICE_BY_TYPE(member, for_float, for_double)     \
-  SLUICE_BY_TYPE(member##_size, for_float##_bufferSize, for_double##_bufferSize)
+#define SLUICE_SIZED(real, complex)             \
+  SLUICE_NAMED(real, cusolverDn, real, complex) \
+  SLUICE_NAMED(real##_size, cusolverDn, real##_bufferSize, complex##_bufferSize)
 // NOLINTEND(bugprone-macro-parentheses)
 
-/// The functions of cuBLAS and cuSOLVER for elements of type T.
+/// The functions of cuBLAS and cuSOLVER for elements of type T. For a real T, `dotc` and `herk` are
+/// `dot` and `syrk`.
 template <class T>
 struct Libraries {
-  static constexpr bool kIsFloat = std::is_same_v<T, float>;
-  static constexpr cudaDataType kDataType = kIsFloat ? CUDA_R_32F : CUDA_R_64F;
+  static constexpr bool kIsComplex = !std::is_floating_point_v<T>;
+  using Real = std::conditional_t<sizeof(T) == sizeof(float) * (kIsComplex ? 2 : 1), float, double>;
+  /// Its Precision.
+  static constexpr std::size_t kIndex =
+      (kIsComplex ? 2 : 0) + (std::is_same_v<Real, float> ? 0 : 1);
+  template <class... Types>
+  using Pick = std::tuple_element_t<kIndex, std::tuple<Types...>>;
+
+  static constexpr std::array kDataTypes{CUDA_R_32F, CUDA_R_64F, CUDA_C_32F, CUDA_C_64F};
+  static constexpr cudaDataType kDataType = kDataTypes[kIndex];
+  static constexpr cudaDataType kRealType = kDataTypes[kIndex % 2];
+  /// The conjugate transpose.
+  static constexpr cublasOperation_t kAdjoint = kIsComplex ? CUBLAS_OP_C : CUBLAS_OP_T;
+  static constexpr T kZero{};
+  static constexpr T kOne = [] {
+    if constexpr (kIsComplex) {
+      return T{1, 0};
+    } else {
+      return T{1};
+    }
+  }();
 
   SLUICE_ONE(set_pointer_mode, cublasSetPointerMode_v2)
-  SLUICE_BY_TYPE(gemm, cublasSgemm_v2, cublasDgemm_v2)
-  SLUICE_BY_TYPE(gemm_batched, cublasSgemmBatched, cublasDgemmBatched)
-  SLUICE_BY_TYPE(gemm_strided, cublasSgemmStridedBatched, cublasDgemmStridedBatched)
-  SLUICE_BY_TYPE(gemv, cublasSgemv_v2, cublasDgemv_v2)
-  SLUICE_BY_TYPE(axpy, cublasSaxpy_v2, cublasDaxpy_v2)
-  SLUICE_BY_TYPE(dot, cublasSdot_v2, cublasDdot_v2)
-  SLUICE_BY_TYPE(nrm2, cublasSnrm2_v2, cublasDnrm2_v2)
-  SLUICE_BY_TYPE(trsm, cublasStrsm_v2, cublasDtrsm_v2)
-  SLUICE_BY_TYPE(syrk, cublasSsyrk_v2, cublasDsyrk_v2)
-  SLUICE_BY_TYPE(geam, cublasSgeam, cublasDgeam)
-  SLUICE_BY_TYPE(gels_batched, cublasSgelsBatched, cublasDgelsBatched)
+  SLUICE_BLAS(gemm, gemm_v2)
+  SLUICE_BLAS(gemm_batched, gemmBatched)
+  SLUICE_BLAS(gemm_strided, gemmStridedBatched)
+  SLUICE_BLAS(gemv, gemv_v2)
+  SLUICE_BLAS(axpy, axpy_v2)
+  SLUICE_NAMED(dot, cublas, dot_v2, dotu_v2)
+  SLUICE_NAMED(dotc, cublas, dot_v2, dotc_v2)
+  SLUICE_EACH(nrm2, cublasSnrm2_v2, cublasDnrm2_v2, cublasScnrm2_v2, cublasDznrm2_v2)
+  SLUICE_BLAS(trsm, trsm_v2)
+  SLUICE_BLAS(trsm_batched, trsmBatched)
+  SLUICE_BLAS(syrk, syrk_v2)
+  SLUICE_NAMED(herk, cublas, syrk_v2, herk_v2)
+  SLUICE_BLAS(geam, geam)
+  SLUICE_BLAS(getrf_batched, getrfBatched)
+  SLUICE_BLAS(getrs_batched, getrsBatched)
+  SLUICE_BLAS(gels_batched, gelsBatched)
 
-  SLUICE_SIZED(potrf, cusolverDnSpotrf, cusolverDnDpotrf)
-  SLUICE_BY_TYPE(potrf_batched, cusolverDnSpotrfBatched, cusolverDnDpotrfBatched)
-  SLUICE_BY_TYPE(potrs, cusolverDnSpotrs, cusolverDnDpotrs)
-  SLUICE_SIZED(getrf, cusolverDnSgetrf, cusolverDnDgetrf)
-  SLUICE_BY_TYPE(getrs, cusolverDnSgetrs, cusolverDnDgetrs)
-  SLUICE_SIZED(geqrf, cusolverDnSgeqrf, cusolverDnDgeqrf)
-  SLUICE_SIZED(ormqr, cusolverDnSormqr, cusolverDnDormqr)
-  SLUICE_SIZED(syevd, cusolverDnSsyevd, cusolverDnDsyevd)
-  SLUICE_SIZED(syevj, cusolverDnSsyevj, cusolverDnDsyevj)
-  SLUICE_SIZED(gesvdj, cusolverDnSgesvdj, cusolverDnDgesvdj)
+  SLUICE_SIZED(potrf, potrf)
+  SLUICE_SOLVER(potrf_batched, potrfBatched)
+  SLUICE_SOLVER(potrs, potrs)
+  SLUICE_SIZED(getrf, getrf)
+  SLUICE_SOLVER(getrs, getrs)
+  SLUICE_SIZED(geqrf, geqrf)
+  SLUICE_SIZED(ormqr, unmqr)
+  SLUICE_SIZED(syevd, heevd)
+  SLUICE_SIZED(syevj, heevj)
+  SLUICE_SIZED(gesvdj, gesvdj)
   SLUICE_ONE(create_syevj_info, cusolverDnCreateSyevjInfo)
   SLUICE_ONE(destroy_syevj_info, cusolverDnDestroySyevjInfo)
   SLUICE_ONE(create_gesvdj_info, cusolverDnCreateGesvdjInfo)
@@ -107,7 +138,10 @@ struct Libraries {
 };
 
 #undef SLUICE_ONE
-#undef SLUICE_BY_TYPE
+#undef SLUICE_EACH
+#undef SLUICE_NAMED
+#undef SLUICE_BLAS
+#undef SLUICE_SOLVER
 #undef SLUICE_SIZED
 
 }  // namespace sluice::linalg::cuda

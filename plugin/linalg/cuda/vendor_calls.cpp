@@ -44,12 +44,14 @@ int* VendorCalls::infos() {
   return infos_;
 }
 
-Matrices VendorCalls::matrices(int columns, int leading) {
+Matrices VendorCalls::matrices(int rows, int columns, int leading) {
   return {.addresses = lists_ != nullptr ? Addresses{.list = lists_} : operand_addresses(0),
           .count = batch.size(),
+          .rows = static_cast<std::size_t>(rows),
           .columns = static_cast<std::size_t>(columns),
           .leading = static_cast<std::size_t>(leading),
-          .is_single = form.is_single()};
+          .parts = is_complex(form.precision) ? 2U : 1U,
+          .is_single = is_single(form.precision)};
 }
 
 void VendorCalls::report_infos() {

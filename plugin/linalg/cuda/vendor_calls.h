@@ -10,6 +10,9 @@
 
 namespace sluice::linalg::cuda {
 
+using Op = cublasOperation_t;
+using Uplo = cublasFillMode_t;
+
 /// Calls `function` with `handle`, each member of the tuple `problem`, and then `rest`.
 auto spread(const auto& function, auto handle, const auto& problem, auto... rest) {
   return std::apply([&](auto... each) { return function(handle, each..., rest...); }, problem);
@@ -70,7 +73,8 @@ class VendorCalls {
   int* infos();
 
   /// The matrices of the first operand.
-  Matrices matrices(int columns, int leading);
+  Matrices matrices(int rows, int columns, int leading);
+  Addresses operand_addresses(std::size_t operand);
   void launch(const auto& kernel_job) const { kernels_.launch(queue(), kernel_job); }
   [[nodiscard]] backend::Executor& queue() const { return job_.stream.native(); }
 
@@ -90,7 +94,8 @@ class VendorCalls {
     if constexpr (std::is_same_v<Type, int>) {
       return given.integer();
     } else if constexpr (std::is_same_v<Type, cublasOperation_t>) {
-      return given.letter() == 'N' ? CUBLAS_OP_N : CUBLAS_OP_T;
+      if (given.letter() == 'N') return CUBLAS_OP_N;
+      return given.letter() == 'T' ? CUBLAS_OP_T : CUBLAS_OP_C;
     } else if constexpr (std::is_same_v<Type, cublasFillMode_t>) {
       return given.letter() == 'L' ? CUBLAS_FILL_MODE_LOWER : CUBLAS_FILL_MODE_UPPER;
     } else if constexpr (std::is_same_v<Type, cublasSideMode_t>) {
@@ -100,14 +105,13 @@ class VendorCalls {
     } else if constexpr (std::is_same_v<Type, cusolverEigMode_t>) {
       return given.letter() == 'N' ? CUSOLVER_EIG_MODE_NOVECTOR : CUSOLVER_EIG_MODE_VECTOR;
     } else if constexpr (std::is_const_v<std::remove_pointer_t<Type>>) {
-      return reinterpret_cast<Type>(&given.word);
+      return reinterpret_cast<Type>(&form.scalars[given.word]);
     } else {
       return reinterpret_cast<std::remove_pointer_t<Type>*>(batch.first.operands[given.word]);
     }
   }
   template <class Select>
   Addresses addresses(const Select& select, std::size_t stride);
-  Addresses operand_addresses(std::size_t operand);
   std::byte** lists();
   void refuse_overflow(const char* name, cusolverStatus_t status, int length) const;
 
@@ -121,8 +125,29 @@ class VendorCalls {
 template <class T>
 void clear(const VendorCalls& calls, const Libraries<T>& lib, int m, int n, T* a, int lda) {
   if (m == 0) return;
-  const T zero = 0;
-  lib.geam(calls.blas(), CUBLAS_OP_N, CUBLAS_OP_N, m, n, &zero, a, lda, &zero, a, lda, a, lda);
+  lib.geam(calls.blas(), CUBLAS_OP_N, CUBLAS_OP_N, m, n, &lib.kZero, a, lda, &lib.kZero, a, lda, a,
+           lda);
+}
+
+/// Writes op(from) to `to`, which is m by n.
+template <class T>
+void copy(const VendorCalls& calls, const Libraries<T>& lib, cublasOperation_t op, int m, int n,
+          T* to, int ld_to, const T* from, int ld_from) {
+  lib.geam(calls.blas(), op, CUBLAS_OP_N, m, n, &lib.kOne, from, ld_from, &lib.kZero, to, ld_to, to,
+           ld_to);
+}
+
+/// Where LAPACK leaves alone the triangle that `uplo` does not name, cuSOLVER may work in it.
+void keeping_other_triangle(VendorCalls& calls, cublasFillMode_t uplo, int n, int lda,
+                            const auto& work) {
+  MoveTriangle move{.matrices = calls.matrices(n, n, lda),
+                    .is_upper = uplo == CUBLAS_FILL_MODE_LOWER};
+  const std::size_t elements = move.matrices.count * move.matrices.rows * move.matrices.columns;
+  move.stash = calls.take<std::byte>(elements * calls.form.element_bytes());
+  calls.launch(move);
+  work();
+  move.restores = true;
+  calls.launch(move);
 }
 
 template <class T>

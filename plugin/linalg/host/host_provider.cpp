@@ -34,12 +34,12 @@ class HostProvider final : public Provider {
  private:
   void solve(const Form& form, const Problem& problem, std::byte* workspace, std::byte* record,
              std::size_t index) const {
-    alignas(double) std::array<std::byte, sizeof(double)> result{};
-    if (!form.is_empty) lapack_.solve(form, problem, workspace, result.data());
+    Scalar result;
+    if (!form.is_empty) lapack_.solve(form, problem, workspace, &result);
     const std::size_t bytes = form.result_bytes();
-    if (record != nullptr) std::memcpy(record + (index * bytes), result.data(), bytes);
+    if (record != nullptr) std::memcpy(record + (index * bytes), &result, bytes);
     if (form.result_memory == ResultMemory::device && problem.result != nullptr) {
-      std::memcpy(problem.result, result.data(), bytes);
+      std::memcpy(problem.result, &result, bytes);
     }
   }
 

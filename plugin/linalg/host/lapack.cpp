@@ -1,77 +1,37 @@
 #include "linalg/host/lapack.h"
 
+#include <algorithm>
 #include <cmath>
+#include <complex>
 #include <limits>
 
+#include "linalg/host/workspace.h"
 #include "support/address.h"
 
 namespace sluice::linalg::host {
 namespace {
 
-// By Routine. LAPACK has no Jacobi method for eigenproblems or the SVD in general.
-constexpr std::array kSymbols{"gemm",  "gemv",  "axpy",  "dot",   "nrm2",  "trsm",
-                              "syrk",  "potrf", "potrs", "getrf", "getrs", "geqrf",
-                              "ormqr", "gels",  "syevd", "syev",  "gesvd"};
-static_assert(kSymbols.size() == static_cast<std::size_t>(Routine::gesvdj) + 1);
+/// A routine's names, without the letter of the precision. Null if it has no such form.
+struct Names {
+  const char* real;
+  const char* complex = real;
+};
 
-constexpr std::int64_t kBlock = 32;  // Of the factorisations, as LAPACK's ilaenv has it.
+// By Routine. LAPACK has no Jacobi method for eigenproblems or the SVD in general. The drivers posv
+// and gesv begin with the factorisation, as OpenBLAS's own gesv omits it if there is no right side.
+constexpr auto kSymbols = std::to_array<Names>(
+    {{"gemm"},         {"gemv"},  {"axpy"},           {"dot", "dotu"},   {nullptr, "dotc"},
+     {"nrm2"},         {"trsm"},  {"syrk"},           {nullptr, "herk"}, {"potrf"},
+     {"potrs"},        {"potrf"}, {"getrf"},          {"getrs"},         {"getrf"},
+     {"getri"},        {"geqrf"}, {"ormqr", "unmqr"}, {"gels"},          {"syevd", "heevd"},
+     {"syev", "heev"}, {"gesvd"}});
+static_assert(kSymbols.size() == static_cast<std::size_t>(Routine::gesvdj) + 1);
 
 SharedLibrary load() {
   try {
     return SharedLibrary({"libopenblas.so.0", "liblapack.so.3"});
   } catch (const Error& error) {
     throw Error("linear algebra on the host device needs OpenBLAS or LAPACK: ", error.what());
-  }
-}
-
-/// For applying reflectors to so many rows or columns: in blocks, if there are over
-/// `most_unblocked`.
-std::int64_t reflector_elements(std::int64_t width, std::int64_t reflectors,
-                                std::int64_t most_unblocked = kBlock) {
-  constexpr std::int64_t kTriangularFactor = std::int64_t{65} * 64;
-  return reflectors > most_unblocked ? (width * kBlock) + kTriangularFactor : width;
-}
-
-std::int64_t gesvd_elements(const Form& form) {
-  const auto [jobz, m, n, a_index, lda] = form.integers<5>();
-  if (jobz == 'N') return 0;
-  const std::int64_t rank = std::min(m, n);
-  const std::int64_t length = std::max(m, n);
-  if (length < rank * 8 / 5) return (3 * rank) + length;
-  // It works on a square factor, and spreads that out like the matrix if there seems to be room.
-  const std::int64_t for_blocks = rank * (3 + (2 * kBlock));
-  const std::int64_t spread = (rank * lda) + for_blocks;
-  if (spread > INT32_MAX && static_cast<std::int32_t>(spread) <= (rank * rank) + for_blocks)
-    return spread;
-  return std::max((3 * rank) + length, rank * (rank + 5));
-}
-
-/// How much workspace the routine is sure to use. LAPACK works that out in 32 bits, both to answer
-/// a query and to check what it is given, and so would run past the end of a wrapped size.
-std::int64_t least_workspace(const Form& form) {
-  switch (form.routine) {
-    case Routine::geqrf: {
-      const auto [m, n] = form.integers<2>();
-      return reflector_elements(n, std::min(m, n), 4 * kBlock);
-    }
-    case Routine::ormqr: {
-      const auto [side, trans, m, n, k] = form.integers<5>();
-      return reflector_elements(side == 'L' ? n : m, k);
-    }
-    case Routine::gels: {
-      const auto [trans, m, n, nrhs] = form.integers<4>();
-      const int rank = std::min(m, n);
-      return rank + reflector_elements(std::max(rank, nrhs), rank);
-    }
-    case Routine::syevd: {
-      const auto [jobz, uplo, order] = form.integers<3>();
-      const std::int64_t n = order;
-      return jobz == 'V' ? 1 + (2 * n * (n + 3)) : 0;
-    }
-    case Routine::gesvdj:
-      return gesvd_elements(form);
-    default:
-      return 0;
   }
 }
 
@@ -85,23 +45,42 @@ struct Matrix {
   }
 };
 
+/// As it is made, it asks a routine for the length that the routine wants.
+template <class Element>
+struct Workspace : Immovable {
+  Element wanted{};
+  Element* data = &wanted;
+  int length = -1;
+};
+
+template <class Real>
+Real conjugate(Real value) {
+  return value;
+}
+
+template <class Real>
+std::complex<Real> conjugate(std::complex<Real> value) {
+  return std::conj(value);
+}
+
 }  // namespace
 
 /// Fortran takes every argument by address, so the call's own list serves. Without a workspace, a
 /// routine that needs one only adds up its size.
 template <class T>
 class Lapack::Solver {
+  using Real = decltype(std::real(T{}));
+  static constexpr bool kIsComplex = !std::is_same_v<T, Real>;
+
  public:
   Solver(const Lapack& lapack, const Form& form, const Problem& problem, std::byte* workspace)
-      : form_(form),
-        workspace_(workspace),
-        function_(
-            lapack.functions_[static_cast<std::size_t>(form.routine)][form.is_single() ? 0 : 1]) {
+      : lapack_(lapack), form_(form), workspace_(workspace), function_(function_of(form.routine)) {
     for (const Argument& argument : form.arguments()) {
-      const bool is_operand = argument.type == Argument::Type::operand;
-      words_.push_back(is_operand ? static_cast<void*>(problem.operands[argument.word])
-                                  : const_cast<Word*>(&argument.word));
+      const void* address = &argument.word;
+      if (argument.type == Argument::Type::operand) address = problem.operands[argument.word];
+      if (argument.type == Argument::Type::scalar) address = &form.scalars[argument.word];
       if (argument.type == Argument::Type::letter) ++letters_;
+      words_.push_back(const_cast<void*>(address));
     }
   }
 
@@ -113,28 +92,42 @@ class Lapack::Solver {
   void solve(void* result) {
     if (form_.result == Result::none) {
       call({});
-    } else if (form_.result == Result::scalar) {
-      words_.resize(5);
-      const auto function = reinterpret_cast<T (*)(void*, void*, void*, void*, void*)>(function_);
-      *static_cast<T*>(result) = call_unchecked(function);
-    } else {
+    } else if (form_.result == Result::info) {
       solve_with_info();
-      *static_cast<int*>(result) = info_;
+      std::memcpy(result, &info_, sizeof(info_));
+    } else {
+      form_.result == Result::real ? call_for<Real>(result) : call_for<T>(result);
     }
   }
 
  private:
+  [[nodiscard]] AnyFunction function_of(Routine routine) const {
+    return lapack_
+        .functions_[static_cast<std::size_t>(routine)][static_cast<std::size_t>(form_.precision)];
+  }
+
   // nrm2 takes fewer arguments, and never notices the rest.
-  template <class Function>
-  __attribute__((no_sanitize("undefined"))) T call_unchecked(Function function) {
-    return function(words_[0], words_[1], words_[2], words_[3], words_[4]);
+  template <class Number>
+  __attribute__((no_sanitize("undefined"))) void call_for(void* result) {
+    words_.resize(5);
+    const Number value = reinterpret_cast<Number (*)(void*, void*, void*, void*, void*)>(function_)(
+        words_[0], words_[1], words_[2], words_[3], words_[4]);
+    std::memcpy(result, &value, sizeof(value));
   }
 
   void solve_with_info() {
     switch (form_.routine) {
       case Routine::potrf:
-        potrf();
+        potrf(2);
         break;
+      case Routine::posv:
+        potrf(3);
+        solve_with_factors(Routine::potrs);
+        break;
+      case Routine::gesv:
+        gesv();
+        break;
+      case Routine::getri:
       case Routine::geqrf:
       case Routine::gels:
         call_with_workspace();
@@ -155,13 +148,29 @@ class Lapack::Solver {
   }
 
   // Unlike LAPACK's own, OpenBLAS's goes on past a NaN.
-  void potrf() {
+  void potrf(std::size_t matrix_argument) {
     const auto [uplo, n] = form_.integers<2>();
-    call({&info_});
-    const Matrix<T> a = matrix(2);
+    call_with_words(function_,
+                    std::array<void*, 6>{words_[0], words_[1], words_[matrix_argument],
+                                         words_[matrix_argument + 1], &info_, pointer_to(1)});
+    const Matrix<T> a = matrix(matrix_argument);
     for (int i = 0; i < n && info_ == 0; ++i) {
-      if (std::isnan(a(i, i))) info_ = i + 1;
+      if (std::isnan(std::real(a(i, i)))) info_ = i + 1;
     }
+  }
+
+  void gesv() {
+    call_with_words(function_, std::array<void*, 6>{words_[0], words_[0], words_[2], words_[3],
+                                                    words_[4], &info_});
+    char trans = 'N';
+    words_.insert(words_.begin(), &trans);
+    ++letters_;
+    solve_with_factors(Routine::getrs);
+  }
+
+  void solve_with_factors(Routine routine) {
+    function_ = function_of(routine);
+    if (info_ == 0) call({&info_});
   }
 
   // LAPACK changes the reflectors for a while, and another queue may be reading them.
@@ -181,7 +190,29 @@ class Lapack::Solver {
   void syev() {
     const auto [jobz, uplo, n] = form_.integers<3>();
     if (refuses_input(matrix(3), n, n, static_cast<char>(uplo))) return;
-    call_with_workspace(form_.routine == Routine::syevd);
+    if (form_.routine == Routine::syevd) return syevd();
+    call_with_workspace(3 * std::int64_t{n});
+  }
+
+  // heevd has a workspace of reals too, which is its largest.
+  void syevd() {
+    Workspace<T> elements;
+    Workspace<Real> reals;
+    Workspace<int> integers;
+    const auto attempt = [&] {
+      if constexpr (kIsComplex) {
+        call({elements.data, &elements.length, reals.data, &reals.length, integers.data,
+              &integers.length, &info_});
+      } else {
+        call({reals.data, &reals.length, integers.data, &integers.length, &info_});
+      }
+    };
+    const int least = checked_least_workspace();
+    attempt();
+    if (kIsComplex) provide(elements);
+    provide(reals, least);
+    provide(integers);
+    if (has_workspace()) attempt();
   }
 
   void gesvd() {
@@ -195,9 +226,9 @@ class Lapack::Solver {
     words_[kV + 1] = &transposed.leading;
     words_.insert(words_.begin(), words_.front());  // It has a job for each side.
     ++letters_;
-    call_with_workspace();
+    call_with_workspace(5 * std::int64_t{std::min(m, n)});
     for (int column = 0; column < vectors && has_workspace(); ++column) {
-      for (int row = 0; row < n; ++row) v(row, column) = transposed(column, row);
+      for (int row = 0; row < n; ++row) v(row, column) = conjugate(transposed(column, row));
     }
   }
 
@@ -205,38 +236,52 @@ class Lapack::Solver {
   /// some inner routine. Both problems have their values as the sixth argument.
   bool refuses_input(Matrix<T> a, int rows, int columns, char part) {
     for (int column = 0; column < columns && info_ == 0 && has_workspace(); ++column) {
-      const T* const begin = &a(part == 'L' ? column : 0, column);
-      const T* const end = &a(0, column) + (part == 'U' ? column + 1 : rows);
-      if (!std::all_of(begin, end, [](T value) { return std::isfinite(value); })) info_ = 1;
+      const int end = part == 'U' ? column + 1 : rows;
+      for (int row = part == 'L' ? column : 0; row < end; ++row) {
+        const T value = a(row, column);
+        const bool is_real = part != 'A' && row == column;  // As a Hermitian matrix's diagonal is.
+        if (!std::isfinite(std::real(value)) || !(is_real || std::isfinite(std::imag(value))))
+          info_ = 1;
+      }
     }
     if (info_ == 0) return false;
-    std::fill_n(static_cast<T*>(words_[5]), std::min(rows, columns),
-                std::numeric_limits<T>::quiet_NaN());
+    std::fill_n(static_cast<Real*>(words_[5]), std::min(rows, columns),
+                std::numeric_limits<Real>::quiet_NaN());
     return true;
   }
 
-  void call_with_workspace(bool has_integers = false) {
-    T real_size = 0;
-    int integer_size = 0;
-    T* reals = &real_size;
-    int* integers = &integer_size;
-    int real_count = -1;
-    int integer_count = -1;
+  /// Some complex routines also take a workspace of so many reals, without its length.
+  void call_with_workspace(std::int64_t real_count = 0) {
+    const int least = checked_least_workspace();
+    const bool takes_reals = kIsComplex && real_count > 0;
+    Real unused = 0;
+    Real* const reals = takes_reals ? take<Real>(real_count) : nullptr;
+    Workspace<T> work;
     const auto attempt = [&] {
-      has_integers ? call({reals, &real_count, integers, &integer_count, &info_})
-                   : call({reals, &real_count, &info_});
+      takes_reals ? call({work.data, &work.length, has_workspace() ? reals : &unused, &info_})
+                  : call({work.data, &work.length, &info_});
     };
+    attempt();
+    provide(work, least);
+    if (has_workspace()) attempt();
+  }
+
+  [[nodiscard]] int checked_least_workspace() const {
     const std::int64_t least = least_workspace(form_);
     if (least > INT32_MAX)
       throw Error("the problem is too large, as LAPACK's workspace would have over 2^31 elements");
-    attempt();  // Only asks for the sizes. A float may have rounded the first down.
-    const double wanted = std::nextafter(real_size, std::numeric_limits<T>::max());
-    real_count = static_cast<int>(std::clamp<double>(
-        wanted, static_cast<double>(std::max<std::int64_t>(least, 1)), INT32_MAX));
-    integer_count = integer_size;
-    reals = take<T>(real_count);
-    integers = take<int>(integer_count);
-    if (has_workspace()) attempt();
+    return static_cast<int>(least);
+  }
+
+  /// Gives a workspace the memory that the routine has asked for.
+  template <class Element>
+  void provide(Workspace<Element>& work, int least = 1) {
+    double wanted = std::real(work.wanted);
+    if constexpr (!std::is_same_v<Element, int>) {  // A float may have rounded it down.
+      wanted = std::nextafter(std::real(work.wanted), std::numeric_limits<Real>::max());
+    }
+    work.length = static_cast<int>(std::clamp<double>(wanted, std::max(least, 1), INT32_MAX));
+    work.data = take<Element>(work.length);
   }
 
   [[nodiscard]] bool has_workspace() const { return workspace_ != nullptr; }
@@ -259,34 +304,51 @@ class Lapack::Solver {
     return {static_cast<T*>(words_[argument]), form_.all_arguments[argument + 1].integer()};
   }
 
+  const Lapack& lapack_;
   const Form& form_;
   std::byte* const workspace_;
   std::size_t workspace_used_ = 0;
-  const AnyFunction function_;
+  AnyFunction function_;
   std::vector<void*> words_;
   std::size_t letters_ = 0;
   int info_ = 0;
 };
 
 Lapack::Lapack() : library_(load()) {
-  for (const char* symbol : kSymbols)
-    functions_.push_back(
-        {library_[concat('s', symbol, '_').c_str()], library_[concat('d', symbol, '_').c_str()]});
+  const auto find = [&](const char* prefix, const char* name) -> AnyFunction {
+    if (name == nullptr) return nullptr;
+    return library_[concat(prefix, name, '_').c_str()];
+  };
+  for (const auto& [real, complex] : kSymbols) {
+    const bool is_norm = functions_.size() == static_cast<std::size_t>(Routine::nrm2);
+    functions_.push_back({find("s", real), find("d", real), find(is_norm ? "sc" : "c", complex),
+                          find(is_norm ? "dz" : "z", complex)});
+  }
+}
+
+template <class Use>
+auto Lapack::with_solver(const Form& form, const Problem& problem, std::byte* workspace,
+                         const Use& use) const {
+  switch (form.precision) {
+    case Precision::s:
+      return use(Solver<float>(*this, form, problem, workspace));
+    case Precision::d:
+      return use(Solver<double>(*this, form, problem, workspace));
+    case Precision::c:
+      return use(Solver<std::complex<float>>(*this, form, problem, workspace));
+    default:
+      return use(Solver<std::complex<double>>(*this, form, problem, workspace));
+  }
 }
 
 std::size_t Lapack::workspace_bytes(const Form& form) const {
-  if (form.routine < Routine::geqrf || form.is_empty) return 0;
-  return form.is_single() ? Solver<float>(*this, form, {}, nullptr).workspace_bytes()
-                          : Solver<double>(*this, form, {}, nullptr).workspace_bytes();
+  if (form.routine < Routine::getri || form.is_empty) return 0;
+  return with_solver(form, {}, nullptr, [](auto solver) { return solver.workspace_bytes(); });
 }
 
 void Lapack::solve(const Form& form, const Problem& problem, std::byte* workspace,
                    void* result) const {
-  if (form.is_single()) {
-    Solver<float>(*this, form, problem, workspace).solve(result);
-  } else {
-    Solver<double>(*this, form, problem, workspace).solve(result);
-  }
+  with_solver(form, problem, workspace, [result](auto solver) { solver.solve(result); });
 }
 
 }  // namespace sluice::linalg::host

@@ -21,8 +21,12 @@ class Lapack {
   template <class T>
   class Solver;
 
+  template <class Use>
+  auto with_solver(const Form& form, const Problem& problem, std::byte* workspace,
+                   const Use& use) const;
+
   const SharedLibrary library_;
-  std::vector<std::array<AnyFunction, 2>> functions_;  // By Routine: single, then double.
+  std::vector<std::array<AnyFunction, 4>> functions_;  // By Routine, and then by Precision.
 };
 
 }  // namespace sluice::linalg::host

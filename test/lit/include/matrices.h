@@ -1,8 +1,10 @@
-// Matrices for the tests of linear algebra, with plain loops to check results by.
+// Matrices for the tests of linear algebra, with plain loops to check results by. They are
+// complex if COMPLEX is defined.
 #pragma once
 
 #include <algorithm>
 #include <cmath>
+#include <complex>
 #include <limits>
 #include <random>
 #include <sluice/queue.hpp>
@@ -13,13 +15,30 @@
 
 using Where = std::source_location;
 
+#ifdef COMPLEX
+template <class Real>
+using Number = std::complex<Real>;
+inline constexpr Number<double> kImaginary{0, 1};
+inline Number<double> conjugate(Number<double> value) { return std::conj(value); }
+#else
+template <class Real>
+using Number = Real;
+inline constexpr double kImaginary = 0;
+inline double conjugate(double value) { return value; }
+#endif
+
+using Value = Number<double>;
+inline constexpr bool kIsComplex = !std::is_same_v<Value, double>;
+template <class T>
+using Real = std::conditional_t<std::is_same_v<T, Number<float>>, float, double>;
+
 /// On the host, by columns.
 struct Matrix {
-  Matrix(int row_count, int column_count, double value = 0)
+  Matrix(int row_count, int column_count, Value value = 0)
       : rows(row_count), columns(column_count), values(std::size_t(rows) * columns, value) {}
 
-  double& operator()(int row, int column) { return values[row + std::size_t(column) * rows]; }
-  double operator()(int row, int column) const { return values[row + std::size_t(column) * rows]; }
+  Value& operator()(int row, int column) { return values[row + std::size_t(column) * rows]; }
+  Value operator()(int row, int column) const { return values[row + std::size_t(column) * rows]; }
 
   template <class Element>
   static Matrix of(int rows, int columns, const Element& element) {
@@ -30,8 +49,11 @@ struct Matrix {
     return made;
   }
 
-  [[nodiscard]] Matrix op(char trans = 'T') const {
-    return trans == 'N' ? *this : of(columns, rows, [&](int i, int j) { return (*this)(j, i); });
+  [[nodiscard]] Matrix op(char trans = 'C') const {
+    if (trans == 'N') return *this;
+    return of(columns, rows, [&](int i, int j) {
+      return trans == 'C' ? conjugate((*this)(j, i)) : (*this)(j, i);
+    });
   }
 
   [[nodiscard]] Matrix corner(int row_count, int column_count) const {
@@ -39,7 +61,7 @@ struct Matrix {
   }
 
   /// With `rest` in the other.
-  [[nodiscard]] Matrix triangle(char uplo, double rest = 0) const {
+  [[nodiscard]] Matrix triangle(char uplo, Value rest = 0) const {
     return of(rows, columns,
               [&](int i, int j) { return (uplo == 'L' ? i >= j : i <= j) ? (*this)(i, j) : rest; });
   }
@@ -50,7 +72,7 @@ struct Matrix {
 
   [[nodiscard]] double norm() const {
     double sum = 0;
-    for (const double value : values) sum += value * value;
+    for (const Value value : values) sum += std::norm(value);
     return std::sqrt(sum);
   }
 
@@ -58,7 +80,7 @@ struct Matrix {
 
   int rows;
   int columns;
-  std::vector<double> values;
+  std::vector<Value> values;
 };
 
 inline Matrix operator*(const Matrix& a, const Matrix& b) {
@@ -72,8 +94,8 @@ inline Matrix operator*(const Matrix& a, const Matrix& b) {
   return product;
 }
 
-inline Matrix operator*(double factor, Matrix a) {
-  for (double& value : a.values) value *= factor;
+inline Matrix operator*(Value factor, Matrix a) {
+  for (Value& value : a.values) value *= factor;
   return a;
 }
 
@@ -92,7 +114,11 @@ inline Matrix diagonal(const Matrix& values) {
 /// Exact in both precisions.
 inline Matrix noise(int rows, int columns) {
   static thread_local std::mt19937 random;
-  return Matrix::of(rows, columns, [](int, int) { return double(random() % 2048) / 1024 - 1; });
+  const auto part = [] { return double(random() % 2048) / 1024 - 1; };
+  return Matrix::of(rows, columns, [&](int, int) {
+    const double real = part();
+    return kIsComplex ? real + part() * kImaginary : real;
+  });
 }
 
 inline Matrix well_conditioned(int rows, int columns) {
@@ -110,7 +136,7 @@ template <class T>
 void expect_close(const Matrix& found, const Matrix& wanted, double scale = 0,
                   Where where = Where::current()) {
   const double allowed = 30 * std::max({wanted.rows, wanted.columns, 1}) *
-                         std::numeric_limits<T>::epsilon() * std::max(wanted.norm(), scale);
+                         std::numeric_limits<Real<T>>::epsilon() * std::max(wanted.norm(), scale);
   const double residual = (found + -1 * wanted).norm();
   if (!(residual <= allowed))
     fprintf(stderr, "%s: residual %g, allowed %g\n", where.function_name(), residual, allowed);
@@ -141,7 +167,7 @@ class OnDevice {
     for (std::size_t k = 0; k < matrices.size(); ++k) {
       for (int j = 0; j < columns_; ++j) {
         for (int i = 0; i < rows_; ++i)
-          all[k * stride + i + std::size_t(j) * ld] = T(matrices[k](i, j));
+          all[k * stride + i + std::size_t(j) * ld] = narrow(matrices[k](i, j));
       }
     }
     EXPECT(data_ && !omp_target_memcpy(data_, all.data(), all.size() * sizeof(T), 0, 0, 0,
@@ -162,7 +188,7 @@ class OnDevice {
       if (i % ld >= rows_ || i / ld >= columns_) EXPECT(all[i] == kUntouched);
     }
     return Matrix::of(rows_, columns_,
-                      [&](int i, int j) { return double(all[i + std::size_t(j) * ld]); });
+                      [&](int i, int j) { return Value(all[i + std::size_t(j) * ld]); });
   }
 
   const int ld;
@@ -170,6 +196,14 @@ class OnDevice {
 
  private:
   static constexpr T kUntouched = -777;
+
+  static T narrow(Value value) {
+    if constexpr (std::is_arithmetic_v<T>) {
+      return T(std::real(value));
+    } else {
+      return T(value);
+    }
+  }
 
   const int rows_;
   const int columns_;

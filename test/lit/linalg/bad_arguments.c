@@ -64,12 +64,39 @@ static void operands(sluice_queue q, double* a, float* s) {
   EXPECT(sluice_queue_synchronize(q) == SLUICE_SUCCESS && info == 9);
 }
 
+static void complex_operands(sluice_queue q, sluice_complex_double* z) {
+  sluice_complex_double* const shifted = (sluice_complex_double*)((double*)z + 1);
+  // CHECK-NEXT: sluice_zherk: trans is 'T', but must be 'N' or 'C'
+  refused(sluice_zherk('L', 'T', 2, 2, 1, z, 2, 0, z + 4, 2, q));
+  // CHECK-NEXT: sluice_zsyrk: trans is 'C', but must be 'N' or 'T'
+  refused(sluice_zsyrk('L', 'C', 2, 2, 1, z, 2, 0, z + 4, 2, q));
+  // CHECK-NEXT: sluice_zunmqr: trans is 'T', but must be 'N' or 'C'
+  refused(sluice_zunmqr('L', 'T', 2, 2, 2, z, 2, z + 4, z + 8, 2, NULL, q));
+  // CHECK-NEXT: sluice_zgels: trans is 't', but must be 'N' or 'C'
+  refused(sluice_zgels('t', 2, 2, 1, z, 2, z + 4, 2, NULL, q));
+  // CHECK-NEXT: sluice_zaxpy: x is 0x{{.*}}, which is not a multiple of 16
+  refused(sluice_zaxpy(2, 1, shifted, 1, z + 4, 1, q));
+  // CHECK-NEXT: sluice_zdotc: result is 0x{{.*}}, which is device memory and not a multiple of 16
+  refused(sluice_zdotc(2, z + 4, 1, z + 4, 1, shifted, q));
+  // CHECK-NEXT: sluice_zgesv_strided_batched: stride_ipiv is 1, but must be at least 2
+  refused(sluice_zgesv_strided_batched(2, 1, z, 2, 4, (int*)(z + 12), 1, z + 8, 2, 2, NULL, 2, q));
+
+  // A result on the host needs only the alignment that C gives it.
+  struct {
+    _Alignas(16) double before;
+    sluice_complex_double sum;
+  } host = {0, 9};
+  EXPECT(!sluice_zdotu(0, NULL, 1, NULL, 1, &host.sum, q) && !sluice_queue_synchronize(q));
+  EXPECT(host.sum == 0);
+}
+
 int main(void) {
   sluice_queue q = NULL, gone = NULL;
   EXPECT(!sluice_queue_create(0, &q) && !sluice_queue_create(0, &gone) &&
          !sluice_queue_destroy(gone));
   void* const memory = omp_target_alloc(256, 0);
   operands(q, memory, memory);
+  complex_operands(q, memory);
 
   sluice_queue none = q;
   // CHECK-NEXT: sluice_queue_create: there is no device 99: the process has

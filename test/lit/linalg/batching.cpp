@@ -5,6 +5,7 @@
 // DEFINE: %{counts} = env SLUICE_STATS=1 %run %t
 // RUN: %{counts} independent 2>&1 | FileCheck %s -DMERGED=400 -DBATCHES=4
 // RUN: env SLUICE_BATCHING=0 %{counts} independent 2>&1 | FileCheck %s -DMERGED=0 -DBATCHES=0
+// RUN: %{counts} systems 2>&1 | FileCheck %s -DMERGED=40 -DBATCHES=2
 // RUN: %{counts} dependent 2>&1 | FileCheck %s -DMERGED=4 -DBATCHES=2
 // RUN: %{counts} unlike 2>&1 | FileCheck %s -DMERGED=0 -DBATCHES=0
 // RUN: %{counts} one_info 2>&1 | FileCheck %s -DMERGED=12 -DBATCHES=4
@@ -53,6 +54,29 @@ void independent(Queue& queue) {
     expect_close<double>(u.triangle('U').op() * u.triangle('U'), square[k]);
     EXPECT(l(0, n - 1) == square[k](0, n - 1) && u(n - 1, 0) == square[k](n - 1, 0));
   }
+}
+
+// The last two calls share their pivots, and so are not merged.
+void systems(Queue& queue) {
+  constexpr int kCount = 20, n = 6;
+  const auto general = several(kCount, [] { return noise(n, n); });
+  const auto definite = several(kCount, [] { return positive_definite(n); });
+  const auto b = several(kCount, [] { return noise(n, 2); });
+  const OnDevice<double> dg(general), dd(definite), dx(b), dy(b), again(general), dz(b);
+  const OnDevice<int> pivots(std::vector(kCount, Matrix(n, 1))), shared(Matrix(n, 1));
+  {
+    const Hold hold(queue);
+    for (int k = kCount; k-- > 0;) queue.gesv(n, 2, dg.at(k), dg.ld, pivots.at(k), dx.at(k), dx.ld);
+    for (int k = 0; k < kCount; ++k) queue.posv('U', n, 2, dd.at(k), dd.ld, dy.at(k), dy.ld);
+    for (int k = 0; k < 2; ++k)
+      queue.gesv(n, 2, again.at(k), again.ld, shared.at(), dz.at(k), dz.ld);
+  }
+  queue.synchronize();
+  for (int k = 0; k < kCount; ++k) {
+    expect_close<double>(general[k] * dx.read(k), b[k], general[k].norm() * dx.read(k).norm());
+    expect_close<double>(definite[k] * dy.read(k), b[k]);
+  }
+  EXPECT(shared.read() == pivots.read(1));
 }
 
 void dependent(Queue& queue) {
@@ -146,9 +170,13 @@ void idle(Queue& queue) {
 }  // namespace
 
 int main(int /*argc*/, char** argv) try {
-  const std::map<std::string, void (*)(Queue&)> cases{
-      {"independent", independent}, {"dependent", dependent}, {"unlike", unlike},
-      {"one_info", one_info},       {"unaligned", unaligned}, {"idle", idle}};
+  const std::map<std::string, void (*)(Queue&)> cases{{"independent", independent},
+                                                      {"systems", systems},
+                                                      {"dependent", dependent},
+                                                      {"unlike", unlike},
+                                                      {"one_info", one_info},
+                                                      {"unaligned", unaligned},
+                                                      {"idle", idle}};
   Queue queue(0);
   cases.at(argv[1])(queue);
 } catch (const std::exception& error) {

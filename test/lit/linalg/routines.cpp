@@ -1,9 +1,11 @@
-// Every routine, in both precisions and with every option, by its residual. Leading dimensions
+// Every routine, in all four precisions and with every option, by its residual. Leading dimensions
 // exceed the sizes, and what a routine is not to read holds NaN.
 //
 // REQUIRES: clang-19
 // BUILD: %plain_cxx %s -o %t
+// BUILD: %plain_cxx -DCOMPLEX %s -o %t.complex
 // RUN: %run %t
+// RUN: %run %t.complex
 #include <string_view>
 
 #include "matrices.h"
@@ -15,14 +17,24 @@ namespace {
 
 constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
 
+// The factors alpha and beta. The real parts alone would hide a lost or conjugated imaginary part.
+const Value kAlpha = 2.0 + kImaginary, kBeta = -0.5 - 3.0 * kImaginary;
+// The letters of the routines that have a transpose for real matrices, and only its conjugate for
+// complex ones.
+constexpr std::string_view kWithAdjoint = kIsComplex ? "NC" : "NT";
+
 struct Size {
   int m, n;
 };
 
 bool is_nan_outside(const Matrix& a, char uplo) {
   const Matrix other = a.triangle(uplo == 'L' ? 'U' : 'L', kNaN);
-  return std::ranges::count_if(other.values, [](double value) { return !std::isnan(value); }) ==
-         a.rows;
+  return std::ranges::count_if(other.values,
+                               [](Value value) { return !std::isnan(std::real(value)); }) == a.rows;
+}
+
+bool is_ascending(const Matrix& values) {
+  return std::ranges::is_sorted(values.values, {}, [](Value value) { return std::real(value); });
 }
 
 std::vector<Matrix> triangles(std::vector<Matrix> matrices, char uplo) {
@@ -33,13 +45,14 @@ std::vector<Matrix> triangles(std::vector<Matrix> matrices, char uplo) {
 template <class T>
 void gemm(Queue& queue, int m, int n) {
   const int k = m + 2;
-  for (const char transa : "NT"sv) {
-    for (const char transb : "NC"sv) {
+  for (const char transa : "NTC"sv) {
+    for (const char transb : "NTC"sv) {
       const Matrix a = noise(m, k), b = noise(k, n), c = noise(m, n);
       const OnDevice<T> da(a.op(transa)), db(b.op(transb)), dc(c);
-      queue.gemm(transa, transb, m, n, k, 2, da.at(), da.ld, db.at(), db.ld, -0.5, dc.at(), dc.ld);
+      queue.gemm(transa, transb, m, n, k, T(kAlpha), da.at(), da.ld, db.at(), db.ld, T(kBeta),
+                 dc.at(), dc.ld);
       queue.synchronize();
-      expect_close<T>(dc.read(), 2 * (a * b) + -0.5 * c, a.norm() * b.norm());
+      expect_close<T>(dc.read(), kAlpha * (a * b) + kBeta * c, a.norm() * b.norm());
     }
   }
 }
@@ -50,42 +63,46 @@ void vectors(Queue& queue, int m, int n) {
   const auto reversed = [](const Matrix& row) {
     return Matrix::of(1, row.columns, [&](int, int j) { return row(0, row.columns - 1 - j); });
   };
-  for (const char trans : "NT"sv) {
+  for (const char trans : "NTC"sv) {
     const Matrix a = noise(m, n), x = noise(1, a.op(trans).columns), y = noise(1, a.op(trans).rows);
     const OnDevice<T> da(a), dx(reversed(x)), dy(y, 1);
-    queue.gemv(trans, m, n, 2, da.at(), da.ld, dx.at(), -dx.ld, 3, dy.at(), dy.ld);
+    queue.gemv(trans, m, n, T(kAlpha), da.at(), da.ld, dx.at(), -dx.ld, T(kBeta), dy.at(), dy.ld);
     queue.synchronize();
-    expect_close<T>(dy.read(), 2 * (x * a.op(trans).op()) + 3 * y, a.norm() * x.norm());
+    expect_close<T>(dy.read(), kAlpha * (x * a.op(trans).op('T')) + kBeta * y, a.norm() * x.norm());
   }
   const Matrix x = noise(1, n), y = noise(1, n);
-  const OnDevice<T> dx(x), dy(y, 1), on_device(Matrix(1, 1));
-  T product = 0, norm = 0, backwards = 0;
-  queue.dot(n, dx.at(), dx.ld, dy.at(), -dy.ld, &product);
+  const OnDevice<T> dx(x), dy(y, 1), conjugated(Matrix(1, 1));
+  const OnDevice<Real<T>> on_device(Matrix(1, 1));
+  T product = 0;
+  Real<T> norm = 0, backwards = 0;
+  queue.dotu(n, dx.at(), dx.ld, dy.at(), -dy.ld, &product);
+  queue.dotc(n, dx.at(), dx.ld, dy.at(), dy.ld, conjugated.at());
   queue.nrm2(n, dx.at(), dx.ld, &norm);
   queue.nrm2(n, dx.at(), -dx.ld, &backwards);
   queue.nrm2(n, dy.at(), dy.ld, on_device.at());
-  queue.axpy(n, 2, dx.at(), dx.ld, dy.at(), dy.ld);
+  queue.axpy(n, T(kAlpha), dx.at(), dx.ld, dy.at(), dy.ld);
   queue.axpy(n, 1, dx.at(), 0, dy.at(), dy.ld);
   queue.synchronize();
-  expect_close<T>(Matrix(1, 1, product), x * reversed(y).op(), n);
+  expect_close<T>(Matrix(1, 1, product), x * reversed(y).op('T'), n);
+  expect_close<T>(conjugated.read(), y * x.op(), n);
   expect_close<T>(Matrix(1, 1, norm), Matrix(1, 1, x.norm()));
   expect_close<T>(Matrix(1, 1, backwards), Matrix(1, 1, x.norm()));
   expect_close<T>(on_device.read(), Matrix(1, 1, y.norm()));
-  expect_close<T>(dy.read(), 2 * x + y + Matrix(1, n, x(0, 0)));
+  expect_close<T>(dy.read(), kAlpha * x + y + Matrix(1, n, x(0, 0)));
 }
 
 template <class T>
 void trsm(Queue& queue, int m, int n) {
-  for (int choice = 0; choice < 16; ++choice) {
-    const char side = "LR"[choice & 1], uplo = "LU"[choice >> 1 & 1], trans = "NT"[choice >> 2 & 1],
-               diag = "NU"[choice >> 3];
+  for (int choice = 0; choice < 24; ++choice) {
+    const char side = "LR"[choice & 1], uplo = "LU"[choice >> 1 & 1], diag = "NU"[choice >> 2 & 1],
+               trans = "NTC"[choice >> 3];
     const int order = side == 'L' ? m : n;
     const Matrix a = 1.0 / 256 * well_conditioned(order, order), b = noise(m, n);
     const OnDevice<T> da(a.triangle(uplo, kNaN)), db(b);
-    queue.trsm(side, uplo, trans, diag, m, n, 2, da.at(), da.ld, db.at(), db.ld);
+    queue.trsm(side, uplo, trans, diag, m, n, T(kAlpha), da.at(), da.ld, db.at(), db.ld);
     queue.synchronize();
     const Matrix used = (diag == 'U' ? a.with_unit_diagonal() : a).triangle(uplo).op(trans);
-    expect_close<T>(side == 'L' ? used * db.read() : db.read() * used, 2 * b);
+    expect_close<T>(side == 'L' ? used * db.read() : db.read() * used, kAlpha * b);
   }
 }
 
@@ -93,19 +110,24 @@ template <class T>
 void syrk(Queue& queue, int n, int k) {
   for (const char uplo : "LU"sv) {
     for (const char trans : "NT"sv) {
-      const Matrix a = noise(n, k), c = noise(n, n);
-      const OnDevice<T> da(a.op(trans)), dc(c.triangle(uplo, kNaN));
-      queue.syrk(uplo, trans, n, k, 2, da.at(), da.ld, 3, dc.at(), dc.ld);
+      const Matrix a = noise(n, k), c = noise(n, n), hermitian = c + c.op();
+      const char adjoint = trans == 'N' ? 'N' : 'C';
+      const OnDevice<T> da(a.op(trans)), dc(c.triangle(uplo, kNaN)), ha(a.op(adjoint)),
+          hc(hermitian.triangle(uplo, kNaN));
+      queue.syrk(uplo, trans, n, k, T(kAlpha), da.at(), da.ld, T(kBeta), dc.at(), dc.ld);
+      queue.herk(uplo, adjoint, n, k, 2, ha.at(), ha.ld, 3, hc.at(), hc.ld);
       queue.synchronize();
-      expect_close<T>(dc.read().triangle(uplo), (2 * (a * a.op()) + 3 * c).triangle(uplo));
-      EXPECT(is_nan_outside(dc.read(), uplo));
+      expect_close<T>(dc.read().triangle(uplo),
+                      (kAlpha * (a * a.op('T')) + kBeta * c).triangle(uplo));
+      expect_close<T>(hc.read().triangle(uplo), (2 * (a * a.op()) + 3 * hermitian).triangle(uplo));
+      EXPECT(is_nan_outside(dc.read(), uplo) && is_nan_outside(hc.read(), uplo));
     }
   }
 }
 
 template <class T>
 void expect_cholesky(const Matrix& factored, const Matrix& a, char uplo) {
-  const Matrix lower = factored.triangle(uplo).op(uplo == 'L' ? 'N' : 'T');
+  const Matrix lower = factored.triangle(uplo).op(uplo == 'L' ? 'N' : 'C');
   expect_close<T>(lower * lower.op(), a);
   EXPECT(is_nan_outside(factored, uplo));
 }
@@ -114,42 +136,98 @@ template <class T>
 void cholesky(Queue& queue, int n, int nrhs) {
   for (const char uplo : "LU"sv) {
     const Matrix a = positive_definite(n), b = noise(n, nrhs);
-    const OnDevice<T> da(a.triangle(uplo, kNaN)), db(b);
-    int infos[] = {9, 9};
-    queue.potrf(uplo, n, da.at(), da.ld, &infos[0]);
+    const OnDevice<T> da(std::vector(2, a.triangle(uplo, kNaN))), db(std::vector(2, b));
+    std::vector<int> infos(3, 9);
+    queue.potrf(uplo, n, da.at(), da.ld, infos.data());
     queue.potrs(uplo, n, nrhs, da.at(), da.ld, db.at(), db.ld, &infos[1]);
+    queue.posv(uplo, n, nrhs, da.at(1), da.ld, db.at(1), db.ld, &infos[2]);
     queue.synchronize();
-    EXPECT(infos[0] == 0 && infos[1] == 0);
-    expect_cholesky<T>(da.read(), a, uplo);
-    expect_close<T>(a * db.read(), b);
+    EXPECT(infos == std::vector<int>(3, 0));
+    for (const int k : {0, 1}) {
+      expect_cholesky<T>(da.read(k), a, uplo);
+      expect_close<T>(a * db.read(k), b);
+    }
   }
 }
 
 template <class T>
-void lu(Queue& queue, int m, int n) {
-  const int rank = std::min(m, n);
-  Matrix a = noise(m, n);
-  const OnDevice<T> da(a);
-  const OnDevice<int> pivots(Matrix(rank, 1));
-  queue.getrf(m, n, da.at(), da.ld, pivots.at());
-  queue.synchronize();
-  const Matrix factors = da.read(), rows = pivots.read();
+void expect_lu(const Matrix& factors, const Matrix& rows, Matrix a) {
+  const int rank = rows.rows;
   for (int i = 0; i < rank; ++i) {
-    for (int j = 0; j < n; ++j) std::swap(a(i, j), a(int(rows(i, 0)) - 1, j));
+    for (int j = 0; j < a.columns; ++j) std::swap(a(i, j), a(int(std::real(rows(i, 0))) - 1, j));
   }
-  expect_close<T>(factors.corner(m, rank).triangle('L').with_unit_diagonal() *
-                      factors.corner(rank, n).triangle('U'),
+  expect_close<T>(factors.corner(a.rows, rank).triangle('L').with_unit_diagonal() *
+                      factors.corner(rank, a.columns).triangle('U'),
                   a);
+}
 
-  for (const char trans : "NT"sv) {
-    const Matrix square = noise(m, m), b = noise(m, n);
-    const OnDevice<T> ds(square), db(b);
-    const OnDevice<int> swaps(Matrix(m, 1));
-    queue.getrf(m, m, ds.at(), ds.ld, swaps.at());
-    queue.getrs(trans, m, n, ds.at(), ds.ld, swaps.at(), db.at(), db.ld);
-    queue.synchronize();
-    expect_close<T>(square.op(trans) * db.read(), b, square.norm() * db.read().norm());
+/// Holds for a stable method, however ill-conditioned the matrix is.
+template <class T>
+void expect_solution(const Matrix& a, const Matrix& x, const Matrix& b) {
+  expect_close<T>(a * x, b, a.norm() * x.norm());
+}
+
+/// A count of 1 stands for the routines that take one problem.
+template <class T>
+void lu(Queue& queue, int m, int n, int count) {
+  const auto a = several(count, [&] { return noise(m, n); });
+  const OnDevice<T> da(a);
+  const OnDevice<int> pivots(std::vector(count, Matrix(std::min(m, n), 1)));
+  if (count == 1) {
+    queue.getrf(m, n, da.at(), da.ld, pivots.at());
+  } else {
+    queue.getrf_strided_batched(m, n, da.at(), da.ld, da.stride, pivots.at(), pivots.stride,
+                                nullptr, count);
   }
+  queue.synchronize();
+  for (int k = 0; k < count; ++k) expect_lu<T>(da.read(k), pivots.read(k), a[k]);
+}
+
+template <class T>
+void linear_systems(Queue& queue, const std::vector<Matrix>& a, int nrhs) {
+  const int n = a[0].rows, count = int(a.size());
+  const auto b = several(count, [&] { return noise(n, nrhs); });
+  const OnDevice<T> da(a), db(b);
+  const OnDevice<int> pivots(std::vector(count, Matrix(n, 1)));
+  std::vector<int> infos(count, 9);
+  if (count == 1) {
+    queue.gesv(n, nrhs, da.at(), da.ld, pivots.at(), db.at(), db.ld, infos.data());
+  } else {
+    queue.gesv_strided_batched(n, nrhs, da.at(), da.ld, da.stride, pivots.at(), pivots.stride,
+                               db.at(), db.ld, db.stride, infos.data(), count);
+  }
+  queue.synchronize();
+  EXPECT(infos == std::vector<int>(count, 0));
+  for (int k = 0; k < count; ++k) {
+    expect_lu<T>(da.read(k), pivots.read(k), a[k]);
+    expect_solution<T>(a[k], db.read(k), b[k]);
+  }
+
+  for (const char trans : "NTC"sv) {
+    const OnDevice<T> dx(b);
+    if (count == 1) {
+      queue.getrs(trans, n, nrhs, da.at(), da.ld, pivots.at(), dx.at(), dx.ld);
+    } else {
+      queue.getrs_strided_batched(trans, n, nrhs, da.at(), da.ld, da.stride, pivots.at(),
+                                  pivots.stride, dx.at(), dx.ld, dx.stride, nullptr, count);
+    }
+    queue.synchronize();
+    for (int k = 0; k < count; ++k) expect_solution<T>(a[k].op(trans), dx.read(k), b[k]);
+  }
+
+  int info = 9;
+  queue.getri(n, da.at(), da.ld, pivots.at(), &info);
+  queue.synchronize();
+  EXPECT(info == 0);
+  expect_solution<T>(a[0], da.read(), identity(n, n));
+}
+
+/// Its rows shrink by a factor of 2^16 from the first to the last, and two are nearly the same.
+Matrix ill_conditioned(int n) {
+  const Matrix a = noise(n, n);
+  return Matrix::of(n, n, [&](int i, int j) {
+    return (i == 1 ? a(0, j) + a(1, j) / 1024.0 : a(i, j)) * std::ldexp(1.0, -16 * i / n);
+  });
 }
 
 template <class T>
@@ -158,16 +236,16 @@ void qr(Queue& queue, int m, int n) {
   const Matrix a = noise(m, n);
   const OnDevice<T> da(a), tau(Matrix(rank, 1)), dq(identity(m, m));
   queue.geqrf(m, n, da.at(), da.ld, tau.at());
-  queue.ormqr('L', 'N', m, m, rank, da.at(), da.ld, tau.at(), dq.at(), dq.ld);
+  queue.unmqr('L', 'N', m, m, rank, da.at(), da.ld, tau.at(), dq.at(), dq.ld);
   queue.synchronize();
   const Matrix q = dq.read();
   expect_close<T>(q * da.read().triangle('U'), a);
   expect_close<T>(q.op() * q, identity(m, m));
   for (const char side : "LR"sv) {
-    for (const char trans : "NT"sv) {
+    for (const char trans : kWithAdjoint) {
       const Matrix c = side == 'L' ? noise(m, 3) : noise(3, m);
       const OnDevice<T> dc(c);
-      queue.ormqr(side, trans, c.rows, c.columns, rank, da.at(), da.ld, tau.at(), dc.at(), dc.ld);
+      queue.unmqr(side, trans, c.rows, c.columns, rank, da.at(), da.ld, tau.at(), dc.at(), dc.ld);
       queue.synchronize();
       expect_close<T>(dc.read(), side == 'L' ? q.op(trans) * c : c * q.op(trans));
     }
@@ -177,10 +255,10 @@ void qr(Queue& queue, int m, int n) {
 template <class T>
 void expect_gels(const Matrix& a, char trans, const Matrix& b, const Matrix& factors,
                  const Matrix& solved) {
-  const Matrix system = a.op(trans), right = b.corner(system.rows, b.columns);
+  const Matrix system = a.op(trans == 'N' ? 'N' : 'C'), right = b.corner(system.rows, b.columns);
   const Matrix x = solved.corner(system.columns, b.columns);
-  const Matrix tall = a.op(a.rows < a.columns ? 'T' : 'N');
-  const Matrix r = factors.op(a.rows < a.columns ? 'T' : 'N').triangle('U');
+  const Matrix tall = a.op(a.rows < a.columns ? 'C' : 'N');
+  const Matrix r = factors.op(a.rows < a.columns ? 'C' : 'N').triangle('U');
   expect_close<T>(r.op() * r, tall.op() * tall);
   if (system.rows >= system.columns) {
     expect_least_squares<T>(system, x, right);
@@ -196,8 +274,8 @@ void expect_gels(const Matrix& a, char trans, const Matrix& b, const Matrix& fac
   Matrix y = right;
   for (int j = 0; j < y.columns; ++j) {
     for (int i = 0; i < y.rows; ++i) {
-      for (int k = 0; k < i; ++k) y(i, j) -= r(k, i) * y(k, j);
-      y(i, j) /= r(i, i);
+      for (int k = 0; k < i; ++k) y(i, j) -= conjugate(r(k, i)) * y(k, j);
+      y(i, j) /= conjugate(r(i, i));
     }
   }
   expect_close<T>(Matrix(1, 1, x.norm()), Matrix(1, 1, y.norm()));
@@ -206,7 +284,7 @@ void expect_gels(const Matrix& a, char trans, const Matrix& b, const Matrix& fac
 template <class T>
 void gels(Queue& queue, int m, int n, int count) {
   constexpr int kRightSides = 2;
-  for (const char trans : "NT"sv) {
+  for (const char trans : kWithAdjoint) {
     const auto a = several(count, [&] { return well_conditioned(m, n); });
     const auto b = several(count, [&] {
       const Matrix given = noise(trans == 'N' ? m : n, kRightSides);
@@ -237,14 +315,14 @@ void eigen(Queue& queue, int n, int count, int gap, const Solve& solve) {
     });
     const std::vector<Matrix> halves = triangles(a, uplo);
     const std::vector<Matrix> empty(count, Matrix(n, 1));
-    const OnDevice<T> vectors(halves, gap), values(empty, gap), spent(halves, gap),
-        only_values(empty, gap);
+    const OnDevice<T> vectors(halves, gap), spent(halves, gap);
+    const OnDevice<Real<T>> values(empty, gap), only_values(empty, gap);
     solve('V', uplo, vectors, values);
     solve('N', uplo, spent, only_values);
     queue.synchronize();
     for (int k = 0; k < count; ++k) {
       const Matrix z = vectors.read(k), w = values.read(k);
-      EXPECT(std::ranges::is_sorted(w.values));
+      EXPECT(is_ascending(w));
       expect_close<T>(z * diagonal(w) * z.op(), a[k]);
       expect_close<T>(z.op() * z, identity(n, n));
       expect_close<T>(only_values.read(k), w);
@@ -255,16 +333,15 @@ void eigen(Queue& queue, int n, int count, int gap, const Solve& solve) {
 
 template <class T>
 void eigenproblems(Queue& queue, int n) {
-  using Array = const OnDevice<T>&;
-  eigen<T>(queue, n, 1, 3, [&](char jobz, char uplo, Array a, Array w) {
-    queue.syevd(jobz, uplo, n, a.at(), a.ld, w.at());
+  eigen<T>(queue, n, 1, 3, [&](char jobz, char uplo, const auto& a, const auto& w) {
+    queue.heevd(jobz, uplo, n, a.at(), a.ld, w.at());
   });
-  eigen<T>(queue, n, 1, 3, [&](char jobz, char uplo, Array a, Array w) {
-    queue.syevj(jobz, uplo, n, a.at(), a.ld, w.at());
+  eigen<T>(queue, n, 1, 3, [&](char jobz, char uplo, const auto& a, const auto& w) {
+    queue.heevj(jobz, uplo, n, a.at(), a.ld, w.at());
   });
   for (const int gap : {0, 3}) {
-    eigen<T>(queue, n, 3, gap, [&](char jobz, char uplo, Array a, Array w) {
-      queue.syev_strided_batched(jobz, uplo, n, a.at(), a.ld, a.stride, w.at(), w.stride, nullptr,
+    eigen<T>(queue, n, 3, gap, [&](char jobz, char uplo, const auto& a, const auto& w) {
+      queue.heev_strided_batched(jobz, uplo, n, a.at(), a.ld, a.stride, w.at(), w.stride, nullptr,
                                  3);
     });
   }
@@ -274,15 +351,17 @@ template <class T>
 void svd(Queue& queue, int m, int n) {
   const int rank = std::min(m, n);
   const Matrix a = noise(m, n);
-  const OnDevice<T> spent(a), only_values(Matrix(rank, 1));
+  const OnDevice<T> spent(a);
+  const OnDevice<Real<T>> only_values(Matrix(rank, 1));
   queue.gesvdj<T>('N', m, n, spent.at(), spent.ld, only_values.at(), nullptr, 1, nullptr, 1);
   for (const char jobz : "AS"sv) {
-    const OnDevice<T> da(a), ds(Matrix(rank, 1)), du(Matrix(m, jobz == 'A' ? m : rank)),
+    const OnDevice<Real<T>> ds(Matrix(rank, 1));
+    const OnDevice<T> da(a), du(Matrix(m, jobz == 'A' ? m : rank)),
         dv(Matrix(n, jobz == 'A' ? n : rank));
     queue.gesvdj(jobz, m, n, da.at(), da.ld, ds.at(), du.at(), du.ld, dv.at(), dv.ld);
     queue.synchronize();
     const Matrix s = ds.read(), u = du.read(), v = dv.read();
-    EXPECT(std::ranges::is_sorted(s.values, std::greater()) && s.values.back() >= 0);
+    EXPECT(is_ascending(-1 * s) && std::real(s.values.back()) >= 0);
     expect_close<T>(u.corner(m, rank) * diagonal(s) * v.corner(n, rank).op(), a);
     expect_close<T>(u.op() * u, identity(u.columns, u.columns));
     expect_close<T>(v.op() * v, identity(v.columns, v.columns));
@@ -297,7 +376,7 @@ void batches(Queue& queue, int m, int n) {
   const auto b = several(kCount, [&] { return noise(n, m); }),
              c = several(kCount, [&] { return noise(m, n); });
   const OnDevice<T> ds(shared), db(b), dc(c);
-  queue.gemm_strided_batched('N', 'T', m, n, m, 2, ds.at(), ds.ld, 0, db.at(), db.ld, db.stride, 1,
+  queue.gemm_strided_batched('N', 'C', m, n, m, 2, ds.at(), ds.ld, 0, db.at(), db.ld, db.stride, 1,
                              dc.at(), dc.ld, dc.stride, kCount);
   queue.synchronize();
   for (int k = 0; k < kCount; ++k) expect_close<T>(dc.read(k), 2 * (shared * b[k].op()) + c[k], m);
@@ -305,12 +384,20 @@ void batches(Queue& queue, int m, int n) {
   for (const char uplo : "LU"sv) {
     const auto a = several(kCount, [&] { return positive_definite(n); });
     const std::vector<Matrix> halves = triangles(a, uplo);
-    const OnDevice<T> da(halves);
+    const OnDevice<T> da(halves), dx(b), of_first(b);
     const OnDevice<int> infos(Matrix(kCount, 1, 9));
     queue.potrf_strided_batched(uplo, n, da.at(), da.ld, da.stride, infos.at(), kCount);
+    queue.potrs_strided_batched(uplo, n, m, da.at(), da.ld, da.stride, dx.at(), dx.ld, dx.stride,
+                                nullptr, kCount);
+    queue.potrs_strided_batched(uplo, n, m, da.at(), da.ld, 0, of_first.at(), of_first.ld,
+                                of_first.stride, nullptr, kCount);
     queue.synchronize();
     EXPECT(infos.read() == Matrix(kCount, 1));
-    for (int k = 0; k < kCount; ++k) expect_cholesky<T>(da.read(k), a[k], uplo);
+    for (int k = 0; k < kCount; ++k) {
+      expect_cholesky<T>(da.read(k), a[k], uplo);
+      expect_close<T>(a[k] * dx.read(k), b[k]);
+      expect_close<T>(a[0] * of_first.read(k), b[k]);
+    }
   }
 }
 
@@ -341,7 +428,12 @@ void check_all(Queue& queue) {
     trsm<T>(queue, m, n);
     syrk<T>(queue, m, n);
     cholesky<T>(queue, m, n);
-    lu<T>(queue, m, n);
+    for (const int count : {1, 3}) {
+      lu<T>(queue, m, n, count);
+      lu<T>(queue, m, m, count);
+      linear_systems<T>(queue, several(count, [m] { return noise(m, m); }), n);
+      linear_systems<T>(queue, several(count, [m] { return ill_conditioned(m); }), 1);
+    }
     qr<T>(queue, m, n);
     gels<T>(queue, m, n, 1);
     gels<T>(queue, m, n, 4);
@@ -351,6 +443,7 @@ void check_all(Queue& queue) {
     copies<T>(queue, m, n);
   }
   cholesky<T>(queue, 200, 3);
+  linear_systems<T>(queue, several(2, [] { return noise(100, 100); }), 2);
   gels<T>(queue, 150, 100, 2);
   copies<T>(queue, 1100, 700);
 }
@@ -359,8 +452,8 @@ void check_all(Queue& queue) {
 
 int main() try {
   Queue queue(0);
-  check_all<float>(queue);
-  check_all<double>(queue);
+  check_all<Number<float>>(queue);
+  check_all<Number<double>>(queue);
 } catch (const std::exception& error) {
   expect(0, __LINE__, error.what());
 }

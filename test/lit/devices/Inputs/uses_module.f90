@@ -22,6 +22,8 @@ program uses_module
   type(c_ptr) :: memory
   real(c_float), pointer, contiguous :: on_device(:)
   real(c_float), asynchronous :: host(7), norm
+  complex(c_double_complex), pointer, contiguous :: z(:)
+  complex(c_double_complex), asynchronous :: z_host(2), product
   integer, asynchronous :: info
   integer, volatile, target :: count
   integer :: device
@@ -48,6 +50,16 @@ program uses_module
   call sluice_check(sluice_timer_stop(timer, busy, size(busy)))
   if (.not. abs(norm - 5) < 1e-5 .or. info /= 1 .or. count /= 1) error stop 'wrong results'
   if (busy(1) > 0 .or. .not. busy(2) > 0) error stop 'wrong device'
+
+  ! A complex factor goes by value.
+  call sluice_check(sluice_allocate(device, c_sizeof(z_host), memory))
+  call c_f_pointer(memory, z, shape(z_host))
+  z_host = [(1, 2), (0, 0)]
+  call sluice_check(sluice_memcpy(z, z_host, c_sizeof(z_host), queue))
+  call sluice_check(sluice_zaxpy(1, (3d0, 4d0), z, 1, z(2:), 1, queue))
+  call sluice_check(sluice_zdotc(1, z, 1, z(2:), 1, product, queue))
+  call sluice_check(sluice_queue_synchronize(queue))
+  if (.not. abs(product - (15, 20)) < 1e-9) error stop 'wrong complex product'
 
   call sluice_check(sluice_queue_create(0, other))
   call sluice_check(sluice_snrm2(2, on_device, 1, norm, other))

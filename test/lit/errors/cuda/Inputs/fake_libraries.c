@@ -25,11 +25,15 @@ int cublasDgelsBatched(void* handle, int trans, int m, int n, int nrhs, void* a,
   return printf("gels: %d problems\n", count), 0;
 }
 
-#define BOTH(name) NOTHING(cublasS##name) NOTHING(cublasD##name)
+#define REAL(name) NOTHING(cublasS##name) NOTHING(cublasD##name)
+#define COMPLEX(name) NOTHING(cublasC##name) NOTHING(cublasZ##name)
+#define ALL(name) REAL(name) COMPLEX(name)
 // clang-format off
 NOTHING(cublasDestroy_v2) NOTHING(cublasSetStream_v2) NOTHING(cublasSetPointerMode_v2)
-NOTHING(cublasSgelsBatched) BOTH(gemm_v2) BOTH(gemmBatched) BOTH(gemmStridedBatched) BOTH(gemv_v2)
-BOTH(axpy_v2) BOTH(dot_v2) BOTH(nrm2_v2) BOTH(trsm_v2) BOTH(syrk_v2) BOTH(geam)
+NOTHING(cublasSgelsBatched) COMPLEX(gelsBatched) ALL(gemm_v2) ALL(gemmBatched)
+ALL(gemmStridedBatched) ALL(gemv_v2) ALL(axpy_v2) REAL(dot_v2) COMPLEX(dotu_v2) COMPLEX(dotc_v2)
+REAL(nrm2_v2) NOTHING(cublasScnrm2_v2) NOTHING(cublasDznrm2_v2) ALL(trsm_v2) ALL(trsmBatched)
+ALL(syrk_v2) COMPLEX(herk_v2) ALL(geam) ALL(getrfBatched) ALL(getrsBatched)
 // clang-format on
 #else
 int cusolverDnCreate(void** handle) {
@@ -70,13 +74,16 @@ int cusolverDnDpotrfBatched(void* handle, int uplo, int n, void* a, int lda, int
   return printf("potrf: %d problems\n", count), 0;
 }
 
-#define BOTH(name) NOTHING(cusolverDnS##name) NOTHING(cusolverDnD##name)
-#define SIZED(name) BOTH(name) BOTH(name##_bufferSize)
+#define REAL(name) NOTHING(cusolverDnS##name) NOTHING(cusolverDnD##name)
+#define COMPLEX(name) NOTHING(cusolverDnC##name) NOTHING(cusolverDnZ##name)
+#define ALL(name) REAL(name) COMPLEX(name)
+#define SIZED(forms, name) forms(name) forms(name##_bufferSize)
 #define OBJECT(name) NOTHING(cusolverDnCreate##name) NOTHING(cusolverDnDestroy##name)
 // clang-format off
 NOTHING(cusolverDnDestroy) NOTHING(cusolverDnSetStream) NOTHING(cusolverDnSpotrfBatched)
-NOTHING(cusolverDnSsyevd) NOTHING(cusolverDnSsyevd_bufferSize) BOTH(potrs) BOTH(getrs)
-SIZED(potrf) SIZED(getrf) SIZED(geqrf) SIZED(ormqr) SIZED(syevj) SIZED(gesvdj)
+COMPLEX(potrfBatched) NOTHING(cusolverDnSsyevd) NOTHING(cusolverDnSsyevd_bufferSize)
+SIZED(COMPLEX, heevd) ALL(potrs) ALL(getrs) SIZED(ALL, potrf) SIZED(ALL, getrf) SIZED(ALL, geqrf)
+SIZED(REAL, ormqr) SIZED(COMPLEX, unmqr) SIZED(REAL, syevj) SIZED(COMPLEX, heevj) SIZED(ALL, gesvdj)
 OBJECT(SyevjInfo) OBJECT(GesvdjInfo) OBJECT(Params)
 // clang-format on
 #endif
