@@ -10,6 +10,16 @@ if(SLUICE_CUPTI_INCLUDE_DIR)
 endif()
 # It is the profiling library too, and so hides the real one.
 file(CREATE_LINK libcuda.so.1 ${CMAKE_CURRENT_BINARY_DIR}/libcupti.so.13 SYMBOLIC)
+# And it is cuBLAS and cuSOLVER, if the toolkit has their headers.
+find_file(blas_header cublas_v2.h PATHS ${CUDAToolkit_INCLUDE_DIRS} NO_DEFAULT_PATH NO_CACHE)
+find_file(solver_header cusolverDn.h PATHS ${CUDAToolkit_INCLUDE_DIRS} NO_DEFAULT_PATH NO_CACHE)
+if(blas_header AND solver_header)
+  file(GLOB library_sources CONFIGURE_DEPENDS libraries/*.cpp)
+  target_sources(simulated_cuda PRIVATE ${library_sources})
+  foreach(name libcublas.so.13 libcusolver.so.12)
+    file(CREATE_LINK libcuda.so.1 ${CMAKE_CURRENT_BINARY_DIR}/${name} SYMBOLIC)
+  endforeach()
+endif()
 target_link_libraries(simulated_cuda PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 target_link_options(simulated_cuda PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functions
                     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

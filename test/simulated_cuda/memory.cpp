@@ -136,6 +136,11 @@ bool is_pageable(CUdeviceptr address, std::size_t bytes) {
   return false;
 }
 
+bool is_on_device(CUdeviceptr address) {
+  const Allocation* const found = allocation_at(address);
+  return found != nullptr && (found->kind == Kind::device || found->kind == Kind::variable);
+}
+
 void add_variable(const void* variable, std::size_t bytes, Context& context) {
   allocations()[address_of(variable)] = {address_of(variable), bytes, Kind::variable, &context};
 }

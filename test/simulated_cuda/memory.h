@@ -18,6 +18,9 @@ inline CUdeviceptr address_of(const void* pointer) {
 /// or starts in one that has been freed.
 bool is_pageable(CUdeviceptr address, std::size_t bytes);
 
+/// Whether it is in memory that only the device may touch.
+bool is_on_device(CUdeviceptr address);
+
 // A module's variables are device memory while it is loaded.
 void add_variable(const void* variable, std::size_t bytes, Context& context);
 void remove_variable(const void* variable);

@@ -25,7 +25,7 @@ constexpr int kRegisters = 32;
 struct Module {
   Context* context = nullptr;
   std::optional<Twin> twin;
-  std::optional<ptx::Program> program;  // Of a real cubin, whose functions are `ptx::Function`s.
+  std::optional<ptx::Program> program;  // If interpreted; its functions are `ptx::Function`s.
   std::map<std::string, Twin::Symbol> symbols;
   std::map<std::string, CUfunction> functions;
   DeviceEnvironment environment{};
@@ -54,8 +54,8 @@ void store_kernel(const std::uint64_t* words, const std::uint64_t* end) {
   }
 }
 
-/// The kernels that Sluice loads as text have twins here, which are much quicker.
-void read_ptx(const char* text, Module& module) {
+/// The back end's own kernels have twins here, which are much quicker than their PTX.
+bool offer_own_twins(const char* text, Module& module) {
   const auto offer = [&](const std::string& name, auto* code) {
     if (std::strstr(text, (".entry " + name + '(').c_str()) == nullptr) return;
     module.symbols[name] = {reinterpret_cast<void*>(code), 0, true};
@@ -63,7 +63,7 @@ void read_ptx(const char* text, Module& module) {
   offer("sluice_copy", copy_kernel);
   offer("sluice_fill", fill_kernel);
   offer("sluice_store", store_kernel);
-  require(!module.symbols.empty(), CUDA_ERROR_NO_BINARY_FOR_GPU);
+  return !module.symbols.empty();
 }
 
 void load_twin(const void* image, Module& module) {
@@ -73,9 +73,9 @@ void load_twin(const void* image, Module& module) {
                                                     false};
 }
 
-void load_cubin(const void* image, Module& module) {
+void load_program(decltype(&ptx::link) link, const void* image, Module& module) {
   try {
-    ptx::link(image, module.program.emplace());
+    link(image, module.program.emplace());
   } catch (const ptx::Fault& fault) {
     std::fprintf(stderr, "simulated GPU: %s\n", fault.what());
     throw Failure{CUDA_ERROR_NO_BINARY_FOR_GPU};
@@ -165,11 +165,12 @@ CUresult cuModuleLoadData(CUmodule* handle, const void* image) {
     module->context->wait_for_all();
     const auto* const text = static_cast<const char*>(image);
     if (std::strncmp(text, ELFMAG, SELFMAG) != 0) {
-      read_ptx(text, *module);
+      require(std::strstr(text, ".entry ") != nullptr, CUDA_ERROR_NO_BINARY_FOR_GPU);
+      if (!offer_own_twins(text, *module)) load_program(ptx::link_text, image, *module);
     } else if (static_cast<const Elf64_Ehdr*>(image)->e_type == ET_DYN) {
       load_twin(image, *module);
     } else {
-      load_cubin(image, *module);
+      load_program(ptx::link, image, *module);
     }
     *handle = Modules::add(module);
   });

@@ -1,9 +1,10 @@
 // Runs a kernel's threads, and brings them together at barriers and in operations across a warp.
 #include "grid.h"
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <bit>
-#include <memory>
 #include <numeric>
 #include <random>
 
@@ -163,6 +164,21 @@ void run_block(Threads all, std::span<const std::uint32_t> order) {
   }
 }
 
+// Each stream keeps them, as fresh pages cost more than a small kernel does. They are not from the
+// heap, which some tests watch.
+std::span<std::byte> stacks_for(std::size_t threads) {
+  thread_local std::span<std::byte> kept;
+  const std::size_t bytes = threads * kStackBytes;
+  if (kept.size() < bytes) {
+    void* const pages = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
+                             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (pages == MAP_FAILED) throw Fault("there is no memory for the threads' stacks");
+    if (!kept.empty()) munmap(kept.data(), kept.size());
+    kept = {static_cast<std::byte*>(pages), bytes};
+  }
+  return kept.first(bytes);
+}
+
 }  // namespace
 
 void run(const Launch& launch, std::uint64_t seed) {
@@ -171,15 +187,13 @@ void run(const Launch& launch, std::uint64_t seed) {
   const std::size_t thread_count = product(launch.threads);
   const std::size_t static_bytes = aligned(launch.program.shared_bytes, kSharedAlignment);
   std::vector<std::byte> shared(kSharedAlignment + static_bytes + launch.dynamic_shared_bytes);
-  // Left as it is, so that only the pages in use cost anything.
-  const auto stacks = std::make_unique_for_overwrite<std::byte[]>(thread_count * kStackBytes);
   std::byte* const start = at(aligned(std::bit_cast<std::size_t>(shared.data()), kSharedAlignment));
   Block block{{},
               launch.blocks,
               launch.threads,
               {start, static_bytes + launch.dynamic_shared_bytes},
               start + static_bytes,
-              {stacks.get(), thread_count * kStackBytes}};
+              stacks_for(thread_count)};
 
   std::mt19937_64 random(seed);
   std::vector<std::uint32_t> order(thread_count);

@@ -168,4 +168,10 @@ void link(const void* cubin, Program& program) {
   if (program.symbols.empty()) throw Fault("the cubin has no PTX; compile with -gline-tables-only");
 }
 
+void link_text(const void* text, Program& program) {
+  Linker linker(program);
+  linker.add(static_cast<const char*>(text));
+  linker.finish();
+}
+
 }  // namespace simulated::ptx

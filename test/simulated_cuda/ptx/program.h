@@ -125,6 +125,8 @@ struct Program {
 
 /// Links the PTX that ptxas leaves in a cubin whose code has line tables. Throws if there is none.
 void link(const void* cubin, Program& program);
+/// The same for one file of PTX.
+void link_text(const void* text, Program& program);
 
 /// Works out what an instruction does from its name and its operands.
 void decode(Instruction& instruction);
