@@ -29,7 +29,7 @@ if(cuda IN_LIST SLUICE_OFFLOAD_DEVICES)
                         EXPORT_COMPILE_COMMANDS OFF)
 endif()
 
-foreach(source all_devices.c band_structure.cpp concurrent_calls.cpp eigenproblems.c least_squares.c)
+foreach(source all_devices.c band_structure.c concurrent_calls.cpp eigenproblems.c least_squares.c)
   get_filename_component(name ${source} NAME_WE)
   sluice_add_offload_program(${name} DEVICES ${SLUICE_OFFLOAD_DEVICES} SOURCES ${source})
   target_link_libraries(${name} PRIVATE Sluice::Sluice m)

@@ -132,7 +132,8 @@ struct Form {
 /// The addresses of one problem.
 struct Problem {
   std::array<std::byte*, kMostOperands> operands{};
-  std::byte* result = nullptr;
+  std::byte* result = nullptr;  // Null also if a later call would overwrite it unread.
+  std::uint64_t call = 0;       // The number of its call, among those of the queue.
 };
 
 /// Problems that lie at even distances, and whose results lie side by side.
@@ -162,6 +163,9 @@ struct Batch : Call {
     if (problem.result != nullptr) problem.result += index * form.result_bytes();
     return problem;
   }
+
+  /// The problem that joined it last.
+  [[nodiscard]] Problem& last() { return merged.empty() ? first : merged.back(); }
 
   /// A batch of `count` of its problems, at least one, from that index on.
   [[nodiscard]] Batch piece(std::size_t index, std::size_t count) const {

@@ -21,7 +21,7 @@ void CallQueue::add(Call&& call) {
       call.form.is_small && options().batching && !options().sync && provider_->can_merge(call);
   has_host_results_ |= call.form.result_memory == ResultMemory::host;
   stats::add(stats::Counter::queue_calls);
-  ++calls_;
+  call.first.call = ++calls_;
   if (is_mergeable && !unissued_.empty() && unissued_.back()->try_merge(call, touches_host)) return;
   append({.work = Batch{call, {}}, .number = calls_, .needs_results = touches_host}, is_mergeable);
   wait_for_room(std::move(lock));

@@ -29,20 +29,7 @@ bool CallTask::try_add(Step& step, bool is_mergeable) {
 
 bool CallTask::try_merge(const Call& call, bool needs_results) {
   const auto lock = lock_eagerly(mutex_);
-  if (!is_open() || !last_mergeable_) return false;
-  auto& batch = std::get<Batch>(steps_.back().work);
-  if (batch.form != call.form) return false;
-  if (batch.merged.empty()) {
-    footprint_.clear();
-    static_cast<void>(footprint_.try_add(batch.form, batch.first));
-  }
-  if (!footprint_.try_add(call.form, call.first)) return false;
-  Problem& previous = batch.merged.empty() ? batch.first : batch.merged.back();
-  if (call.form.result_memory == ResultMemory::device && previous.result == call.first.result) {
-    previous.result = nullptr;
-  }
-  batch.merged.push_back(call.first);
-  steps_.back().needs_results |= needs_results;
+  if (!is_open() || !steps_.try_merge(call, needs_results)) return false;
   ++next_call_;
   return true;
 }
@@ -59,9 +46,8 @@ Task::Outcome CallTask::run(Kind /*kind*/) {
   linger();
   std::unique_lock lock(mutex_);
   seal();
-  std::vector<Step> steps = std::move(steps_);
+  std::vector<Step> steps = steps_.take();
   const std::uint64_t last_call = next_call_ - 1;
-  footprint_ = {};
   lock.unlock();
 
   const std::shared_ptr<Issuer> issuer = std::move(issuer_);
@@ -83,8 +69,7 @@ bool CallTask::is_open() const {
 void CallTask::add(Step step, bool is_mergeable) {
   if (step.is_call()) ++next_call_;
   has_function_ |= std::holds_alternative<Function>(step.work);
-  steps_.push_back(std::move(step));
-  last_mergeable_ = is_mergeable;
+  steps_.add(std::move(step), is_mergeable);
   all_mergeable_ &= is_mergeable;
 }
 

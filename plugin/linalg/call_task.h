@@ -2,10 +2,9 @@
 
 #include <atomic>
 #include <mutex>
-#include <vector>
 
-#include "linalg/footprint.h"
 #include "linalg/issuer.h"
+#include "linalg/step_list.h"
 #include "tasks/device_task.h"
 
 namespace sluice::linalg {
@@ -21,7 +20,7 @@ class CallTask final : public DeviceTask {
   // These return false, and leave the argument alone, if the task takes no more.
 
   [[nodiscard]] bool try_add(Step& step, bool is_mergeable);
-  /// Adds the call to the batch that is the last step. False if it may not join that.
+  /// Adds the call to a batch. Also false if there is none that it may join.
   [[nodiscard]] bool try_merge(const Call& call, bool needs_results);
 
   /// Says that nothing more is to be added, or waited for.
@@ -48,12 +47,10 @@ class CallTask final : public DeviceTask {
 
   // Apart from sealed_, which another thread watches while calls are added.
   alignas(64) std::mutex mutex_;  // Guards all that follows.
-  std::vector<Step> steps_;
+  StepList steps_;
   std::uint64_t next_call_;
   bool all_mergeable_ = true;
-  bool last_mergeable_ = false;
   bool has_function_ = false;
-  Footprint footprint_;  // Of the last step, once another call has tried to join it.
 };
 
 }  // namespace sluice::linalg

@@ -4,38 +4,41 @@
 
 namespace sluice::linalg {
 
-bool Footprint::try_add(const Form& form, const Problem& problem) {
-  struct Use {
-    std::size_t set;
-    Range range;
-    bool is_written;
-  };
-  std::array<Use, kResult + 1> all;
-  std::size_t count = 0;
-  const auto note = [&](std::size_t set, const void* begin, std::size_t bytes, bool is_written) {
-    if (bytes > 0) all[count++] = {set, {address_of(begin), address_of(begin) + bytes}, is_written};
-  };
-  for (std::size_t i = 0; i < kMostOperands; ++i) {
-    note(i, problem.operands[i], form.operands[i].bytes, form.operands[i].is_written);
+Footprint::Use Footprint::use_of(const Form& form, const Problem& problem, std::size_t index) {
+  if (index == kResult) {
+    const Address begin = address_of(problem.result);
+    return {{begin, begin == 0 ? 0 : begin + form.result_bytes()}, true};
   }
-  if (form.result_memory == ResultMemory::device)
-    note(kResult, problem.result, form.result_bytes(), true);
+  const Address begin = address_of(problem.operands[index]);
+  return {{begin, begin + form.operands[index].bytes}, form.operands[index].is_written};
+}
 
-  const std::span uses(all.data(), count);
-  for (const Use& mine : uses) {
-    if (mine.set == kResult && problem.result == last_result_) continue;
-    for (const Use& earlier : uses) {
-      if ((mine.is_written || earlier.is_written) && sets_[earlier.set].overlaps(mine.range))
-        return false;
+bool Footprint::conflicts_with(const Form& form, const Problem& problem) const {
+  for (std::size_t index = 0; index <= kResult; ++index) {
+    const Use use = use_of(form, problem, index);
+    if (use.range.begin == use.range.end) continue;
+    for (const std::size_t set : std::span(used_).first(used_count_)) {
+      if (index == kResult && set == kResult && problem.result == last_result_) continue;
+      if ((use.is_written || is_written_[set]) && sets_[set].overlaps(use.range)) return true;
     }
   }
-  for (const Use& mine : uses) sets_[mine.set].add(mine.range);
+  return false;
+}
+
+void Footprint::add(const Form& form, const Problem& problem) {
+  for (std::size_t index = 0; index <= kResult; ++index) {
+    const Use use = use_of(form, problem, index);
+    if (use.range.begin == use.range.end) continue;
+    if (sets_[index].is_empty()) used_[used_count_++] = index;
+    is_written_[index] = use.is_written;
+    sets_[index].add(use.range);
+  }
   last_result_ = problem.result;
-  return true;
 }
 
 void Footprint::clear() {
   for (RangeSet& set : sets_) set.clear();
+  used_count_ = 0;
   last_result_ = nullptr;
 }
 

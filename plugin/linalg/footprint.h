@@ -11,11 +11,15 @@ namespace sluice::linalg {
 /// last, gaps included. Not thread safe.
 class Footprint {
  public:
-  /// Adds the problem, unless it writes what an earlier one touches, or reads what one writes.
-  /// A `result` in device memory may also be that of the problem before, which then has to give it
-  /// up.
-  [[nodiscard]] bool try_add(const Form& form, const Problem& problem);
+  /// Whether the problem writes what is here, or reads what is written here. Its result may be
+  /// `last_result()`, if the problem that has that gives it up.
+  [[nodiscard]] bool conflicts_with(const Form& form, const Problem& problem) const;
+  /// All problems have the same form.
+  void add(const Form& form, const Problem& problem);
   void clear();
+
+  [[nodiscard]] bool is_empty() const { return used_count_ == 0; }
+  [[nodiscard]] const std::byte* last_result() const { return last_result_; }
 
  private:
   struct Range {
@@ -28,15 +32,27 @@ class Footprint {
    public:
     [[nodiscard]] bool overlaps(Range range) const;
     void add(Range range);
+    [[nodiscard]] bool is_empty() const { return ranges_.empty(); }
     void clear() { ranges_.clear(); }
 
    private:
     std::vector<Range> ranges_;  // In order, and apart from each other.
   };
 
+  struct Use {
+    Range range;
+    bool is_written;
+  };
+
   static constexpr std::size_t kResult = kMostOperands;
 
-  std::array<RangeSet, kMostOperands + 1> sets_;  // For each operand, and for the results.
+  /// An operand, or at kResult the result. The range is empty if the problem does not touch it.
+  static Use use_of(const Form& form, const Problem& problem, std::size_t index);
+
+  std::array<RangeSet, kResult + 1> sets_;  // For each operand, and for the results.
+  std::array<bool, kResult + 1> is_written_{};
+  std::array<std::size_t, kResult + 1> used_{};  // The sets that are not empty.
+  std::size_t used_count_ = 0;
   const std::byte* last_result_ = nullptr;
 };
 

@@ -60,6 +60,7 @@ void PendingResults::write_results(const Receipt& receipt) const {
     return;
   }
   for (std::size_t i = 0; i < batch.size(); ++i) {
+    if (batch[i].result == nullptr) continue;
     if (i < receipt.issued) {
       std::memcpy(batch[i].result, receipt.record + (i * bytes), bytes);
     } else {
@@ -75,10 +76,11 @@ void PendingResults::find_failures(const Receipt& receipt) {
   const auto failed = [](int info) { return info > 0; };
   const auto count = static_cast<std::size_t>(std::ranges::count_if(infos, failed));
   failures_ += count;
-  if (count == 0 || (first_failure_ && first_failure_->number < receipt.number)) return;
+  if (count == 0) return;
 
   const auto index = static_cast<std::size_t>(std::ranges::find_if(infos, failed) - infos.begin());
-  const std::uint64_t number = batch.strides ? receipt.number : receipt.number + index;
+  const std::uint64_t number = batch[index].call;
+  if (first_failure_ && first_failure_->number < number) return;
   first_failure_ =
       Failure{number, Error(Error::Cause::numerical_failure, describe(batch.form.name, number),
                             batch.strides ? concat(", problem ", index) : "", ": ",

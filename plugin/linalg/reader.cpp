@@ -73,17 +73,17 @@ int Reader::size(const char* name) {
   return value;
 }
 
-void Reader::scalar(Number number) {
+bool Reader::scalar(Number number) {
   const void* const value = pointer_to(take(Argument::Type::scalar));
   last().word = scalar_count_;
   std::memcpy(form_.scalars[scalar_count_++].words.data(), value, bytes_of(number));
+  return form_.is_zero_scalar(form_.argument_count - 1U);
 }
 
 int Reader::terms_and_factor(const char* name, Number number) {
   const int terms = size(name);
   Argument& count = last();
-  scalar(number);
-  if (form_.is_zero_scalar(form_.argument_count - 1U)) count.word = 0;
+  if (scalar(number)) count.word = 0;
   return terms;
 }
 

@@ -36,7 +36,8 @@ class Reader {
   /// Whether the option says to transpose. A real routine takes 'N', 'T' and 'C'.
   bool transposes(const char* name, std::string_view complex_letters = "NTC");
   int size(const char* name);
-  void scalar(Number number = Number::element);
+  /// Returns whether it is zero.
+  bool scalar(Number number = Number::element);
   /// The last size and the factor of a sum of products. BLAS skips the sum if the factor is zero,
   /// even over NaN, which some libraries do only if the size is.
   int terms_and_factor(const char* name, Number number = Number::element);

@@ -15,8 +15,11 @@ using Number = Reader::Number;
 // Up to about these sizes, an H100 takes no longer for a batch of two than for two calls.
 constexpr int kLargestSmallSide = 128;
 constexpr std::int64_t kLargestSmallLeastSquares = 8192;
-// Not measured, and so well below the others.
+// These are not measured, and so lie well below the others.
 constexpr int kLargestSmallSystem = 32;
+constexpr std::int64_t kLargestSmallQr = 2048;
+// On an H100, a batch of 16 eigenproblems of order 500 takes a tenth of the time of 16 calls.
+constexpr int kLargestSmallEigenproblem = 512;
 
 void gemm(Reader& in) {
   const bool transa = in.transposes("transa");
@@ -75,10 +78,11 @@ void trsm(Reader& in) {
   in.option("diag", "NU");
   const int m = in.size("m");
   const int n = in.size("n");
-  in.scalar();
+  const bool only_clears = in.scalar();
   in.matrix("a", read, left ? m : n, left ? m : n);
   in.matrix("b", written, m, n);
   in.nothing_to_do_if(m == 0 || n == 0);
+  in.small_if(!only_clears && std::max(m, n) <= kLargestSmallSystem);
 }
 
 void rank_update(Reader& in, std::string_view complex_letters, Number factors) {
@@ -110,6 +114,7 @@ void potrs(Reader& in) {
   in.matrix("a", read, n, n);
   in.matrix("b", written, n, nrhs);
   in.nothing_to_do_if(n == 0 || nrhs == 0);
+  in.small_if(std::max(n, nrhs) <= kLargestSmallSystem);
 }
 
 void posv(Reader& in) {
@@ -128,6 +133,7 @@ void getrf(Reader& in) {
   in.matrix("a", written, m, n);
   in.pivots(written, std::min(m, n));
   in.nothing_to_do_if(m == 0 || n == 0);
+  in.small_if(m == n && n <= kLargestSmallSystem);
 }
 
 void getrs(Reader& in) {
@@ -138,6 +144,7 @@ void getrs(Reader& in) {
   in.pivots(read, n);
   in.matrix("b", written, n, nrhs);
   in.nothing_to_do_if(n == 0 || nrhs == 0);
+  in.small_if(std::max(n, nrhs) <= kLargestSmallSystem);
 }
 
 void gesv(Reader& in) {
@@ -163,6 +170,7 @@ void geqrf(Reader& in) {
   in.matrix("a", written, m, n);
   in.vector("tau", written, std::min(m, n));
   in.nothing_to_do_if(m == 0 || n == 0);
+  in.small_if(m >= n && std::int64_t{m} * n <= kLargestSmallQr);
 }
 
 void ormqr(Reader& in) {
@@ -179,6 +187,7 @@ void ormqr(Reader& in) {
   in.vector("tau", read, k);
   in.matrix("c", written, m, n);
   in.nothing_to_do_if(m == 0 || n == 0 || k == 0);
+  in.small_if(left && std::int64_t{m} * std::max(n, k) <= kLargestSmallQr);
 }
 
 void gels(Reader& in) {
@@ -200,6 +209,7 @@ void syev(Reader& in) {
   in.matrix("a", written, n, n);
   in.vector("w", written, n, Number::real);
   in.nothing_to_do_if(n == 0);
+  in.small_if(n <= kLargestSmallEigenproblem);
 }
 
 void gesvdj(Reader& in) {

@@ -1,5 +1,6 @@
 #include <numeric>
 
+#include "linalg/cuda/eigenproblems.h"
 #include "linalg/cuda/least_squares.h"
 #include "linalg/cuda/linear_systems.h"
 #include "support/address.h"
@@ -7,20 +8,6 @@
 namespace sluice::linalg {
 namespace cuda {
 namespace {
-
-using Side = cublasSideMode_t;
-using EigMode = cusolverEigMode_t;
-template <class T>
-using Real = Libraries<T>::Real;
-
-/// A routine's object of settings, which is destroyed with the pointer.
-template <class Object, class Destroy>
-auto make_settings(const Bound<cusolverStatus_t (*)(Object**)>& create,
-                   const Bound<Destroy>& destroy) {
-  Object* made = nullptr;
-  create(&made);
-  return std::unique_ptr<Object, Destroy>(made, destroy.unchecked);
-}
 
 template <class T>
 void gemm(VendorCalls& calls, const Libraries<T>& lib) {
@@ -56,78 +43,15 @@ void reduce(const VendorCalls& calls, const Libraries<T>& lib, const auto& routi
 }
 
 template <class T>
-void trsm(const VendorCalls& calls, const Libraries<T>& lib) {
+void trsm(VendorCalls& calls, const Libraries<T>& lib) {
   const auto [side, uplo, trans, diag, m, n, alpha, a, lda, b, ldb] =
       calls.arguments<Side, Uplo, Op, cublasDiagType_t, int, int, const T*, T*, int, T*, int>();
   // With an alpha of zero, cuBLAS would let NaN through, unlike BLAS.
   if (calls.form.is_zero_scalar(6)) return clear(calls, lib, m, n, b, ldb);
-  lib.trsm(calls.blas(), side, uplo, trans, diag, m, n, alpha, a, lda, b, ldb);
-}
-
-template <class T>
-void gels(VendorCalls& calls, const Libraries<T>& lib) {
-  const auto [trans, m, n, nrhs, a, lda, b, ldb] =
-      calls.arguments<Op, int, int, int, T*, int, T*, int>();
-  if (calls.count() == 1) return solve_least_squares(calls, lib, trans, m, n, nrhs, a, lda, b, ldb);
-  T** const a_list = calls.list<T>(0);
-  int bad_argument = 0;
-  lib.gels_batched(calls.blas(), trans, m, n, nrhs, a_list, lda, calls.list<T>(1), ldb,
-                   &bad_argument, calls.infos(), calls.count());
-}
-
-enum class SyevGoal { size_only, solution };
-
-/// cuSOLVER's batched syev, for the first problems of a batch. Returns its bytes of workspace.
-template <class T>
-std::size_t batched_syev(VendorCalls& calls, const Libraries<T>& lib, const SyevBatched& routine,
-                         int count, SyevGoal goal) {
-  const auto [jobz, uplo, n, a, lda, w] = calls.arguments<EigMode, Uplo, int, T*, int, Real<T>*>();
-  constexpr cudaDataType kType = Libraries<T>::kDataType;
-  const auto params = make_settings(lib.create_params, lib.destroy_params);
-  std::size_t bytes = 0;
-  std::size_t host_bytes = 0;
-  routine.size(calls.solver(), params.get(), jobz, uplo, n, kType, a, lda, lib.kRealType, w, kType,
-               &bytes, &host_bytes, count);
-  if (goal == SyevGoal::size_only) return bytes;
-  std::byte* const work = calls.take<std::byte>(bytes);
-  std::byte* const host_work = calls.take_pinned(host_bytes);
-  routine.solve(calls.solver(), params.get(), jobz, uplo, n, kType, a, lda, lib.kRealType, w, kType,
-                work, bytes, host_work, host_bytes, calls.infos(), count);
-  return bytes;
-}
-
-template <class T>
-void syev(VendorCalls& calls, const Libraries<T>& lib) {
-  const auto problem = calls.arguments<EigMode, Uplo, int, T*, int, Real<T>*>();
-  const auto solve = [&] {
-    if (calls.count() > 1 && lib.syev_batched) {
-      batched_syev(calls, lib, *lib.syev_batched, calls.count(), SyevGoal::solution);
-    } else if (calls.form.routine == Routine::syevd) {
-      calls.solve<T>(lib.syevd, lib.syevd_size, problem);
-    } else {
-      const auto settings = make_settings(lib.create_syevj_info, lib.destroy_syevj_info);
-      calls.solve<T>(lib.syevj, lib.syevj_size, problem, settings.get());
-    }
-  };
-  const auto [jobz, uplo, n, a, lda, w] = problem;
-  jobz == CUSOLVER_EIG_MODE_VECTOR ? solve() : keeping_other_triangle(calls, uplo, n, lda, solve);
-}
-
-template <class T>
-void gesvdj(VendorCalls& calls, const Libraries<T>& lib) {
-  auto [jobz, m, n, a, lda, s, u, ldu, v, ldv] =
-      calls.arguments<EigMode, int, int, T*, int, Real<T>*, T*, int, T*, int>();
-  const int economy = calls.form.all_arguments[0].letter() == 'A' ? 0 : 1;
-  if (jobz == CUSOLVER_EIG_MODE_NOVECTOR) {  // cuSOLVER wants room for the vectors all the same.
-    const std::int64_t rank = std::min(m, n);
-    u = calls.take<T>(m * rank);
-    v = calls.take<T>(n * rank);
-    ldu = m;
-    ldv = n;
-  }
-  const auto settings = make_settings(lib.create_gesvdj_info, lib.destroy_gesvdj_info);
-  calls.solve<T>(lib.gesvdj, lib.gesvdj_size,
-                 std::tuple{jobz, economy, m, n, a, lda, s, u, ldu, v, ldv}, settings.get());
+  if (calls.count() == 1)
+    return lib.trsm(calls.blas(), side, uplo, trans, diag, m, n, alpha, a, lda, b, ldb);
+  lib.trsm_batched(calls.blas(), side, uplo, trans, diag, m, n, alpha, calls.list<T>(0), lda,
+                   calls.list<T>(1), ldb, calls.count());
 }
 
 template <class T>
@@ -169,10 +93,9 @@ void call_routine(VendorCalls& calls, const Libraries<T>& lib) {
     case Routine::getri:
       return getri(calls, lib);
     case Routine::geqrf:
-      return factor_qr(calls, lib, calls.arguments<int, int, T*, int, T*>());
+      return geqrf(calls, lib);
     case Routine::ormqr:
-      return calls.solve<T>(lib.ormqr, lib.ormqr_size,
-                            calls.arguments<Side, Op, int, int, int, T*, int, T*, T*, int>());
+      return ormqr(calls, lib);
     case Routine::gels:
       return gels(calls, lib);
     case Routine::syevd:
@@ -218,6 +141,7 @@ class CudaProvider final : public Provider {
       case Routine::gels:
         return suits_batched_gels(batch) ? SIZE_MAX : 1;
       case Routine::syevd:
+      case Routine::syevj:
         return doubles_.syev_batched ? most_in_batched_syev(batch) : 1;
       default:
         return SIZE_MAX;
@@ -231,22 +155,27 @@ class CudaProvider final : public Provider {
     const auto operands = static_cast<std::size_t>(
         std::ranges::count_if(form.operands, [](const Operand& each) { return each.bytes > 0; }));
     std::size_t bytes = aligned(count * operands * kPointerBytes) + aligned(count * sizeof(int));
-    const auto add_other_triangles = [&](std::size_t n) {
-      bytes += aligned(count * n * n * form.element_bytes());
+    const auto add_matrices = [&](int n) {
+      bytes +=
+          aligned(count * static_cast<std::size_t>(std::int64_t{n} * n) * form.element_bytes());
     };
+    const std::size_t second_operands = aligned(count * form.operands[1].bytes);
     if (form.routine == Routine::potrf || form.routine == Routine::posv) {
       const auto [uplo, n] = form.integers<2>();
-      if (uplo != 'L') add_other_triangles(static_cast<std::size_t>(n));
+      if (uplo != 'L') add_matrices(n);
     } else if (form.routine >= Routine::getrf && form.routine <= Routine::gesv) {
-      bytes += aligned(count * form.operands[1].bytes) + aligned(count * sizeof(unsigned));
-    } else if (form.routine == Routine::syevd && doubles_.syev_batched) {
+      bytes += second_operands + aligned(count * sizeof(unsigned));
+    } else if ((form.routine == Routine::syevd || form.routine == Routine::syevj) &&
+               doubles_.syev_batched) {
       const auto [jobz, uplo, n] = form.integers<3>();
-      if (jobz != 'V') add_other_triangles(static_cast<std::size_t>(n));
+      const bool is_packed = is_packed_for_syev(job.batch);
+      if (jobz != 'V' || !is_packed) add_matrices(n);
+      if (!is_packed) bytes += second_operands;
       VendorCalls calls(kernels_, job);
-      const auto size = [&, &routine = *doubles_.syev_batched](const auto& lib) {
-        return batched_syev(calls, lib, routine, static_cast<int>(count), SyevGoal::size_only);
-      };
-      bytes += aligned(with_libraries(form, size));
+      bytes +=
+          aligned(with_libraries(form, [&, &routine = *doubles_.syev_batched](const auto& lib) {
+            return batched_syev_bytes(calls, lib, routine, static_cast<int>(count));
+          }));
     }
     return bytes;
   }
@@ -299,16 +228,14 @@ class CudaProvider final : public Provider {
     return trans == 'N' && m >= n && n > 0 && gains_from_batch(batch, m, n);
   }
 
-  // The batched syev takes no strides. It fails from 65536 problems on in CUDA 13.0, and is said to
-  // from half of that in other releases.
+  // The batched syev fails from 65536 problems on in CUDA 13.0, and is said to from half of that in
+  // other releases.
   static std::size_t most_in_batched_syev(const Batch& batch) {
     constexpr std::size_t kMostProblems = 16384;
-    const Form& form = batch.form;
-    const std::size_t elements = form.all_arguments[2].word * form.all_arguments[4].word;
-    const bool is_packed = batch.strides &&
-                           batch.strides->bytes[0] == elements * form.element_bytes() &&
-                           batch.strides->bytes[1] == form.operands[1].bytes;
-    return is_packed ? std::clamp<std::size_t>(INT32_MAX / elements, 1, kMostProblems) : 1;
+    const auto& arguments = batch.form.all_arguments;
+    const std::size_t elements =
+        arguments[2].word * arguments[is_packed_for_syev(batch) ? 4 : 2].word;
+    return std::clamp<std::size_t>(INT32_MAX / elements, 1, kMostProblems);
   }
 
   const Libraries<float> floats_{};

@@ -44,12 +44,14 @@ struct SearchDiagonal {
   int* infos = nullptr;
 };
 
-/// Copies the elements above or below the diagonal of square matrices to a packed stash, or back.
-struct MoveTriangle {
+/// Copies a part of each matrix to a stash in which whole matrices lie packed, or back.
+struct MoveElements {
+  enum class Part { all, above_diagonal, below_diagonal };
+
   Matrices matrices;
-  bool is_upper = false;
+  Part part = Part::all;
   bool restores = false;
-  std::byte* stash = nullptr;  // With room for whole matrices.
+  std::byte* stash = nullptr;
 };
 
 /// Notes each matrix's first column that has a NaN; or puts one back there, on the diagonal or as
@@ -60,13 +62,12 @@ struct CarryNan {
   unsigned* first_columns = nullptr;  // All ones to begin with.
 };
 
-/// Copies each problem's pivots to a packed stash, or back.
-struct MovePivots {
-  Addresses addresses;
-  std::size_t count = 0;
-  std::size_t length = 0;
-  bool restores = false;
-  int* stash = nullptr;
+/// Multiplies each matrix from the left by the Q of geqrf, or by its conjugate transpose.
+struct ApplyReflectors {
+  Matrices matrices;
+  Matrices reflectors;
+  Addresses factors;  // LAPACK's tau.
+  bool is_adjoint = false;
 };
 
 /// Makes each matrix the identity.

@@ -32,13 +32,14 @@ std::size_t elements_of(const Matrices& matrices) {
 Kernels::Kernels() {
   const std::vector<backend::Function> loaded = backend::cuda::load_own_kernels(
       {sluice_linalg_kernels, sluice_linalg_old_kernels},
-      {"sluice_list_addresses", "sluice_search_diagonal", "sluice_move_triangle",
-       "sluice_carry_nan", "sluice_move_pivots", "sluice_set_identity", "sluice_report_infos"});
+      {"sluice_list_addresses", "sluice_search_diagonal", "sluice_move_elements",
+       "sluice_carry_nan", "sluice_apply_reflectors", "sluice_set_identity",
+       "sluice_report_infos"});
   list_addresses_ = loaded[0];
   search_diagonal_ = loaded[1];
-  move_triangle_ = loaded[2];
+  move_elements_ = loaded[2];
   carry_nan_ = loaded[3];
-  move_pivots_ = loaded[4];
+  apply_reflectors_ = loaded[4];
   set_identity_ = loaded[5];
   report_infos_ = loaded[6];
 }
@@ -51,16 +52,16 @@ void Kernels::launch(backend::Executor& queue, const SearchDiagonal& job) const 
   launch_for(job.matrices.count * kWarp, queue, search_diagonal_, job);
 }
 
-void Kernels::launch(backend::Executor& queue, const MoveTriangle& job) const {
-  launch_for(elements_of(job.matrices), queue, move_triangle_, job);
+void Kernels::launch(backend::Executor& queue, const MoveElements& job) const {
+  launch_for(elements_of(job.matrices), queue, move_elements_, job);
 }
 
 void Kernels::launch(backend::Executor& queue, const CarryNan& job) const {
   launch_for(job.restores ? job.matrices.count : elements_of(job.matrices), queue, carry_nan_, job);
 }
 
-void Kernels::launch(backend::Executor& queue, const MovePivots& job) const {
-  launch_for(job.count * job.length, queue, move_pivots_, job);
+void Kernels::launch(backend::Executor& queue, const ApplyReflectors& job) const {
+  launch_for(job.matrices.count * job.matrices.columns * kWarp, queue, apply_reflectors_, job);
 }
 
 void Kernels::launch(backend::Executor& queue, const SetIdentity& job) const {

@@ -1,4 +1,5 @@
-// The small steps that make cuBLAS and cuSOLVER behave like LAPACK with no help from the host.
+// The small steps that make cuBLAS and cuSOLVER behave like LAPACK, or take a batch, with no help
+// from the host.
 // kernel_arguments.h says what each does. All work with any number of teams.
 #include "kernel_arguments.h"
 
@@ -60,11 +61,12 @@ __device__ void search(const SearchDiagonal& job) {
 }
 
 template <class T>
-__device__ void move(const MoveTriangle& job) {
+__device__ void move(const MoveElements& job) {
   const Matrices& matrices = job.matrices;
   for (std::size_t i = thread_index(); i < element_count(matrices); i += thread_count()) {
     const Place place = place_of(matrices, i);
-    if (job.is_upper ? place.row >= place.column : place.row <= place.column) continue;
+    if (job.part == MoveElements::Part::above_diagonal && place.row >= place.column) continue;
+    if (job.part == MoveElements::Part::below_diagonal && place.row <= place.column) continue;
     T* const parts = parts_at<T>(matrices, place);
     T* const kept = reinterpret_cast<T*>(job.stash) + i * matrices.parts;
     for (std::size_t k = 0; k < matrices.parts; ++k) {
@@ -92,6 +94,74 @@ __device__ void carry(const CarryNan& job) {
   }
 }
 
+/// A real element has an imaginary part of zero.
+template <class T>
+struct Complex {
+  T real;
+  T imaginary;
+};
+
+template <class T>
+__device__ Complex<T> load(const T* parts, std::size_t part_count) {
+  return {parts[0], part_count == 2 ? parts[1] : 0};
+}
+
+template <class T>
+__device__ Complex<T> conjugate(Complex<T> a) {
+  return {a.real, -a.imaginary};
+}
+
+template <class T>
+__device__ Complex<T> operator*(Complex<T> a, Complex<T> b) {
+  return {a.real * b.real - a.imaginary * b.imaginary, a.real * b.imaginary + a.imaginary * b.real};
+}
+
+template <class T>
+__device__ T sum_over_warp(T value) {
+  for (unsigned distance = kWarp / 2; distance > 0; distance /= 2) {
+    value += __shfl_xor_sync(~0U, value, distance);
+  }
+  return value;
+}
+
+// A warp for each column c, which becomes c - tau v (v^H c) for each reflector v. A row stays with
+// one lane throughout, so no lane reads what another has written.
+template <class T>
+__device__ void reflect(const ApplyReflectors& job) {
+  const Matrices& matrices = job.matrices;
+  const std::size_t parts = matrices.parts;
+  const std::size_t steps = job.reflectors.columns;
+  const unsigned lane = threadIdx.x % kWarp;
+  for (std::size_t i = thread_index() / kWarp; i < matrices.count * matrices.columns;
+       i += thread_count() / kWarp) {
+    const std::size_t matrix = i / matrices.columns;
+    T* const c = parts_at<T>(matrices, {matrix, 0, i % matrices.columns});
+    const T* const first_reflector = parts_at<T>(job.reflectors, {matrix, 0, 0});
+    const T* const factors = reinterpret_cast<const T*>(address_at(job.factors, matrix));
+    for (std::size_t step = 0; step < steps; ++step) {
+      const std::size_t k = job.is_adjoint ? step : steps - 1 - step;
+      const T* const reflector = first_reflector + k * job.reflectors.leading * parts;
+      const auto v = [&](std::size_t row) {
+        return row == k ? Complex<T>{1, 0} : load(reflector + row * parts, parts);
+      };
+      const std::size_t first_row = k + (lane + kWarp - k % kWarp) % kWarp;
+      Complex<T> sum{0, 0};
+      for (std::size_t row = first_row; row < matrices.rows; row += kWarp) {
+        const Complex<T> term = conjugate(v(row)) * load(c + row * parts, parts);
+        sum = {sum.real + term.real, sum.imaginary + term.imaginary};
+      }
+      sum = {sum_over_warp(sum.real), parts == 2 ? sum_over_warp(sum.imaginary) : 0};
+      const Complex<T> tau = load(factors + k * parts, parts);
+      const Complex<T> scale = (job.is_adjoint ? conjugate(tau) : tau) * sum;
+      for (std::size_t row = first_row; row < matrices.rows; row += kWarp) {
+        const Complex<T> change = v(row) * scale;
+        c[row * parts] -= change.real;
+        if (parts == 2) c[row * parts + 1] -= change.imaginary;
+      }
+    }
+  }
+}
+
 template <class T>
 __device__ void set_identity(const Matrices& matrices) {
   for (std::size_t i = thread_index(); i < element_count(matrices); i += thread_count()) {
@@ -116,19 +186,16 @@ extern "C" __global__ void sluice_search_diagonal(const SearchDiagonal job) {
   job.matrices.is_single ? search<float>(job) : search<double>(job);
 }
 
-extern "C" __global__ void sluice_move_triangle(const MoveTriangle job) {
-  job.matrices.is_single ? move<float>(job) : move<double>(job);
+extern "C" __global__ void sluice_move_elements(const MoveElements job) {
+  job.matrices.is_single ? move<unsigned>(job) : move<unsigned long long>(job);
 }
 
 extern "C" __global__ void sluice_carry_nan(const CarryNan job) {
   job.matrices.is_single ? carry<float>(job) : carry<double>(job);
 }
 
-extern "C" __global__ void sluice_move_pivots(const MovePivots job) {
-  for (std::size_t i = thread_index(); i < job.count * job.length; i += thread_count()) {
-    int& pivot = reinterpret_cast<int*>(address_at(job.addresses, i / job.length))[i % job.length];
-    job.restores ? pivot = job.stash[i] : job.stash[i] = pivot;
-  }
+extern "C" __global__ void sluice_apply_reflectors(const ApplyReflectors job) {
+  job.matrices.is_single ? reflect<float>(job) : reflect<double>(job);
 }
 
 extern "C" __global__ void sluice_set_identity(const SetIdentity job) {

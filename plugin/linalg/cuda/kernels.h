@@ -12,18 +12,18 @@ class Kernels {
 
   void launch(backend::Executor& queue, const ListAddresses& job) const;
   void launch(backend::Executor& queue, const SearchDiagonal& job) const;
-  void launch(backend::Executor& queue, const MoveTriangle& job) const;
+  void launch(backend::Executor& queue, const MoveElements& job) const;
   void launch(backend::Executor& queue, const CarryNan& job) const;
-  void launch(backend::Executor& queue, const MovePivots& job) const;
+  void launch(backend::Executor& queue, const ApplyReflectors& job) const;
   void launch(backend::Executor& queue, const SetIdentity& job) const;
   void launch(backend::Executor& queue, const ReportInfos& job) const;
 
  private:
   backend::Function list_addresses_;
   backend::Function search_diagonal_;
-  backend::Function move_triangle_;
+  backend::Function move_elements_;
   backend::Function carry_nan_;
-  backend::Function move_pivots_;
+  backend::Function apply_reflectors_;
   backend::Function set_identity_;
   backend::Function report_infos_;
 };

@@ -1,3 +1,4 @@
+// The QR factorisation, and what is solved with it.
 #pragma once
 
 #include <algorithm>
@@ -5,6 +6,36 @@
 #include "linalg/cuda/vendor_calls.h"
 
 namespace sluice::linalg::cuda {
+
+template <class T>
+void factor_qr(VendorCalls& calls, const Libraries<T>& lib, const auto& problem) {
+  const auto [m, n, a, lda, tau] = problem;
+  const int length = calls.workspace_length(lib.geqrf_size, std::tuple{m, n, a, lda});
+  T* const work = calls.take<T>(length);
+  lib.geqrf(calls.solver(), m, n, a, lda, tau, work, length, calls.infos());
+}
+
+template <class T>
+void geqrf(VendorCalls& calls, const Libraries<T>& lib) {
+  const auto problem = calls.arguments<int, int, T*, int, T*>();
+  if (calls.count() == 1) return factor_qr(calls, lib, problem);
+  const auto [m, n, a, lda, tau] = problem;
+  int bad_argument = 0;
+  lib.geqrf_batched(calls.blas(), m, n, calls.list<T>(0), lda, calls.list<T>(1), &bad_argument,
+                    calls.count());
+}
+
+/// Neither library has it for a batch. Only calls with the side 'L' are merged.
+template <class T>
+void ormqr(VendorCalls& calls, const Libraries<T>& lib) {
+  const auto problem = calls.arguments<Side, Op, int, int, int, T*, int, T*, T*, int>();
+  if (calls.count() == 1) return calls.solve<T>(lib.ormqr, lib.ormqr_size, problem);
+  const auto [side, trans, m, n, k, a, lda, tau, c, ldc] = problem;
+  calls.launch(ApplyReflectors{.matrices = calls.matrices(m, n, ldc, 2),
+                               .reflectors = calls.matrices(m, k, lda),
+                               .factors = calls.operand_addresses(1),
+                               .is_adjoint = trans != CUBLAS_OP_N});
+}
 
 /// LAPACK's gels for one problem of any shape, which neither library has. The LQ factors of a wide
 /// matrix are the QR factors of its conjugate transpose, conjugated and transposed.
@@ -42,6 +73,17 @@ void solve_least_squares(VendorCalls& calls, const Libraries<T>& lib, cublasOper
   calls.launch(SearchDiagonal{.matrices = calls.matrices(rank, rank, lda),
                               .sought = SearchDiagonal::For::zero,
                               .infos = calls.infos()});
+}
+
+template <class T>
+void gels(VendorCalls& calls, const Libraries<T>& lib) {
+  const auto [trans, m, n, nrhs, a, lda, b, ldb] =
+      calls.arguments<Op, int, int, int, T*, int, T*, int>();
+  if (calls.count() == 1) return solve_least_squares(calls, lib, trans, m, n, nrhs, a, lda, b, ldb);
+  T** const a_list = calls.list<T>(0);
+  int bad_argument = 0;
+  lib.gels_batched(calls.blas(), trans, m, n, nrhs, a_list, lda, calls.list<T>(1), ldb,
+                   &bad_argument, calls.infos(), calls.count());
 }
 
 }  // namespace sluice::linalg::cuda

@@ -116,6 +116,7 @@ struct Libraries {
   SLUICE_BLAS(geam, geam)
   SLUICE_BLAS(getrf_batched, getrfBatched)
   SLUICE_BLAS(getrs_batched, getrsBatched)
+  SLUICE_BLAS(geqrf_batched, geqrfBatched)
   SLUICE_BLAS(gels_batched, gelsBatched)
 
   SLUICE_SIZED(potrf, potrf)

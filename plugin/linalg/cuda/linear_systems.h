@@ -44,29 +44,21 @@ void potrs(VendorCalls& calls, const Libraries<T>& lib) {
   }
 }
 
-/// cuBLAS's batched routines want the pivots of all problems side by side. This is room for them.
-inline MovePivots pivot_stash(VendorCalls& calls, int n) {
-  const auto length = static_cast<std::size_t>(n);
-  return {.addresses = calls.operand_addresses(1),
-          .count = calls.batch.size(),
-          .length = length,
-          .stash = calls.take<int>(calls.batch.size() * length)};
-}
-
-/// Returns the pivots of all problems, side by side. Several problems have to be square.
+/// Returns the pivots of all problems side by side, as cuBLAS's batched routines have them. Several
+/// problems have to be square.
 template <class T>
 int* factor_lu(VendorCalls& calls, const Libraries<T>& lib, int m, int n, T* a, int lda,
                int* pivots) {
+  T** const list = calls.count() > 1 ? calls.list<T>(0) : nullptr;
   // The libraries can lose a NaN, and return finite factors.
-  CarryNan carry{.matrices = calls.matrices(m, n, lda),
-                 .first_columns = calls.take<unsigned>(calls.count())};
+  const CarryNan carry{.matrices = calls.matrices(m, n, lda),
+                       .first_columns = calls.take<unsigned>(calls.count())};
   const auto carrying_nan = [&](const auto& factor) {
     calls.queue().submit(
         backend::Fill{carry.first_columns, std::byte{0xff}, calls.batch.size() * sizeof(unsigned)});
     calls.launch(carry);
     factor();
-    carry.restores = true;
-    calls.launch(carry);
+    calls.restore(carry);
   };
   int* const infos = calls.infos();
   if (calls.count() == 1) {
@@ -74,13 +66,12 @@ int* factor_lu(VendorCalls& calls, const Libraries<T>& lib, int m, int n, T* a, 
     carrying_nan([&] { lib.getrf(calls.solver(), m, n, a, lda, work, pivots, infos); });
     return pivots;
   }
-  MovePivots move = pivot_stash(calls, n);
-  T** const list = calls.list<T>(0);
+  const MoveElements move = calls.stash_for(calls.vectors(1, n));
+  int* const packed = reinterpret_cast<int*>(move.stash);
   carrying_nan(
-      [&] { lib.getrf_batched(calls.blas(), n, list, lda, move.stash, infos, calls.count()); });
-  move.restores = true;
-  calls.launch(move);
-  return move.stash;
+      [&] { lib.getrf_batched(calls.blas(), n, list, lda, packed, infos, calls.count()); });
+  calls.restore(move);
+  return packed;
 }
 
 /// The pivots of all problems lie side by side. Leaves the infos as they are.
@@ -105,9 +96,9 @@ void getrs(VendorCalls& calls, const Libraries<T>& lib) {
   auto [trans, n, nrhs, a, lda, pivots, b, ldb] =
       calls.arguments<Op, int, int, T*, int, int*, T*, int>();
   if (calls.count() > 1) {
-    const MovePivots move = pivot_stash(calls, n);
+    const MoveElements move = calls.stash_for(calls.vectors(1, n));
     calls.launch(move);
-    pivots = move.stash;
+    pivots = reinterpret_cast<int*>(move.stash);
   }
   solve_with_lu(calls, lib, trans, n, nrhs, a, lda, pivots, b, ldb);
 }

@@ -17,6 +17,7 @@ Addresses VendorCalls::addresses(const Select& select, std::size_t stride) {
 }
 
 Addresses VendorCalls::operand_addresses(std::size_t operand) {
+  if (lists_ != nullptr) return {.list = lists_ + (operand * batch.size())};
   return addresses([operand](const Problem& problem) { return problem.operands[operand]; },
                    batch.strides ? batch.strides->bytes[operand] : 0);
 }
@@ -44,14 +45,27 @@ int* VendorCalls::infos() {
   return infos_;
 }
 
-Matrices VendorCalls::matrices(int rows, int columns, int leading) {
-  return {.addresses = lists_ != nullptr ? Addresses{.list = lists_} : operand_addresses(0),
+Matrices VendorCalls::matrices(int rows, int columns, int leading, std::size_t operand) {
+  return {.addresses = operand_addresses(operand),
           .count = batch.size(),
           .rows = static_cast<std::size_t>(rows),
           .columns = static_cast<std::size_t>(columns),
           .leading = static_cast<std::size_t>(leading),
           .parts = is_complex(form.precision) ? 2U : 1U,
           .is_single = is_single(form.precision)};
+}
+
+Matrices VendorCalls::vectors(std::size_t operand, int length) {
+  Matrices columns = matrices(length, 1, length, operand);
+  columns.parts = 1;
+  columns.is_single = form.operands[operand].bytes == columns.rows * sizeof(float);
+  return columns;
+}
+
+MoveElements VendorCalls::stash_for(const Matrices& matrices) {
+  const std::size_t parts = matrices.count * matrices.rows * matrices.columns * matrices.parts;
+  return {.matrices = matrices,
+          .stash = take<std::byte>(parts * (matrices.is_single ? sizeof(float) : sizeof(double)))};
 }
 
 void VendorCalls::report_infos() {

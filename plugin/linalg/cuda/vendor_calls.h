@@ -12,6 +12,10 @@ namespace sluice::linalg::cuda {
 
 using Op = cublasOperation_t;
 using Uplo = cublasFillMode_t;
+using Side = cublasSideMode_t;
+using EigMode = cusolverEigMode_t;
+template <class T>
+using Real = Libraries<T>::Real;
 
 /// Calls `function` with `handle`, each member of the tuple `problem`, and then `rest`.
 auto spread(const auto& function, auto handle, const auto& problem, auto... rest) {
@@ -72,10 +76,18 @@ class VendorCalls {
   /// One info for each problem, in device memory.
   int* infos();
 
-  /// The matrices of the first operand.
-  Matrices matrices(int rows, int columns, int leading);
   Addresses operand_addresses(std::size_t operand);
+  Matrices matrices(int rows, int columns, int leading, std::size_t operand = 0);
+  /// An operand of reals or of pivots, as matrices of one column.
+  Matrices vectors(std::size_t operand, int length);
+  /// Takes the room to pack the matrices in. Nothing is moved yet.
+  MoveElements stash_for(const Matrices& matrices);
   void launch(const auto& kernel_job) const { kernels_.launch(queue(), kernel_job); }
+  /// Launches the second half of a MoveElements or a CarryNan.
+  void restore(auto kernel_job) const {
+    kernel_job.restores = true;
+    launch(kernel_job);
+  }
   [[nodiscard]] backend::Executor& queue() const { return job_.stream.native(); }
 
   /// Where a scalar result is to go.
@@ -140,22 +152,12 @@ void copy(const VendorCalls& calls, const Libraries<T>& lib, cublasOperation_t o
 /// Where LAPACK leaves alone the triangle that `uplo` does not name, cuSOLVER may work in it.
 void keeping_other_triangle(VendorCalls& calls, cublasFillMode_t uplo, int n, int lda,
                             const auto& work) {
-  MoveTriangle move{.matrices = calls.matrices(n, n, lda),
-                    .is_upper = uplo == CUBLAS_FILL_MODE_LOWER};
-  const std::size_t elements = move.matrices.count * move.matrices.rows * move.matrices.columns;
-  move.stash = calls.take<std::byte>(elements * calls.form.element_bytes());
+  MoveElements move = calls.stash_for(calls.matrices(n, n, lda));
+  move.part = uplo == CUBLAS_FILL_MODE_LOWER ? MoveElements::Part::above_diagonal
+                                             : MoveElements::Part::below_diagonal;
   calls.launch(move);
   work();
-  move.restores = true;
-  calls.launch(move);
-}
-
-template <class T>
-void factor_qr(VendorCalls& calls, const Libraries<T>& lib, const auto& problem) {
-  const auto [m, n, a, lda, tau] = problem;
-  const int length = calls.workspace_length(lib.geqrf_size, std::tuple{m, n, a, lda});
-  T* const work = calls.take<T>(length);
-  lib.geqrf(calls.solver(), m, n, a, lda, tau, work, length, calls.infos());
+  calls.restore(move);
 }
 
 }  // namespace sluice::linalg::cuda

@@ -69,7 +69,7 @@ void systems(Queue& queue) {
     for (int k = kCount; k-- > 0;) queue.gesv(n, 2, dg.at(k), dg.ld, pivots.at(k), dx.at(k), dx.ld);
     for (int k = 0; k < kCount; ++k) queue.posv('U', n, 2, dd.at(k), dd.ld, dy.at(k), dy.ld);
     for (int k = 0; k < 2; ++k)
-      queue.gesv(n, 2, again.at(k), again.ld, shared.at(), dz.at(k), dz.ld);
+      queue.gesv(n, 1, again.at(k), again.ld, shared.at(), dz.at(k), dz.ld);
   }
   queue.synchronize();
   for (int k = 0; k < kCount; ++k) {

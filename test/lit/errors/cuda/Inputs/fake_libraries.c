@@ -33,7 +33,7 @@ NOTHING(cublasDestroy_v2) NOTHING(cublasSetStream_v2) NOTHING(cublasSetPointerMo
 NOTHING(cublasSgelsBatched) COMPLEX(gelsBatched) ALL(gemm_v2) ALL(gemmBatched)
 ALL(gemmStridedBatched) ALL(gemv_v2) ALL(axpy_v2) REAL(dot_v2) COMPLEX(dotu_v2) COMPLEX(dotc_v2)
 REAL(nrm2_v2) NOTHING(cublasScnrm2_v2) NOTHING(cublasDznrm2_v2) ALL(trsm_v2) ALL(trsmBatched)
-ALL(syrk_v2) COMPLEX(herk_v2) ALL(geam) ALL(getrfBatched) ALL(getrsBatched)
+ALL(syrk_v2) COMPLEX(herk_v2) ALL(geam) ALL(getrfBatched) ALL(getrsBatched) ALL(geqrfBatched)
 // clang-format on
 #else
 int cusolverDnCreate(void** handle) {
