@@ -66,15 +66,34 @@ void gemm(Type type, cublasHandle_t handle, Op op_a, Op op_b, int m, int n, int 
   });
 }
 
+/// Does not read the matrix if the factor is zero.
+Number term(Number factor, Op op, const Matrix& matrix, int row, int column) {
+  if (factor == 0.0) return 0;
+  if (op == CUBLAS_OP_N) return factor * matrix(row, column);
+  return factor * (op == CUBLAS_OP_C ? std::conj(matrix(column, row)) : matrix(column, row));
+}
+
+/// With a negative increment, a vector starts at its end.
+std::int64_t place(std::int64_t index, int length, int increment) {
+  return (increment < 0 ? index + 1 - length : index) * increment;
+}
+
+// Written out, since OpenBLAS 0.3.21 reads beyond a complex x.
 void gemv(Type type, cublasHandle_t handle, Op op, int m, int n, const void* alpha_at, Places as,
           int lda, Places xs, int incx, const void* beta_at, Places ys, int incy) {
   rule(incx != 0 && incy != 0, "gemv's increments must not be zero");
   const Scalar alpha(handle, type, alpha_at), beta(handle, type, beta_at);
-  const bool is_plain = letter(op) == 'N';
-  const Operand a(type, as, m, n, lda);
-  const Operand x(type, xs, is_plain ? n : m, incx), y(type, ys, is_plain ? m : n, incy);
-  Handle::of(handle).enqueue(1, [=](int i) {
-    lapack(type, "gemv", {letter(op), m, n, alpha, a[i], lda, x[i], incx, beta, y[i], incy});
+  const int rows = letter(op) == 'N' ? m : n, columns = m + n - rows;
+  const Operand a(type, as, m, n, lda), x(type, xs, columns, incx), y(type, ys, rows, incy);
+  Handle::of(handle).enqueue(1, [=](int) {
+    const Number first = alpha.value(), second = beta.value();
+    const Matrix matrix = a[0], from = x[0], to = y[0];
+    for (int i = 0; i < rows && columns > 0; ++i) {
+      Number sum = second != 0.0 ? second * to(place(i, rows, incy)) : 0;
+      for (int j = 0; j < columns && first != 0.0; ++j)
+        sum += term(first, op, matrix, i, j) * from(place(j, columns, incx));
+      type.store(to.at(place(i, rows, incy)), sum);
+    }
   });
 }
 
@@ -104,8 +123,8 @@ void dot(Type type, bool conjugates, cublasHandle_t handle, int n, Places xs, in
     const Matrix left = x[0], right = y[0];
     Number sum;
     for (std::int64_t i = 0; i < n; ++i) {
-      const Number factor = left((incx < 0 ? i + 1 - n : i) * incx);
-      sum += (conjugates ? std::conj(factor) : factor) * right((incy < 0 ? i + 1 - n : i) * incy);
+      const Number factor = left(place(i, n, incx));
+      sum += (conjugates ? std::conj(factor) : factor) * right(place(i, n, incy));
     }
     return sum;
   });
@@ -148,13 +167,6 @@ void rank_k(Type type, bool is_herk, cublasHandle_t handle, Uplo uplo, Op op, in
   });
 }
 
-/// Does not read the matrix if the factor is zero.
-Number term(Number factor, Op op, const Matrix& matrix, int row, int column) {
-  if (factor == 0.0) return 0;
-  if (op == CUBLAS_OP_N) return factor * matrix(row, column);
-  return factor * (op == CUBLAS_OP_C ? std::conj(matrix(column, row)) : matrix(column, row));
-}
-
 void geam(Type type, cublasHandle_t handle, Op op_a, Op op_b, int m, int n, const void* alpha_at,
           Places as, int lda, const void* beta_at, Places bs, int ldb, Places cs, int ldc) {
   rule((as.address != cs.address || (op_a == CUBLAS_OP_N && lda == ldc)) &&
@@ -170,6 +182,18 @@ void geam(Type type, cublasHandle_t handle, Op op_a, Op op_b, int m, int n, cons
       for (int i = 0; i < m; ++i)
         type.store(sum.at(i, j), term(first, op_a, left, i, j) + term(second, op_b, right, i, j));
     }
+  });
+}
+
+void geqrf(Type type, cublasHandle_t handle, int m, int n, Places as, int lda, Places taus,
+           int* info, int count) {
+  require_on_host(kInt, info);
+  const Operand a(type, as, m, n, lda), tau(type, taus, std::min(m, n));
+  *info = 0;
+  Handle::of(handle).enqueue(count, [=](int i) {
+    std::vector<Number> work(static_cast<std::size_t>(n) + 1);
+    int unused = 0;
+    lapack(type, "geqrf", {m, n, a[i], lda, tau[i], work.data(), n + 1, &unused});
   });
 }
 
@@ -266,6 +290,8 @@ void getrs(Type type, cublasHandle_t handle, Op op, int n, int nrhs, Places as, 
   ENTRY(P##geam, geam(k##P, handle, op_a, op_b, m, n, alpha, a, lda, beta, b, ldb, c, ldc),        \
         Op op_a, Op op_b, int m, int n, const T* alpha, const T* a, int lda, const T* beta,        \
         const T* b, int ldb, T* c, int ldc)                                                        \
+  ENTRY(P##geqrfBatched, geqrf(k##P, handle, m, n, a, lda, tau, info, count), int m, int n,        \
+        T* const* a, int lda, T* const* tau, int* info, int count)                                 \
   ENTRY(P##gelsBatched, gels(k##P, handle, op, m, n, nrhs, a, lda, b, ldb, info, infos, count),    \
         Op op, int m, int n, int nrhs, T* const* a, int lda, T* const* b, int ldb, int* info,      \
         int* infos, int count)                                                                     \

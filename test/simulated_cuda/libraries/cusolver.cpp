@@ -37,6 +37,27 @@ struct Workspace {
   Operand info;
 };
 
+/// A matrix with a spare column, since OpenBLAS 0.3.21 reads one step beyond a complex row.
+struct Copy : Matrix {
+  explicit Copy(const Matrix& original)
+      : Matrix(original), room((static_cast<std::size_t>(columns) + 1) * column_bytes()) {
+    first = room.data();
+    leading = std::max(rows, 1);
+    move(original, *this);
+  }
+  Copy(const Copy&) = delete;
+
+  [[nodiscard]] std::size_t column_bytes() const {
+    return static_cast<std::size_t>(std::max(rows, 1)) * type.bytes;
+  }
+  static void move(const Matrix& from, const Matrix& to) {
+    for (int j = 0; j < from.columns; ++j)
+      std::copy(from.at(0, j), from.at(from.rows, j), to.at(0, j));
+  }
+
+  std::vector<std::byte> room;
+};
+
 void potrf(Type type, cusolverDnHandle_t handle, Uplo uplo, int n, Places as, int lda,
            const Workspace& work, int count) {
   const Operand a(type, as, n, n, lda);
@@ -90,11 +111,10 @@ void ormqr(Type type, cusolverDnHandle_t handle, cublasSideMode_t side, Op op, i
   const Operand a(type, as, order, k, lda), tau(type, taus, k), c(type, cs, m, n, ldc);
   Handle::of(handle).enqueue(1, [=](int i) {
     // LAPACK writes to the reflectors for a while, but other streams may be reading them.
-    const Matrix given = a[i];
-    const std::vector<std::byte> copy(given.first, k > 0 ? given.at(order, k - 1) : given.first);
+    const Copy reflectors(a[i]);
     lapack(type, type.is_complex() ? "unmqr" : "ormqr",
-           {letter(side), letter(op), m, n, k, copy.data(), lda, tau[i], c[i], ldc, work[i],
-            workspace_length(m, n), work.info[i]});
+           {letter(side), letter(op), m, n, k, reflectors, reflectors.leading, tau[i], c[i], ldc,
+            work[i], workspace_length(m, n), work.info[i]});
   });
 }
 
@@ -118,16 +138,16 @@ void syev(Type type, cusolverDnHandle_t handle, Jobz jobz, Uplo uplo, int n, con
   const Operand a(type, {as, std::int64_t{n} * lda}, n, n, lda), w(type.real(), {ws, n}, n);
   const char job = jobz == CUSOLVER_EIG_MODE_VECTOR ? 'V' : 'N';
   Handle::of(handle).enqueue(count, [=, triangle = letter(uplo)](int i) {
-    const Matrix matrix = a[i], values = w[i], scratch = work[i], info = work.info[i];
-    if (gives_up(matrix, triangle, values, info)) return matrix.scribble();
+    const Matrix values = w[i], info = work.info[i];
+    const Copy matrix(a[i]), scratch(work[i]);
+    a[i].scribble();
+    if (gives_up(matrix, triangle, values, info)) return;
     std::vector<double> reals(static_cast<std::size_t>(scratch.rows));
-    if (type.is_complex()) {
-      lapack(type, "heev",
-             {job, triangle, n, matrix, lda, values, scratch, scratch.rows, reals.data(), info});
-    } else {
-      lapack(type, "syev", {job, triangle, n, matrix, lda, values, scratch, scratch.rows, info});
-    }
-    if (job == 'N') matrix.scribble();
+    // The real routines have their info where the complex ones have real workspace.
+    lapack(type, type.is_complex() ? "heev" : "syev",
+           {job, triangle, n, matrix, matrix.leading, values, scratch, scratch.rows,
+            type.is_complex() ? Reference(reals.data()) : Reference(info), info});
+    if (job == 'V') Copy::move(matrix, a[i]);
   });
 }
 
@@ -139,18 +159,18 @@ void gesvdj(Type type, cusolverDnHandle_t handle, Jobz jobz, int economy, int m,
   const Operand v(type, vs, n, economy != 0 ? rank : n, ldv);
   const char job = jobz == CUSOLVER_EIG_MODE_NOVECTOR ? 'N' : economy != 0 ? 'S' : 'A';
   Handle::of(handle).enqueue(1, [=](int) {
-    const Matrix left = u[0], right = v[0], scratch = work[0], info = work.info[0];
-    left.scribble();  // The vectors need room even if they are not wanted.
-    right.scribble();
-    if (gives_up(a[0], 'A', s[0], info)) return;
+    const Matrix right = v[0], info = work.info[0];
+    const Copy matrix(a[0]), left(u[0]), scratch(work[0]);
+    // The vectors need room even if they are not wanted.
+    for (const Operand& each : {a, u, v}) each[0].scribble();
+    if (gives_up(matrix, 'A', s[0], info)) return;
     std::vector<double> reals(static_cast<std::size_t>(scratch.rows));
-    std::vector<std::byte> room(type.bytes * static_cast<std::size_t>(n * right.columns));
-    const Matrix adjoint{type, room.data(), right.columns, n, std::max(right.columns, 1)};
-    // The real routine has its info where the complex one has real workspace.
+    const Copy adjoint(Matrix{type, right.first, right.columns, n, 0});  // Only its shape matters.
     lapack(type, "gesvd",
-           {job, job, m, n, a[0], lda, s[0], left, ldu, adjoint, adjoint.leading, scratch,
-            scratch.rows, type.is_complex() ? Reference(reals.data()) : Reference(info), info});
-    a[0].scribble();
+           {job, job, m, n, matrix, matrix.leading, s[0], left, left.leading, adjoint,
+            adjoint.leading, scratch, scratch.rows,
+            type.is_complex() ? Reference(reals.data()) : Reference(info), info});
+    if (job != 'N') Copy::move(left, u[0]);
     for (int j = 0; j < right.columns && job != 'N'; ++j) {
       for (int i = 0; i < n; ++i) type.store(right.at(i, j), std::conj(adjoint(j, i)));
     }
