@@ -52,7 +52,7 @@ Queue& queue(int index) {
   return all->at(static_cast<std::size_t>(index));
 }
 
-enum class Method { jacobi, divide_and_conquer, batched };
+enum class Method { jacobi, divide_and_conquer, loop, batched };
 
 struct Times {
   double until_return;
@@ -73,8 +73,8 @@ Times eigen(Method method) {
       }
       const auto solve = method == Method::jacobi ? &Queue::syevj<double> : &Queue::syevd<double>;
       for (int k = 0; k < count; ++k)
-        (queue(k).*solve)('V', 'L', n, a + k * Eigenproblems::kElements, n, w + long{k} * n,
-                          nullptr);
+        (queue(method == Method::loop ? 0 : k).*solve)(
+            'V', 'L', n, a + k * Eigenproblems::kElements, n, w + long{k} * n, nullptr);
     });
     for (int k = 0; k < count; ++k) queue(k).synchronize();
   });
@@ -85,7 +85,11 @@ Times eigen(Method method) {
 class Fits : LeastSquares {
  public:
   Fits(int rows, int columns)
-      : LeastSquares(rows, columns), source_(data), work_(data), infos_(kCount) {}
+      : LeastSquares(rows, columns),
+        source_(data),
+        work_(data),
+        taus_(long{kCount} * n),
+        infos_(kCount) {}
 
   void reset() { queue(0).memcpy(work_ + 0, source_ + 0, work_.bytes()); }
 
@@ -93,6 +97,18 @@ class Fits : LeastSquares {
     Queue& only = queue(0);
     for (int k = 0; k < kCount; ++k)
       only.gels('N', m, n, 1, work_ + matrix(k), m, work_ + right_side(k), m, infos_ + k);
+  }
+
+  void three_calls_each() {
+    Queue& only = queue(0);
+    for (int k = 0; k < kCount; ++k) {
+      float* const a = work_ + matrix(k);
+      float* const b = work_ + right_side(k);
+      float* const tau = taus_ + long{k} * n;
+      only.geqrf(m, n, a, m, tau, infos_ + k);
+      only.ormqr('L', 'T', m, 1, n, a, m, tau, b, m, infos_ + k);
+      only.trsm('L', 'U', 'N', 'N', n, 1, 1, a, m, b, m);
+    }
   }
 
   void batched() {
@@ -122,6 +138,7 @@ class Fits : LeastSquares {
  private:
   const DeviceArray<float> source_;
   const DeviceArray<float> work_;
+  const DeviceArray<float> taus_;
   const DeviceArray<int> infos_;
 };
 
@@ -184,10 +201,12 @@ int main(int argc, char** argv) try {
       {{"syevj", "ms", [] { return eigen(Method::jacobi).whole * 1e3; }},
        {"syevj_until_return", "%", return_share},
        {"syevd", "ms", [] { return eigen(Method::divide_and_conquer).whole * 1e3; }},
+       {"syevd_loop", "ms", [] { return eigen(Method::loop).whole * 1e3; }},
        {"syev_batched", "ms", [] { return eigen(Method::batched).whole * 1e3; }},
        {"gels_batched", "ms", [] { return Fits(32, 8).milliseconds(&Fits::batched); }},
        {"gels_batched_128", "ms", [] { return Fits(128, 16).milliseconds(&Fits::batched); }},
        {"gels_loop", "ms", [] { return Fits(32, 8).milliseconds(&Fits::one_by_one); }},
+       {"gels_sequence", "ms", [] { return Fits(32, 8).milliseconds(&Fits::three_calls_each); }},
        {"mixed", "ms", [] { return mixed(false); }},
        {"mixed_one_queue", "ms", [] { return mixed(true); }}});
 } catch (const std::exception& error) {

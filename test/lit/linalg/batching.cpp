@@ -76,6 +76,8 @@ void systems(Queue& queue) {
     expect_close<double>(general[k] * dx.read(k), b[k], general[k].norm() * dx.read(k).norm());
     expect_close<double>(definite[k] * dy.read(k), b[k]);
   }
+  for (int k = 0; k < 2; ++k)
+    expect_close<double>(dz.read(k).corner(n, 1), dx.read(k).corner(n, 1));
   EXPECT(shared.read() == pivots.read(1));
 }
 

@@ -19,7 +19,8 @@
 // MEMORY: sluice: warning: call 2 of the queue, sluice_dpotrf: device 0 is out of pinned memory
 // MEMORY: returned: call 1 of the queue, sluice_dpotrf: {{.*}}; 1 more failed after it
 //
-// RUN: %if !sanitizer %{ env SLUICE_MAX_PENDING=64 %run %t flat %}
+// The heap would include the simulated driver's.
+// RUN: %if !sanitizer && !simulated %{ env SLUICE_MAX_PENDING=64 %run %t flat %}
 #include <malloc.h>
 #include <sluice/events.h>
 #include <string.h>
