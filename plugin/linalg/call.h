@@ -66,7 +66,7 @@ inline constexpr std::size_t kMostArguments = 13;
 inline constexpr std::size_t kMostOperands = 4;
 inline constexpr std::size_t kMostScalars = 2;
 
-/// A factor such as alpha, padded with zeros. It has the alignment of cuBLAS's widest type.
+/// A factor such as alpha, padded with zeros. A library may load it whole, and so it is aligned.
 struct alignas(2 * sizeof(double)) Scalar {
   std::array<Word, 2> words{};
 

@@ -150,6 +150,36 @@ void nan_in_solvers(int n) {
   for (int k = 0; k < 3; ++k) EXPECT(infos[4 + k] > 0 && std::isnan(values.read(k).norm()));
 }
 
+// The calls are merged, unless that is switched off. The middle one has a NaN.
+template <class T>
+void nan_among_others() {
+  constexpr int n = 6;
+  Queue queue(0);
+  auto a = several(3, [] { return positive_definite(n); });
+  const auto b = several(3, [] { return noise(n, 1); });
+  a[1](2, 2) = kNaN;
+  const OnDevice<T> vectors(a), factors(a), db(b);
+  const OnDevice<Real<T>> values(std::vector(3, Matrix(n, 1)));
+  const OnDevice<int> pivots(std::vector(3, Matrix(n, 1)));
+  std::vector<int> infos(3, -9);
+  {
+    const Hold hold(queue);
+    for (int k = 0; k < 3; ++k) {
+      queue.heevd('V', 'L', n, vectors.at(k), vectors.ld, values.at(k), &infos[k]);
+      queue.getrf(n, n, factors.at(k), factors.ld, pivots.at(k));
+      queue.getrs('N', n, 1, factors.at(k), factors.ld, pivots.at(k), db.at(k), db.ld);
+    }
+  }
+  EXPECT(sluice_queue_synchronize(queue.get()) != SLUICE_DEVICE_FAILURE);
+  EXPECT(infos[1] > 0 || std::isnan(values.read(1).norm()));
+  EXPECT(std::isnan(db.read(1).norm()));
+  for (const int k : {0, 2}) {
+    EXPECT(infos[k] == 0);
+    expect_close<T>(vectors.read(k) * diagonal(values.read(k)) * vectors.read(k).op(), a[k]);
+    expect_close<T>(a[k] * db.read(k), b[k]);
+  }
+}
+
 /// Of six problems, the third and the fifth are bad. `calls(queue, infos)` solves them.
 template <class Calls>
 void two_of_six_fail(const std::vector<int>& wanted, bool on_device, const Calls& calls) {
@@ -247,6 +277,7 @@ int main() try {
   zero_factors_hide_nan<Double>();
   nan_in_solvers<Single>(6);
   nan_in_solvers<Double>(40);
+  nan_among_others<Double>();
   // CHECK: call 3 of the queue, sluice_[[D]]potrf: the matrix is not positive definite (info = 4); 1 more failed after it
   indefinite(false);
   // CHECK-NEXT: call 1 of the queue, sluice_[[D]]potrf_strided_batched, problem 2: the matrix is not positive definite (info = 4); 1 more
