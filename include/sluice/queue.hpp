@@ -4,7 +4,6 @@
 #define SLUICE_QUEUE_HPP
 
 #include <cstdio>
-#include <cstring>
 #include <stdexcept>
 #include <tuple>
 #include <type_traits>
@@ -27,7 +26,7 @@ class Failure : public std::runtime_error {
   sluice_status status_;
 };
 
-namespace detail {
+namespace queue_detail {
 
 // <complex> is not included, so that its names stay out of programs that do not ask for them.
 template <class T>
@@ -52,15 +51,13 @@ struct Element<Complex<Part>> {
 /// A complex number, or a pointer to one, as the C interface's type. The layouts are the same.
 template <class To, class From>
 To as(const From& from) {
-  static_assert(sizeof(To) == sizeof(From),
-                "the types differ in size");  // NOLINT(bugprone-sizeof-expression)
+  static_assert(sizeof(To) == sizeof(From), "the types differ in size");
   To to;
-  std::memcpy(static_cast<void*>(&to), static_cast<const void*>(&from),
-              sizeof(From));  // NOLINT(bugprone-sizeof-expression)
+  __builtin_memcpy(static_cast<void*>(&to), static_cast<const void*>(&from), sizeof(From));
   return to;
 }
 
-}  // namespace detail
+}  // namespace queue_detail
 
 /// Owns a queue. Every function throws Failure where the C interface returns one.
 class Queue {
@@ -68,7 +65,7 @@ class Queue {
   template <class T>
   using Scalar = typename std::remove_cv<T>::type;
   template <class T>
-  using Real = typename detail::Element<T>::Real;
+  using Real = typename queue_detail::Element<T>::Real;
 
  public:
   explicit Queue(int device) { check(sluice_queue_create(device, &queue_)); }
@@ -359,9 +356,10 @@ class Queue {
   }
 
   template <class T, class... Functions>
-  static typename std::tuple_element<detail::Element<T>::kPrecision, std::tuple<Functions...>>::type
+  static typename std::tuple_element<queue_detail::Element<T>::kPrecision,
+                                     std::tuple<Functions...>>::type
   pick(Functions... functions) {
-    return std::get<detail::Element<T>::kPrecision>(std::make_tuple(functions...));
+    return std::get<queue_detail::Element<T>::kPrecision>(std::make_tuple(functions...));
   }
 
   template <class... Parameters, class... Arguments>
@@ -371,7 +369,7 @@ class Queue {
 
   template <class... Parameters, class... Arguments>
   static void invoke(sluice_status (*routine)(Parameters...), Arguments... arguments) {
-    check(routine(detail::as<Parameters>(arguments)...));
+    check(routine(queue_detail::as<Parameters>(arguments)...));
   }
 
   sluice_queue queue_ = nullptr;

@@ -45,14 +45,6 @@ struct Matrix {
   }
 };
 
-/// As it is made, it asks a routine for the length that the routine wants.
-template <class Element>
-struct Workspace : Immovable {
-  Element wanted{};
-  Element* data = &wanted;
-  int length = -1;
-};
-
 template <class Real>
 Real conjugate(Real value) {
   return value;
@@ -101,6 +93,14 @@ class Lapack::Solver {
   }
 
  private:
+  /// As it is made, it asks a routine for the length that the routine wants.
+  template <class Element>
+  struct Workspace : Immovable {
+    Element wanted{};
+    Element* data = &wanted;
+    int length = -1;
+  };
+
   [[nodiscard]] AnyFunction function_of(Routine routine) const {
     return lapack_
         .functions_[static_cast<std::size_t>(routine)][static_cast<std::size_t>(form_.precision)];
