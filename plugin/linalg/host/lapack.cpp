@@ -11,7 +11,7 @@
 namespace sluice::linalg::host {
 namespace {
 
-/// A routine's names, without the letter of the precision. Null if it has no such form.
+/// A routine's names, without the letter of the precision. Null if no such form is called.
 struct Names {
   const char* real;
   const char* complex = real;
@@ -20,7 +20,7 @@ struct Names {
 // By Routine. LAPACK has no Jacobi method for eigenproblems or the SVD in general. The drivers posv
 // and gesv begin with the factorisation, as OpenBLAS's own gesv omits it if there is no right side.
 constexpr auto kSymbols = std::to_array<Names>(
-    {{"gemm"},         {"gemv"},  {"axpy"},           {"dot", "dotu"},   {nullptr, "dotc"},
+    {{"gemm"},         {"gemv"},  {"axpy"},           {"dot", nullptr},  {nullptr},
      {"nrm2"},         {"trsm"},  {"syrk"},           {nullptr, "herk"}, {"potrf"},
      {"potrs"},        {"potrf"}, {"getrf"},          {"getrs"},         {"getrf"},
      {"getri"},        {"geqrf"}, {"ormqr", "unmqr"}, {"gels"},          {"syevd", "heevd"},
@@ -59,6 +59,9 @@ std::complex<Real> conjugate(std::complex<Real> value) {
 
 /// Fortran takes every argument by address, so the call's own list serves. Without a workspace, a
 /// routine that needs one only adds up its size.
+///
+/// The complex dot and gemv of OpenBLAS 0.3.21 read one step beyond a vector, and so one column
+/// beyond a matrix whose rows LAPACK passes to gemv. They must never get the program's own arrays.
 template <class T>
 class Lapack::Solver {
   using Real = decltype(std::real(T{}));
@@ -78,11 +81,15 @@ class Lapack::Solver {
 
   std::size_t workspace_bytes() {
     solve_with_info();
-    return workspace_used_;
+    return workspace_used_ + (kIsComplex ? longest_step_ * sizeof(T) : 0);
   }
 
   void solve(void* result) {
-    if (form_.result == Result::none) {
+    if (kIsComplex && form_.routine == Routine::gemv) {
+      gemv_on_copy();
+    } else if (kIsComplex && form_.result == Result::element) {
+      dot_by_loop(result);
+    } else if (form_.result == Result::none) {
       call({});
     } else if (form_.result == Result::info) {
       solve_with_info();
@@ -115,6 +122,58 @@ class Lapack::Solver {
     std::memcpy(result, &value, sizeof(value));
   }
 
+  /// The vector at that argument, as a matrix of one row.
+  [[nodiscard]] Matrix<T> row_vector(std::size_t argument, int length) const {
+    const Matrix<T> x = matrix(argument);
+    return {x.leading < 0 ? &x(0, 1 - length) : x.data, x.leading};
+  }
+
+  void dot_by_loop(void* result) const {
+    const auto [n] = form_.integers<1>();
+    const Matrix<T> x = row_vector(1, n);
+    const Matrix<T> y = row_vector(3, n);
+    const bool conjugates = form_.routine == Routine::dotc;
+    T sum = 0;
+    for (int i = 0; i < n; ++i) sum += (conjugates ? conjugate(x(0, i)) : x(0, i)) * y(0, i);
+    std::memcpy(result, &sum, sizeof(sum));
+  }
+
+  void gemv_on_copy() {
+    constexpr std::size_t kX = 6;
+    const auto [trans, m, n] = form_.integers<3>();
+    const int length = trans == 'N' ? n : m;
+    const Matrix<T> x = row_vector(kX, length);
+    std::vector<T> own(static_cast<std::size_t>(length) + 1);
+    for (int i = 0; i < length; ++i) own[static_cast<std::size_t>(i)] = x(0, i);
+    int increment = 1;
+    words_[kX] = own.data();
+    words_[kX + 1] = &increment;
+    call({});
+  }
+
+  enum class Changes { discarded, written_back };
+
+  /// Calls `work` with the matrix at that argument replaced by a copy in the workspace.
+  void on_copy(std::size_t argument, int rows, int columns, Changes changes, const auto& work) {
+    const Matrix<T> given = matrix(argument);
+    Matrix<T> own{take<T>(std::int64_t{rows} * columns), std::max(rows, 1)};
+    const auto move = [&](Matrix<T> from, Matrix<T> to) {
+      for (int column = 0; column < columns && rows > 0 && has_workspace(); ++column)
+        std::copy_n(&from(0, column), rows, &to(0, column));
+    };
+    longest_step_ = static_cast<std::size_t>(std::max(rows, columns));
+    move(given, own);
+    words_[argument] = own.data;
+    words_[argument + 1] = &own.leading;
+    work();
+    if (changes == Changes::written_back) move(own, given);
+  }
+
+  void on_copy_if_complex(std::size_t argument, int rows, int columns, Changes changes,
+                          const auto& work) {
+    kIsComplex ? on_copy(argument, rows, columns, changes, work) : work();
+  }
+
   void solve_with_info() {
     switch (form_.routine) {
       case Routine::potrf:
@@ -129,8 +188,10 @@ class Lapack::Solver {
         break;
       case Routine::getri:
       case Routine::geqrf:
-      case Routine::gels:
         call_with_workspace();
+        break;
+      case Routine::gels:
+        gels();
         break;
       case Routine::ormqr:
         ormqr();
@@ -175,23 +236,22 @@ class Lapack::Solver {
 
   // LAPACK changes the reflectors for a while, and another queue may be reading them.
   void ormqr() {
-    constexpr std::size_t kA = 5;
-    const auto [side, trans, m, n, k] = form_.integers<kA>();
-    int order = side == 'L' ? m : n;
-    const Matrix<T> a = matrix(kA);
-    const Matrix<T> own{take<T>(std::int64_t{order} * k), order};
-    for (int column = 0; column < k && has_workspace(); ++column)
-      std::copy_n(&a(0, column), order, &own(0, column));
-    words_[kA] = own.data;
-    words_[kA + 1] = &order;
-    call_with_workspace();
+    const auto [side, trans, m, n, k] = form_.integers<5>();
+    on_copy(5, side == 'L' ? m : n, k, Changes::discarded, [this] { call_with_workspace(); });
+  }
+
+  void gels() {
+    const auto [trans, m, n] = form_.integers<3>();
+    on_copy_if_complex(4, m, n, Changes::written_back, [this] { call_with_workspace(); });
   }
 
   void syev() {
     const auto [jobz, uplo, n] = form_.integers<3>();
     if (refuses_input(matrix(3), n, n, static_cast<char>(uplo))) return;
-    if (form_.routine == Routine::syevd) return syevd();
-    call_with_workspace(3 * std::int64_t{n});
+    const std::int64_t reals = 3 * std::int64_t{n};
+    on_copy_if_complex(
+        3, n, n, jobz == 'V' ? Changes::written_back : Changes::discarded,
+        [this, reals] { form_.routine == Routine::syevd ? syevd() : call_with_workspace(reals); });
   }
 
   // heevd has a workspace of reals too, which is its largest.
@@ -224,9 +284,12 @@ class Lapack::Solver {
     Matrix<T> transposed{take<T>(std::int64_t{vectors} * n), std::max(vectors, 1)};
     words_[kV] = transposed.data;
     words_[kV + 1] = &transposed.leading;
-    words_.insert(words_.begin(), words_.front());  // It has a job for each side.
-    ++letters_;
-    call_with_workspace(5 * std::int64_t{std::min(m, n)});
+    const std::int64_t reals = 5 * std::int64_t{std::min(m, n)};
+    on_copy_if_complex(3, m, n, Changes::discarded, [this, reals] {
+      words_.insert(words_.begin(), words_.front());  // It has a job for each side.
+      ++letters_;
+      call_with_workspace(reals);
+    });
     for (int column = 0; column < vectors && has_workspace(); ++column) {
       for (int row = 0; row < n; ++row) v(row, column) = conjugate(transposed(column, row));
     }
@@ -308,6 +371,7 @@ class Lapack::Solver {
   const Form& form_;
   std::byte* const workspace_;
   std::size_t workspace_used_ = 0;
+  std::size_t longest_step_ = 0;  // In elements, along a row of any matrix in the workspace.
   AnyFunction function_;
   std::vector<void*> words_;
   std::size_t letters_ = 0;
