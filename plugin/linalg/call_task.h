@@ -20,7 +20,7 @@ class CallTask final : public DeviceTask {
   // These return false, and leave the argument alone, if the task takes no more.
 
   [[nodiscard]] bool try_add(Step& step, bool is_mergeable);
-  /// Adds the call to a batch. Also false if there is none that it may join.
+  /// Adds the call to a batch, and returns false if there is none that it may join.
   [[nodiscard]] bool try_merge(const Call& call, bool needs_results);
 
   /// Says that nothing more is to be added, or waited for.

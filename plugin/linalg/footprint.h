@@ -11,8 +11,8 @@ namespace sluice::linalg {
 /// last, gaps included. Not thread safe.
 class Footprint {
  public:
-  /// Whether the problem writes what is here, or reads what is written here. Its result may be
-  /// `last_result()`, if the problem that has that gives it up.
+  /// Whether the problem writes what is here, or reads what is written here. A result at
+  /// `last_result()` is no conflict, since the caller then drops the earlier problem's result.
   [[nodiscard]] bool conflicts_with(const Form& form, const Problem& problem) const;
   /// All problems have the same form.
   void add(const Form& form, const Problem& problem);

@@ -15,10 +15,10 @@ using Number = Reader::Number;
 // Up to about these sizes, an H100 takes no longer for a batch of two than for two calls.
 constexpr int kLargestSmallSide = 128;
 constexpr std::int64_t kLargestSmallLeastSquares = 8192;
-// These are not measured, and so lie well below the others.
+// Low on purpose: where a batch of these routines stops paying has not been measured.
 constexpr int kLargestSmallSystem = 32;
 constexpr std::int64_t kLargestSmallQr = 2048;
-// On an H100, a batch of 16 eigenproblems of order 500 takes a tenth of the time of 16 calls.
+// A batch of 16 eigenproblems of order 500 is still quicker than 16 calls; see docs/performance.md.
 constexpr int kLargestSmallEigenproblem = 512;
 
 void gemm(Reader& in) {

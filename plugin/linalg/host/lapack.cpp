@@ -95,12 +95,12 @@ class Lapack::Solver {
       solve_with_info();
       std::memcpy(result, &info_, sizeof(info_));
     } else {
-      form_.result == Result::real ? call_for<Real>(result) : call_for<T>(result);
+      call_for_real(result);
     }
   }
 
  private:
-  /// As it is made, it asks a routine for the length that the routine wants.
+  /// Until `provide` gives it memory, its length of -1 makes LAPACK write the length that it wants.
   template <class Element>
   struct Workspace : Immovable {
     Element wanted{};
@@ -114,10 +114,9 @@ class Lapack::Solver {
   }
 
   // nrm2 takes fewer arguments, and never notices the rest.
-  template <class Number>
-  __attribute__((no_sanitize("undefined"))) void call_for(void* result) {
+  __attribute__((no_sanitize("undefined"))) void call_for_real(void* result) {
     words_.resize(5);
-    const Number value = reinterpret_cast<Number (*)(void*, void*, void*, void*, void*)>(function_)(
+    const Real value = reinterpret_cast<Real (*)(void*, void*, void*, void*, void*)>(function_)(
         words_[0], words_[1], words_[2], words_[3], words_[4]);
     std::memcpy(result, &value, sizeof(value));
   }
@@ -371,7 +370,7 @@ class Lapack::Solver {
   const Form& form_;
   std::byte* const workspace_;
   std::size_t workspace_used_ = 0;
-  std::size_t longest_step_ = 0;  // In elements, along a row of any matrix in the workspace.
+  std::size_t longest_step_ = 0;  // How many elements OpenBLAS may read beyond the workspace.
   AnyFunction function_;
   std::vector<void*> words_;
   std::size_t letters_ = 0;
