@@ -172,8 +172,18 @@ CUresult cuCtxGetId(CUcontext context, unsigned long long* id) {
   return call([&] { *id = (context != nullptr ? context_of(context) : Context::current()).id; });
 }
 
-CUresult cuCtxSetLimit(CUlimit /*limit*/, std::size_t /*value*/) {
-  return call([] { Context::current().wait_for_all(); });
+CUresult cuCtxSetLimit(CUlimit limit, std::size_t value) {
+  return call([&] {
+    Context::current().wait_for_all();
+    if (limit == CU_LIMIT_STACK_SIZE) Context::current().stack_bytes = value;
+  });
+}
+
+CUresult cuCtxGetLimit(std::size_t* value, CUlimit limit) {
+  return call([&] {
+    require(limit == CU_LIMIT_STACK_SIZE, CUDA_ERROR_UNSUPPORTED_LIMIT);
+    *value = Context::current().stack_bytes;
+  });
 }
 
 // Two contexts of one GPU cannot be peers.

@@ -49,6 +49,7 @@ class Context {
   CUresult fault = CUDA_SUCCESS;
   Gates gates;
   std::size_t graph_nodes = 0;
+  std::size_t stack_bytes = 1024;
 
  private:
   Stream default_stream_{*this};

@@ -174,6 +174,7 @@ const Table& integer_operations() {
       {"shr", INTEGER(a >> std::min(static_cast<std::uint32_t>(b), bits))},
       {"popc", INTEGER(std::popcount(static_cast<Word>(a)))},
       {"clz", INTEGER(bits - static_cast<unsigned>(std::bit_width(static_cast<Word>(a))))},
+      {"bfind.shiftamt", INTEGER(a == 0 ? -1 : Wide{bits} - std::bit_width(static_cast<Word>(a)))},
       {"brev", INTEGER(__builtin_bitreverse64(static_cast<Word>(a)) >> (64 - bits))},
       {"inc", INTEGER(a >= b ? 0 : a + 1)},
       {"dec", INTEGER(a == 0 || a > b ? b : a - 1)},
@@ -259,6 +260,7 @@ Kind kind_of(const Instruction& self, std::string_view first_part) {
 void read_types(Instruction& self, const std::vector<std::string>& parts) {
   std::vector<Type> types;
   for (const std::string& part : parts) {
+    if (part == "shared") self.names_shared_memory = true;
     if (part == "pred") types.push_back({'b', 1});
     if (part.size() > 1 && std::string_view("busf").find(part[0]) != std::string_view::npos &&
         std::isdigit(part[1]) != 0) {

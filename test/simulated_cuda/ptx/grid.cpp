@@ -81,6 +81,9 @@ bool try_to_pass_barrier(Threads all, const Arrival& wanted) {
           (Arrival(thread).is_aligned() || Arrival(*arrived[before]).is_aligned())) {
         throw Fault("the threads of a warp are at different aligned barriers");
       }
+      // An H200 ends such a kernel with an illegal instruction.
+      if (arrived[before]->waits_at() != thread.waits_at() && Arrival(thread).reduces)
+        throw Fault("the threads of a warp are at different barriers that reduce");
     }
     in_whole_warps += arrived.size() > before ? kWarpSize : 0;
   }

@@ -91,6 +91,7 @@ struct Instruction {
   Type type;         // The first in the name.
   Type input_type;   // The last.
   int rounding = 0;  // For fesetround.
+  bool names_shared_memory = false;
   Calculation calculation = nullptr;
   Operand guard{.number = 1};
   std::vector<Operand> operands;  // The elements of vectors stand among them.

@@ -173,8 +173,15 @@ std::string_view Thread::memory_at(std::uint64_t address) const {
 }
 
 // On a GPU, the address of another thread's stack leads to the thread's own.
-std::byte* Thread::checked(const Operand& address, std::size_t bytes) const {
-  const std::uint64_t number = read(address);
+std::byte* Thread::checked(const Instruction& instruction, const Operand& address) const {
+  const std::size_t bytes = instruction.type.bits / 8 * instruction.vector_length;
+  std::uint64_t number = read(address);
+  if (instruction.names_shared_memory) {  // nvcc keeps only 32 bits of such an address.
+    const auto start = std::bit_cast<std::uint64_t>(block_->shared.data());
+    number = start + static_cast<std::uint32_t>(number - start);
+    if (!lies_in(number + bytes - 1, block_->shared))
+      throw Fault("an address is outside the shared memory");
+  }
   if (lies_in(number, block_->stacks) && !lies_in(number, stack_))
     throw Fault("a thread uses another's stack");
   if (number % bytes != 0) throw Fault("an address is misaligned");
@@ -186,17 +193,17 @@ void Thread::access(const Instruction& instruction) {
   const std::size_t bytes = instruction.type.bits / 8;
   const std::size_t length = instruction.vector_length;
   if (instruction.kind == Instruction::Kind::load) {
-    const std::byte* const from = checked(operands[length], bytes * length);
+    const std::byte* const from = checked(instruction, operands[length]);
     for (std::size_t part = 0; part < length; ++part)
       write(operands[part], instruction.type.extend(load_bytes(from + (part * bytes), bytes)));
   } else if (instruction.kind == Instruction::Kind::store) {
-    std::byte* const to = checked(operands[0], bytes * length);
+    std::byte* const to = checked(instruction, operands[0]);
     for (std::size_t part = 0; part < length; ++part) {
       const std::uint64_t value = read(operands[1 + part]);
       std::memcpy(to + (part * bytes), &value, bytes);
     }
   } else {
-    std::byte* const place = checked(operands[1], bytes);
+    std::byte* const place = checked(instruction, operands[1]);
     if (lies_in(read(operands[1]), stack_)) throw Fault("an atomic operation is on a stack");
     const auto update = bytes == 8   ? update_atomically<std::uint64_t>
                         : bytes == 4 ? update_atomically<std::uint32_t>

@@ -52,7 +52,7 @@ class Thread {
   [[nodiscard]] Inputs inputs(const Instruction& instruction, std::size_t first) const;
   [[nodiscard]] std::uint64_t special(std::uint32_t index) const;
   [[nodiscard]] std::string_view memory_at(std::uint64_t address) const;
-  [[nodiscard]] std::byte* checked(const Operand& address, std::size_t bytes) const;
+  [[nodiscard]] std::byte* checked(const Instruction& instruction, const Operand& address) const;
   void access(const Instruction& instruction);
   void call(const Instruction& instruction);
   void enter(const Function& function);
