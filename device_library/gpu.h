@@ -29,7 +29,7 @@ inline uint32_t threads() { return static_cast<uint32_t>(__nvvm_read_ptx_sreg_nt
 inline uint32_t block() { return static_cast<uint32_t>(__nvvm_read_ptx_sreg_ctaid_x()); }
 inline uint32_t blocks() { return static_cast<uint32_t>(__nvvm_read_ptx_sreg_nctaid_x()); }
 
-// Each barrier waits for all threads of the block that have not ended, and orders their memory.
+// A barrier waits for the threads of the block that have not ended, and orders their memory.
 
 /// For where all threads run the same instruction.
 inline void aligned_barrier() { __syncthreads(); }
@@ -37,17 +37,8 @@ inline void aligned_barrier() { __syncthreads(); }
 inline bool aligned_voting_barrier(bool vote) { return __nvvm_bar0_or(vote ? 1 : 0) != 0; }
 /// For where they may be in different places, even within a warp.
 inline void divergent_barrier() { __nvvm_barrier_sync(0); }
-/// Like `divergent_barrier`, but never meets that one. Returns whether any thread passed true.
-inline bool voting_barrier(bool vote) {
-  uint32_t any = 0;
-  asm volatile(
-      "{ .reg .pred %%vote; setp.ne.u32 %%vote, %1, 0; barrier.red.or.pred %%vote, 1, %%vote; "
-      "selp.u32 %0, 1, 0, %%vote; }"
-      : "=r"(any)
-      : "r"(uint32_t{vote})
-      : "memory");
-  return any != 0;
-}
+/// For only the warps that have so many threads in all. It never meets the other barriers.
+inline void barrier_of_warps(uint32_t threads) { __nvvm_barrier_sync_cnt(1, threads); }
 
 inline void fence_block() { __nvvm_membar_cta(); }
 inline void fence_device() { __nvvm_membar_gl(); }
@@ -81,9 +72,14 @@ Value opaque(Value value) {
   return value;
 }
 
-/// Ends the kernel, and has the driver print the message. It avoids `vprintf`, as an image that
-/// can print does not run ahead.
-[[noreturn]] inline void fail(const char* message) {
+/// Atomic and relaxed. A device that has failed runs nothing more, so it is never reset.
+[[gnu::weak]] uint32_t has_failed;
+
+/// Ends the kernel, and has the driver print the message once. It avoids `vprintf`, as an image
+/// that can print does not run ahead.
+[[noreturn, gnu::noinline, gnu::cold]] inline void fail(const char* message) {
+  while (__atomic_exchange_n(&has_failed, 1, __ATOMIC_RELAXED) != 0) {
+  }
   __assertfail(message, "Sluice's device library", 0, "", 1);
 }
 

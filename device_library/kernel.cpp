@@ -33,19 +33,15 @@ SLUICE_OPTIMISER_ENTRY void __kmpc_barrier_simple_generic(Location /*location*/,
   gpu::divergent_barrier();
 }
 
-/// Returns whether this worker is to run the region. If not, the region has ended by then.
+/// Returns whether this worker is to run the region.
 SLUICE_OPTIMISER_ENTRY bool __kmpc_kernel_parallel(Wrapper* wrapper) {
   *wrapper = work.wrapper;
-  if (*wrapper == nullptr) return false;
-  if (gpu::thread() >= team_size) {
-    attend_team_barriers();
-    return false;
-  }
+  if (*wrapper == nullptr || gpu::thread() >= team_size) return false;
   thread_states[gpu::thread()] = work.state;
   return true;
 }
 
-SLUICE_OPTIMISER_ENTRY void __kmpc_kernel_end_parallel() { end_team_barriers(); }
+SLUICE_OPTIMISER_ENTRY void __kmpc_kernel_end_parallel() {}
 
 SLUICE_ENTRY void __kmpc_get_shared_variables(void*** arguments) {
   *arguments = (void**)work_arguments;  // NOLINT(*-cstyle-cast): it changes the address space.
@@ -61,9 +57,8 @@ void run_on_workers(Wrapper wrapper, void* const* arguments, int64_t count, uint
   for (int64_t index = 0; index < count; ++index) work_arguments[index] = arguments[index];
   work.wrapper = wrapper;
   work.state = __builtin_bit_cast(uint16_t, inside);
-  team_size = size;
+  form_team(size);
   gpu::divergent_barrier();
-  attend_team_barriers();
   gpu::divergent_barrier();
   clear_work();
 }

@@ -123,15 +123,11 @@ ThreadState state_inside(ThreadState outside, uint32_t size) {
   const bool all_are_here = outside.level == 0 && outside.mode != ThreadState::Mode::generic;
   // Around a combined loop, the threads of a whole block share nothing that needs an order.
   const bool needs_barriers = all_are_here && !is_combined(inside);
-  if (is_part && gpu::thread() == 0) team_size = size;
+  if (is_part && gpu::thread() == 0) form_team(size);
   if (outside.team == ThreadState::Team::block) team_size = gpu::threads();
   if (needs_barriers) gpu::aligned_barrier();
-  if (!all_are_here || inside.team == ThreadState::Team::block || gpu::thread() < size) {
+  if (!all_are_here || inside.team == ThreadState::Team::block || gpu::thread() < size)
     call_for_chunks(region, outside, inside);
-    if (is_part) end_team_barriers();
-  } else if (is_part) {
-    attend_team_barriers();
-  }
   if (needs_barriers) gpu::aligned_barrier();
 }
 

@@ -36,7 +36,7 @@ struct ThreadState {
   enum class Team : uint16_t {
     alone,
     nested,  // Alone, within a region of the two kinds below.
-    part,    // The block's first `team_size` threads. The others attend its barriers.
+    part,    // The block's first `team_size` threads.
     block,
   };
   /// What one call about a loop has to tell the next.
@@ -70,6 +70,10 @@ SLUICE_SHARED(ThreadStates) thread_states;
 /// barrier that starts the region. In a whole block, each thread that starts a nested region writes
 /// it.
 SLUICE_SHARED(uint32_t) team_size;
+
+/// The barrier of a team that ends within a warp. Its low half counts the threads that have
+/// arrived, and its high half the barriers that are over. Atomic and relaxed, between fences.
+SLUICE_SHARED(uint32_t) team_arrivals;
 
 /// Each thread of a kernel that reduces across teams writes the same value here, and reads it
 /// later.
@@ -110,27 +114,42 @@ inline uint32_t thread_count(ThreadState self) {
 }
 
 /// A barrier hides all memory from the optimiser, so this tells it the state again.
+inline void assume_state(ThreadState known) {
+  const uint16_t bits = thread_states[gpu::thread()];
+  const auto known_bits = __builtin_bit_cast(uint16_t, known);
+  __builtin_assume(bits == known_bits);
+}
+
 inline void block_barrier() {
   const ThreadState self = state();
   gpu::aligned_barrier();
-  set_state(self);
+  assume_state(self);
 }
 
-// The hardware's barriers count whole warps. So that a team can have any size, all threads of the
-// block attend the barriers of a team that is only a part of it, and a vote says which is the last.
+/// One thread calls it before the barrier that starts a region on a part of the block.
+inline void form_team(uint32_t size) {
+  team_size = size;
+  team_arrivals = 0;
+}
+
+// The hardware's barriers count whole warps, so the threads of any other team wait in a loop.
+inline void wait_for_part_of_block() {
+  const uint32_t size = team_size;
+  if (size % gpu::kWarpSize == 0) return gpu::barrier_of_warps(size);
+  constexpr uint32_t kOneBarrier = 1U << 16U;
+  gpu::fence_block();
+  const uint32_t before = __atomic_fetch_add(&team_arrivals, 1, __ATOMIC_RELAXED);
+  if (before % kOneBarrier == size - 1)
+    __atomic_fetch_add(&team_arrivals, kOneBarrier - size, __ATOMIC_RELAXED);
+  while (__atomic_load_n(&team_arrivals, __ATOMIC_RELAXED) / kOneBarrier == before / kOneBarrier) {
+  }
+  gpu::fence_block();
+}
 
 inline void team_barrier(ThreadState self) {
   if (self.team == ThreadState::Team::block) gpu::aligned_barrier();
-  if (self.team == ThreadState::Team::part) gpu::voting_barrier(false);
-  set_state(self);
+  if (self.team == ThreadState::Team::part) wait_for_part_of_block();
+  assume_state(self);
 }
-
-/// For the threads outside the team. Returns when the team has ended.
-inline void attend_team_barriers() {
-  while (!gpu::voting_barrier(false)) {
-  }
-}
-
-inline void end_team_barriers() { gpu::voting_barrier(true); }
 
 }  // namespace sluice
