@@ -21,26 +21,40 @@ constexpr Elf64_Word kSpecificFlag = 0x8;
 
 enum class CudaAttribute : std::uint8_t {
   is_architecture_specific = 0x09,  // In .nv.compat, from ptxas 13 on.
-  parameter_bytes = 0x19,           // In .nv.info.KERNEL, unless it has no parameters.
+  frame_bytes = 0x11,               // In .nv.info, with a FunctionValue.
+  stack_bytes = 0x12,      // In .nv.info, with a kernel's FunctionValue; all ones if unknown.
+  parameter_bytes = 0x19,  // In .nv.info.KERNEL, unless it has no parameters.
 };
 
-/// Its value in a section of attributes, or zero.
-std::uint16_t value_in(Bytes attributes, CudaAttribute wanted) {
+struct FunctionValue {
+  std::uint32_t symbol;
+  std::uint32_t value;
+};
+
+/// Calls `visit(attribute, value, data)` for each in a section of attributes.
+void for_each_attribute(Bytes attributes, const auto& visit) {
   struct Header {
     std::uint8_t format;
     CudaAttribute attribute;
     std::uint16_t value;
   };
   constexpr std::uint8_t kValueIsLength = 4;  // Of data that follows.
-  for (std::size_t at = 0; at + sizeof(Header) <= attributes.size(); at += sizeof(Header)) {
+  for (std::size_t at = 0; at + sizeof(Header) <= attributes.size();) {
     const auto header = read<Header>(attributes, at);
-    if (header.format == kValueIsLength) {
-      at += header.value;
-    } else if (header.attribute == wanted) {
-      return header.value;
-    }
+    const Bytes rest = attributes.subspan(at + sizeof(Header));
+    const std::size_t length = header.format == kValueIsLength ? header.value : 0;
+    visit(header.attribute, header.value, rest.first(std::min(length, rest.size())));
+    at += sizeof(Header) + length;
   }
-  return 0;
+}
+
+/// Its value in a section of attributes, or zero.
+std::uint16_t value_in(Bytes attributes, CudaAttribute wanted) {
+  std::uint16_t found = 0;
+  for_each_attribute(attributes, [&](CudaAttribute attribute, std::uint16_t value, Bytes data) {
+    if (attribute == wanted && data.empty()) found = value;
+  });
+  return found;
 }
 
 }  // namespace
@@ -146,6 +160,18 @@ ElfImage::ParameterBytes ElfImage::parameter_bytes() const {
                   value_in(contents(part), CudaAttribute::parameter_bytes));
   }
   return found;
+}
+
+std::size_t ElfImage::bound_of_unknown_stack() const {
+  std::size_t all_frames = 0;
+  bool is_unknown = false;
+  for_each_attribute(section_named(".nv.info"), [&](CudaAttribute attribute, auto, Bytes data) {
+    if (data.size() != sizeof(FunctionValue)) return;
+    const std::uint32_t bytes = read<FunctionValue>(data, 0).value;
+    if (attribute == CudaAttribute::frame_bytes) all_frames += bytes;
+    is_unknown |= attribute == CudaAttribute::stack_bytes && bytes == UINT32_MAX;
+  });
+  return is_unknown ? all_frames : 0;
 }
 
 bool ElfImage::refers_to(std::string_view symbol) const {

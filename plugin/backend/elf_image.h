@@ -37,6 +37,9 @@ class ElfImage {
   [[nodiscard]] Symbols variables() const;
   /// Where the last parameter of each kernel ends, as far as the image says. Only cubins do.
   [[nodiscard]] ParameterBytes parameter_bytes() const;
+  /// The stack that a chain of all its functions takes, if the linker could not work out some
+  /// kernel's need, as with calls through pointers. Otherwise zero. Only cubins tell.
+  [[nodiscard]] std::size_t bound_of_unknown_stack() const;
   /// Whether code or data in the image contains that symbol's address.
   [[nodiscard]] bool refers_to(std::string_view symbol) const;
   /// Whether it calls a function that writes output.
@@ -55,6 +58,9 @@ class ElfImage {
   Bytes bytes_;
   Elf64_Ehdr header_{};
 };
+
+/// Only Sluice's device library has this variable.
+inline constexpr const char* kRecordForEachTeam = "__sluice_record_for_each_team";
 
 /// Starts the wrapper that clang puts around each image in a program's file.
 inline constexpr std::string_view kWrapperMagic = "\x10\xFF\x10\xAD";

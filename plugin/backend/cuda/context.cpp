@@ -84,6 +84,13 @@ void Context::expect_printing() {
   });
 }
 
+void Context::try_to_enlarge_stack(std::size_t bytes) {
+  const Current current(*this);
+  std::size_t present = 0;
+  check(driver().cuCtxGetLimit(&present, CU_LIMIT_STACK_SIZE), "cuCtxGetLimit");
+  if (!options().stack_bytes && present < bytes) driver().cuCtxSetLimit(CU_LIMIT_STACK_SIZE, bytes);
+}
+
 Context::Current::Current(Context& context) {
   CUcontext wanted = context.handle();
   driver().cuThreadExchangeStreamCaptureMode(&other_mode_);

@@ -36,6 +36,9 @@ class Context : Immovable {
   [[nodiscard]] bool is_finished(CUresult result, const char* call) const;
   /// Says that a kernel may call printf, which makes finished queries dearer from now on.
   void expect_printing();
+  /// Gives each thread at least so much stack, unless the user has chosen or memory is short. May
+  /// wait for the device.
+  void try_to_enlarge_stack(std::size_t bytes);
 
   /// Makes the context current while it lives, and leaves the caller's device as it was. Meanwhile
   /// the thread's calls do not spoil a graph that the program is capturing.

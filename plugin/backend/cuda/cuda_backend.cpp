@@ -128,6 +128,13 @@ class CudaBackend final : public Backend {
 
   std::unique_ptr<Module> load(const ElfImage& image) override {
     if (image.refers_to("vprintf")) context_.expect_printing();
+    // A KiB takes a quarter of a GiB on an H100, so programs with LLVM's library get no more.
+    constexpr std::size_t kMostStackBytes = 4096;
+    constexpr std::size_t kBytesForRecursion = 1024;
+    if (const std::size_t bytes = image.bound_of_unknown_stack();
+        bytes > 0 && image.variables().contains(kRecordForEachTeam)) {
+      context_.try_to_enlarge_stack(std::min(bytes + kBytesForRecursion, kMostStackBytes));
+    }
     CUdevice device = 0;
     context_.check(driver().cuDeviceGet(&device, description_.native_ordinal), "cuDeviceGet");
     auto module = load_cuda_module(
@@ -289,7 +296,7 @@ class CudaBackend final : public Backend {
   void load_store_kernel() {
     const Context::Current current(context_);
     try {
-      store_launch_ = {load_own_kernels(back_end_image(), {"sluice_store"})[0],
+      store_launch_ = {load_own_kernels(back_end_image(), std::array{"sluice_store"})[0],
                        {.threads = {128, 1, 1}}};
       store_kernel_.store(&store_launch_, std::memory_order_release);
       const Stores none;

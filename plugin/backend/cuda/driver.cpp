@@ -69,6 +69,8 @@ const Driver& driver() { return *std::get_if<Driver>(&loaded_driver()); }
 
 void check(CUresult result, const char* call, int ordinal) {
   if (result == CUDA_SUCCESS) return;
+  // Only a synchronisation is sure to write out the message of a failed assertion.
+  if (result == CUDA_ERROR_ASSERT) driver().cuCtxSynchronize();
   const char* name = nullptr;
   const char* meaning = nullptr;
   driver().cuGetErrorName(result, &name);

@@ -11,6 +11,8 @@
   X(cuCtxGetId)                                  \
   X(cuCtxPopCurrent)                             \
   X(cuCtxSetCurrent)                             \
+  X(cuCtxGetLimit)                               \
+  X(cuCtxSynchronize)                            \
   X(cuCtxSetLimit)                               \
   X(cuDeviceGet)                                 \
   X(cuDeviceGetAttribute)                        \

@@ -67,7 +67,8 @@ bool GateKeeper::try_add(GateNeed need) {
     // These may wait for the device, so they have to come before the first gate.
     reserve_.fill();
     const Context::Current current(context_);
-    const std::vector kernels = load_own_kernels(back_end_image(), {"sluice_copy", "sluice_fill"});
+    const std::vector kernels =
+        load_own_kernels(back_end_image(), std::array{"sluice_copy", "sluice_fill"});
     copy_kernel_ = kernels[0];
     fill_kernel_ = kernels[1];
     detour_ = std::make_unique<CudaStream>(context_);

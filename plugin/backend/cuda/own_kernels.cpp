@@ -11,7 +11,7 @@ extern "C" const unsigned char sluice_backend_old_kernels[];
 namespace sluice::backend::cuda {
 namespace {
 
-std::vector<Function> load_named(const void* image, std::initializer_list<const char*> names) {
+std::vector<Function> load_named(const void* image, std::span<const char* const> names) {
   CUmodule module = nullptr;
   check(driver().cuModuleLoadData(&module, image), "loading Sluice's own kernels");
   std::vector<Function> kernels;
@@ -28,7 +28,7 @@ std::vector<Function> load_named(const void* image, std::initializer_list<const 
 OwnImage back_end_image() { return {sluice_backend_kernels, sluice_backend_old_kernels}; }
 
 // A toolkit has no code for the oldest GPUs, and its code needs a driver of its own release.
-std::vector<Function> load_own_kernels(OwnImage image, std::initializer_list<const char*> names) {
+std::vector<Function> load_own_kernels(OwnImage image, std::span<const char* const> names) {
   try {
     return load_named(image.fat_binary, names);
   } catch (const Error&) {

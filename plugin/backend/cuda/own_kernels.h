@@ -1,6 +1,6 @@
 #pragma once
 
-#include <initializer_list>
+#include <span>
 #include <vector>
 
 #include "backend/operation.h"
@@ -17,6 +17,6 @@ struct OwnImage {
 OwnImage back_end_image();
 
 /// Loads those kernels for good, in the current context. That may wait for the whole device.
-std::vector<Function> load_own_kernels(OwnImage image, std::initializer_list<const char*> names);
+std::vector<Function> load_own_kernels(OwnImage image, std::span<const char* const> names);
 
 }  // namespace sluice::backend::cuda
