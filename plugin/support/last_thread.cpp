@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <cstdlib>
 #include <mutex>
@@ -56,10 +57,11 @@ bool has_name_of_driver(pid_t thread) {
 
 void* look_out(void* unused);
 
-bool is_in_libomp(const dl_phdr_info& module, Address code) {
+bool is_in_helping_library(const dl_phdr_info& module, Address code) {
   const std::string_view path = module.dlpi_name;
   const std::string_view name = path.substr(path.rfind('/') + 1);
-  if (!name.starts_with("libomp.") && !name.starts_with("libomp-") && !name.starts_with("libiomp5"))
+  constexpr std::array kPrefixes{"libomp.", "libomp-", "libiomp5", "libcupti."};
+  if (std::ranges::none_of(kPrefixes, [&](const char* each) { return name.starts_with(each); }))
     return false;
   return std::ranges::any_of(std::span(module.dlpi_phdr, module.dlpi_phnum), [&](const auto& part) {
     return part.p_type == PT_LOAD && code - (module.dlpi_addr + part.p_vaddr) < part.p_memsz;
@@ -67,11 +69,11 @@ bool is_in_libomp(const dl_phdr_info& module, Address code) {
 }
 
 // What a thread has run does not tell: libomp starts threads for a league that no code may ever
-// reach. They are idle unless a thread that leads them is alive.
-bool was_started_by_libomp(pid_t thread) {
+// reach. They are idle unless a thread that leads them is alive. Under a trace, CUPTI has one too.
+bool was_started_by_helping_library(pid_t thread) {
   Address start = thread_list::start_function(thread, reinterpret_cast<Address>(look_out));
   const auto contains = [](dl_phdr_info* module, std::size_t /*size*/, void* code) {
-    return is_in_libomp(*module, *static_cast<Address*>(code)) ? 1 : 0;
+    return is_in_helping_library(*module, *static_cast<Address*>(code)) ? 1 : 0;
   };
   return dl_iterate_phdr(contains, &start) != 0;
 }
@@ -80,7 +82,8 @@ bool was_started_by_libomp(pid_t thread) {
 bool program_has_ended(pid_t& of_program) {
   const auto is_of_program = [](pid_t thread) {
     if (thread == getpid()) return !main_is_zombie();
-    return !is_ignored(thread) && !has_name_of_driver(thread) && !was_started_by_libomp(thread);
+    return !is_ignored(thread) && !has_name_of_driver(thread) &&
+           !was_started_by_helping_library(thread);
   };
   const auto exists = [](pid_t thread) { return syscall(SYS_tgkill, getpid(), thread, 0) == 0; };
   if (of_program != 0 && exists(of_program) && is_of_program(of_program)) return false;
