@@ -14,7 +14,7 @@ namespace {
 static_assert(sizeof(KmpTask) == 40 && sizeof(Dependence) == 24 && sizeof(SourceLocation) == 24);
 
 std::optional<LoadedModule> find_loaded_libomp() {
-  const std::vector<LoadedModule> copies = copies_of_libomp(loaded_modules());
+  const std::vector<LoadedModule> copies = copies_of_libomp();
   return copies.empty() ? std::nullopt : std::optional(copies.front());
 }
 
@@ -48,10 +48,10 @@ Libomp bind_libomp() {
 }  // namespace
 
 // By what it defines, not by name: programs also bring it along as libiomp5 or in a wheel.
-std::vector<LoadedModule> copies_of_libomp(const std::vector<LoadedModule>& modules) {
-  std::vector<LoadedModule> copies;
-  std::ranges::copy_if(modules, std::back_inserter(copies), [](const LoadedModule& module) {
-    return module.calls_libomp && module.contains(module.lookup("__kmpc_global_thread_num"));
+std::vector<LoadedModule> copies_of_libomp() {
+  std::vector<LoadedModule> copies = modules_naming_libomp();
+  std::erase_if(copies, [](const LoadedModule& module) {
+    return !module.contains(module.lookup("__kmpc_global_thread_num"));
   });
   return copies;
 }

@@ -144,7 +144,7 @@ struct Libomp {
 const Libomp& libomp();
 
 /// The modules that are copies of libomp. Sluice uses the first.
-std::vector<LoadedModule> copies_of_libomp(const std::vector<LoadedModule>& modules);
+std::vector<LoadedModule> copies_of_libomp();
 
 /// Whether libomp is loaded, and would find an OMPT tool to try. Neither loads nor starts it.
 [[nodiscard]] bool may_have_tool();

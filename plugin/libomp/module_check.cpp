@@ -59,18 +59,19 @@ std::vector<Bypass> find_bypasses() {
   const std::vector<LoadedModule> modules = loaded_modules();
   const LoadedModule& program = modules.front();
   const LoadedModule& sluice = *std::ranges::find_if(modules, &LoadedModule::is_sluice);
-  const std::vector<LoadedModule> runtimes = copies_of_libomp(modules);
+  const std::vector<LoadedModule> runtimes = copies_of_libomp();
   warn_of_unfit_libomp(runtimes);
 
   std::vector<Bypass> found;
   for (const LoadedModule& module : modules) {
     const bool has_gcc_code = Imports(module).mentions("GOMP_");
-    if (!module.calls_libomp && !has_gcc_code) continue;
+    const bool calls_libomp = module.names_libomp();
+    if (!calls_libomp && !has_gcc_code) continue;
     if (module.is_sluice() || backend::host::is_host_module_path(module.path)) continue;
     if (module.contains(module.lookup("GOMP_barrier"))) continue;  // It is an OpenMP runtime.
     if (Imports(module).mentions("__kmpc_omp_target_task_alloc"))
       has_target_tasks.store(true, std::memory_order_relaxed);
-    if (module.calls_libomp) found.push_back(check_clang_code(module, program, sluice));
+    if (calls_libomp) found.push_back(check_clang_code(module, program, sluice));
     if (has_gcc_code && !runtimes.empty())
       found.push_back(check_gcc_code(module, program, runtimes.front()));
   }

@@ -10,6 +10,7 @@ namespace sluice {
 namespace {
 
 constexpr std::size_t kLatestRanges = 16;
+constexpr std::size_t kUsualRanges = 4;
 
 }  // namespace
 
@@ -36,6 +37,7 @@ void CopyPlan::copy(const std::shared_ptr<Mapping>& mapping, Address begin, std:
   const auto earlier =
       std::ranges::find_if(latest, [&](Range& each) { return each.try_extend(range); });
   if (earlier == latest.end()) {
+    ranges_.reserve(kUsualRanges);
     ranges_.push_back(std::move(range));
   } else {
     std::swap(*earlier, ranges_.back());

@@ -13,7 +13,6 @@
 namespace sluice {
 namespace {
 
-// Runs under the loader's lock, which is all that keeps the module's memory mapped.
 LoadedModule inspect(const dl_phdr_info& info) {
   LoadedModule module{.path = info.dlpi_name,
                       .begin = ~Address{0},
@@ -24,8 +23,26 @@ LoadedModule inspect(const dl_phdr_info& info) {
     module.begin = std::min(module.begin, info.dlpi_addr + segment.p_vaddr);
     module.end = std::max(module.end, info.dlpi_addr + segment.p_vaddr + segment.p_memsz);
   }
-  module.calls_libomp = Imports(module).mentions("__kmpc_");
   return module;
+}
+
+// `is_wanted` runs under the loader's lock, which is all that keeps a module's memory mapped.
+std::vector<LoadedModule> modules_where(bool (*is_wanted)(const LoadedModule&)) {
+  struct Search {
+    bool (*wants)(const LoadedModule&);
+    std::vector<LoadedModule> found;
+  } search{is_wanted, {}};
+  const ListingModules listing;
+  dl_iterate_phdr(
+      [](dl_phdr_info* info, std::size_t /*size*/, void* data) {
+        auto& [wants, found] = *static_cast<Search*>(data);
+        LoadedModule module = or_fatal([&] { return inspect(*info); });
+        if (wants(module))
+          or_fatal([&list = found, &module] { list.push_back(std::move(module)); });
+        return 0;
+      },
+      &search);
+  return std::move(search.found);
 }
 
 }  // namespace
@@ -45,16 +62,14 @@ void* LoadedModule::lookup(const char* symbol) const {
 }
 
 std::vector<LoadedModule> loaded_modules() {
-  std::vector<LoadedModule> modules;
-  const ListingModules listing;
-  dl_iterate_phdr(
-      [](dl_phdr_info* info, std::size_t /*size*/, void* list) {
-        or_fatal([&] { static_cast<std::vector<LoadedModule>*>(list)->push_back(inspect(*info)); });
-        return 0;
-      },
-      &modules);
-  return modules;
+  return modules_where([](const LoadedModule& /*module*/) { return true; });
 }
+
+std::vector<LoadedModule> modules_naming_libomp() {
+  return modules_where([](const LoadedModule& module) { return module.names_libomp(); });
+}
+
+bool LoadedModule::names_libomp() const { return Imports(*this).mentions("__kmpc_"); }
 
 unsigned long long modules_ever_loaded() {
   unsigned long long count = 0;

@@ -15,7 +15,6 @@ struct LoadedModule {
   std::string path;  // Empty for the executable.
   Address begin = 0;
   Address end = 0;
-  bool calls_libomp = false;
   // The segments are in the module's own memory.
   Address base = 0;
   std::span<const ElfW(Phdr)> segments = {};
@@ -26,6 +25,8 @@ struct LoadedModule {
     return begin <= address_of(pointer) && address_of(pointer) < end;
   }
   [[nodiscard]] bool is_sluice() const;
+  /// Needs the loader's lock.
+  [[nodiscard]] bool names_libomp() const;
   /// Looks a symbol up in the module and what it depends on; for the executable, globally.
   [[nodiscard]] void* lookup(const char* symbol) const;
   /// What the module's import of that symbol is bound to, or will be. `program` is the executable.
@@ -37,6 +38,8 @@ struct LoadedModule {
 
 /// In load order.
 std::vector<LoadedModule> loaded_modules();
+/// Those that import or define an entry point of libomp's. Finding that out reads all their names.
+std::vector<LoadedModule> modules_naming_libomp();
 
 /// Grows whenever a module is loaded. Cheap.
 unsigned long long modules_ever_loaded();

@@ -12,8 +12,7 @@
 namespace sluice {
 namespace {
 
-// Only Sluice's device library has this variable.
-constexpr const char* kRecordForEachTeam = "__sluice_record_for_each_team";
+using backend::kRecordForEachTeam;
 
 unsigned priority_of(std::string_view symbol) {
   const std::string_view digits = symbol.substr(symbol.rfind('_') + 1);
