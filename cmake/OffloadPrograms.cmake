@@ -35,7 +35,7 @@ function(sluice_add_offload_program name)
   endif()
   list(JOIN triples "," triples)
   add_executable(${name} ${arg_SOURCES})
-  if(arg_OWN_LIBRARY)
+  if(arg_OWN_LIBRARY AND cuda IN_LIST arg_DEVICES)
     add_dependencies(${name} sluice_device_library)
     set_property(SOURCE ${arg_SOURCES} APPEND PROPERTY OBJECT_DEPENDS
                  ${SLUICE_STAND_IN_DIR}/device/19/library.bc)
