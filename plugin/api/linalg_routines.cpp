@@ -11,8 +11,7 @@ namespace {
 /// Not a template, so that each routine costs only the list of its arguments.
 [[gnu::noinline]] sluice_status enqueue_words(sluice_queue queue, const Request& request,
                                               std::span<const Word> words) noexcept {
-  return public_call(request.name,
-                     [&] { QueueHandle::find(queue)->queue->add(read_call(request, words)); });
+  return public_call(request.name, [&] { QueueHandle::find(queue)->queue->add(request, words); });
 }
 
 template <class... Arguments>

@@ -65,6 +65,8 @@ struct Argument {
 inline constexpr std::size_t kMostArguments = 13;
 inline constexpr std::size_t kMostOperands = 4;
 inline constexpr std::size_t kMostScalars = 2;
+/// Of a loop whose calls are merged.
+inline constexpr std::size_t kMostCallsInTurn = 4;
 
 /// A factor such as alpha, padded with zeros. A library may load it whole, and so it is aligned.
 struct alignas(2 * sizeof(double)) Scalar {
@@ -78,6 +80,7 @@ struct Operand {
   const char* name = "";
   std::size_t bytes = 0;  // From its first element to its last. Zero if the call does not touch it.
   bool is_written = false;
+  std::uint8_t element_bytes = 1;
 
   bool operator==(const Operand&) const = default;
 };
@@ -96,6 +99,7 @@ struct Form {
   bool is_empty = false;  // Nothing is to be done, except that the result is zero.
   bool is_small = false;  // It is worth merging with its like.
   std::uint8_t argument_count = 0;
+  std::uint8_t scalar_bytes = 0;
   std::array<Argument, kMostArguments> all_arguments;
   std::array<Operand, kMostOperands> operands;
   std::array<Scalar, kMostScalars> scalars;
@@ -143,9 +147,16 @@ struct Strides {
 };
 
 struct Call {
+  [[nodiscard]] bool has_form_of(const Call& other) const {
+    if (reading != 0 && reading == other.reading)
+      return form.result_memory == other.form.result_memory;
+    return form.name == other.form.name && form == other.form;
+  }
+
   Form form;
   Problem first;
   std::optional<Strides> strides;
+  std::uint64_t reading = 0;  // Calls of a queue that got their form from one reading share it.
 };
 
 /// Problems of one form, in no order: those of one call, or one each of calls that were merged.

@@ -14,8 +14,9 @@ void CallQueue::prepare_for_routines() {
   provider_ = &provider;
 }
 
-void CallQueue::add(Call&& call) {
+void CallQueue::add(const Request& request, std::span<const Word> words) {
   Lock lock(mutex_);
+  Call& call = recent_calls_.read(request, words);
   const bool touches_host = locator_.locate(call);
   const bool is_mergeable =
       call.form.is_small && options().batching && !options().sync && provider_->can_merge(call);

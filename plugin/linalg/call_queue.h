@@ -6,6 +6,7 @@
 
 #include "linalg/call_task.h"
 #include "linalg/locator.h"
+#include "linalg/recent_calls.h"
 #include "tasks/sync_point.h"
 
 namespace sluice::linalg {
@@ -24,8 +25,9 @@ class CallQueue : Immovable {
 
   // These block only if too many calls are pending.
 
-  /// Throws an Error whose cause is bad_argument if the device cannot reach an operand.
-  void add(Call&& call);
+  /// Throws an Error whose cause is bad_argument if an argument is not allowed, or if the device
+  /// cannot reach an operand.
+  void add(const Request& request, std::span<const Word> words);
   void add(const Copy& copy);
   void add(Function function);
 
@@ -64,6 +66,7 @@ class CallQueue : Immovable {
 
   std::mutex mutex_;  // Guards all that follows.
   const Provider* provider_ = nullptr;
+  RecentCalls recent_calls_;
   Locator locator_;
   std::uint64_t calls_ = 0;
   SyncPoint end_;

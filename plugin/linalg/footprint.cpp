@@ -43,7 +43,8 @@ void Footprint::clear() {
 }
 
 bool Footprint::RangeSet::overlaps(Range range) const {
-  if (ranges_.empty() || ranges_.back().end <= range.begin) return false;
+  if (ranges_.empty() || ranges_.back().end <= range.begin || range.end <= ranges_.front().begin)
+    return false;
   return std::ranges::upper_bound(ranges_, range.begin, {}, &Range::end)->begin < range.end;
 }
 

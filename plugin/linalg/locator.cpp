@@ -8,7 +8,7 @@ bool Locator::locate(Call& call) {
     const Operand& operand = call.form.operands[i];
     if (operand.bytes == 0) continue;
     const void* const address = call.first.operands[i];
-    const Residence residence = own_residence_of(operand.name, address, known_[i]);
+    const Residence residence = own_residence_of(operand.name, address);
     if (residence == Residence::ordinary && device_.refuses_host_memory()) {
       forget();  // The program may pin it and try again.
       throw Error(Error::Cause::bad_argument, operand.name, " is ", address,
@@ -19,7 +19,7 @@ bool Locator::locate(Call& call) {
   }
   if (const void* const result = call.first.result) {
     call.form.result_memory = own_residence_of(call.form.result == Result::info ? "info" : "result",
-                                               result, known_.back()) == Residence::device
+                                               result) == Residence::device
                                   ? ResultMemory::device
                                   : ResultMemory::host;
     // On the host, a complex variable need only be aligned as its parts are.
@@ -34,21 +34,30 @@ bool Locator::locate(Call& call) {
 }
 
 bool Locator::touches_host(const Copy& copy) {
-  return residence_of(copy.from, known_[0]) != Residence::device ||
-         residence_of(copy.to, known_[1]) != Residence::device;
+  return find(copy.from).residence != Residence::device ||
+         find(copy.to).residence != Residence::device;
 }
 
 // Peer access would make it work, slowly, on some machines and not on others.
-Locator::Residence Locator::own_residence_of(const char* name, const void* pointer, Known& known) {
-  if (residence_of(pointer, known) != Residence::other_device) return known.residence;
-  throw Error(Error::Cause::bad_argument, name, " is memory of device ",
-              std::exchange(known, {}).device, ", but the queue is on device ", device_.number());
+Locator::Residence Locator::own_residence_of(const char* name, const void* pointer) {
+  const Known& known = find(pointer);
+  if (known.residence != Residence::other_device) return known.residence;
+  forget();
+  throw Error(Error::Cause::bad_argument, name, " is memory of device ", known.device,
+              ", but the queue is on device ", device_.number());
 }
 
-Locator::Residence Locator::residence_of(const void* pointer, Known& known) {
+const Locator::Known& Locator::find(const void* pointer) {
+  for (const Known& known : std::span(known_).first(std::min(answers_, known_.size()))) {
+    if (known.begin <= address_of(pointer) && address_of(pointer) < known.end) return known;
+  }
+  return ask(pointer);
+}
+
+const Locator::Known& Locator::ask(const void* pointer) {
   constexpr Address kPageBytes = 4096;
   const Address address = address_of(pointer);
-  if (known.begin <= address && address < known.end) return known.residence;
+  Known& known = known_[answers_ % known_.size()];
   backend::Backend& backend = device_.backend();
   if (const auto memory = backend.classify(pointer)) {
     const Device& owner = device_.owner_of(*memory);
@@ -61,7 +70,8 @@ Locator::Residence Locator::residence_of(const void* pointer, Known& known) {
     const Address end = backend.description().is_host ? address : address | (kPageBytes - 1);
     known = {address, end + 1, Residence::ordinary};
   }
-  return known.residence;
+  ++answers_;
+  return known;
 }
 
 }  // namespace sluice::linalg

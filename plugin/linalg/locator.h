@@ -9,7 +9,7 @@
 namespace sluice::linalg {
 
 /// Finds out where the memory of calls lies. Asking the driver would take longer than all the rest
-/// of a small call, so it remembers the last answer for each argument. Not thread safe.
+/// of a small call, so it remembers the last few answers. Not thread safe.
 class Locator {
  public:
   explicit Locator(Device& device) : device_(device) {}
@@ -22,7 +22,7 @@ class Locator {
 
   /// To be called whenever the program may have learnt that calls have finished, and so may free
   /// their memory.
-  void forget() { known_ = {}; }
+  void forget() { answers_ = 0; }
 
  private:
   enum class Residence { device, other_device, reachable, ordinary };
@@ -33,11 +33,13 @@ class Locator {
     int device = 0;
   };
 
-  Residence residence_of(const void* pointer, Known& known);
-  Residence own_residence_of(const char* name, const void* pointer, Known& known);
+  const Known& find(const void* pointer);
+  const Known& ask(const void* pointer);
+  Residence own_residence_of(const char* name, const void* pointer);
 
   Device& device_;
-  std::array<Known, kMostOperands + 1> known_;  // The last is for the result.
+  std::array<Known, 2 * kMostOperands> known_;  // A new answer replaces the oldest.
+  std::size_t answers_ = 0;
 };
 
 }  // namespace sluice::linalg

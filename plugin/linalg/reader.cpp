@@ -76,7 +76,8 @@ int Reader::size(const char* name) {
 bool Reader::scalar(Number number) {
   const void* const value = pointer_to(take(Argument::Type::scalar));
   last().word = scalar_count_;
-  std::memcpy(form_.scalars[scalar_count_++].words.data(), value, bytes_of(number));
+  form_.scalar_bytes = static_cast<std::uint8_t>(bytes_of(number));
+  std::memcpy(form_.scalars[scalar_count_++].words.data(), value, form_.scalar_bytes);
   return form_.is_zero_scalar(form_.argument_count - 1U);
 }
 
@@ -129,7 +130,7 @@ void Reader::finish(Result result) {
   for (std::size_t i = 0; i < operand_count_; ++i) {
     Operand& each = form_.operands[i];
     if (form_.is_empty) each.bytes = 0;
-    if (each.bytes > 0) check_address(each.name, call_.first.operands[i], element_bytes_[i]);
+    if (each.bytes > 0) check_address(each.name, call_.first.operands[i], each.element_bytes);
   }
   form_.is_small &= !form_.is_empty;
   form_.result = result;
@@ -155,14 +156,15 @@ void Reader::operand(const char* name, Access access, std::size_t element_bytes)
   const std::size_t index = operand_count_++;
   call_.first.operands[index] = static_cast<std::byte*>(pointer_to(take(Argument::Type::operand)));
   last().word = index;
-  form_.operands[index] = {.name = name, .is_written = access == Access::written};
-  element_bytes_[index] = element_bytes;
+  form_.operands[index] = {.name = name,
+                           .is_written = access == Access::written,
+                           .element_bytes = static_cast<std::uint8_t>(element_bytes)};
 }
 
 void Reader::set_extent(std::size_t elements, std::size_t adjacent) {
   const std::size_t index = operand_count_ - 1;
   Operand& added = form_.operands[index];
-  added.bytes = product(added.name, elements, element_bytes_[index]);
+  added.bytes = product(added.name, elements, added.element_bytes);
   adjacent_elements_[index] = adjacent;
 }
 
@@ -181,7 +183,7 @@ void Reader::read_repetition(const Repetition& repetition) {
       refuse("stride_", each.name, " is ", repetition.strides[i], ", but must be at least ", least);
     }
     strides.bytes[i] =
-        product(each.name, static_cast<std::size_t>(repetition.strides[i]), element_bytes_[i]);
+        product(each.name, static_cast<std::size_t>(repetition.strides[i]), each.element_bytes);
     product(each.name, strides.count, strides.bytes[i]);
   }
 }

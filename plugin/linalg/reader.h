@@ -73,7 +73,6 @@ class Reader {
   Form& form_;
   std::size_t operand_count_ = 0;
   std::size_t scalar_count_ = 0;
-  std::array<std::size_t, kMostOperands> element_bytes_{};
   std::array<std::size_t, kMostOperands> adjacent_elements_{};
 };
 

@@ -36,12 +36,12 @@ Footprint& StepList::footprint_at(std::size_t step) {
 // Where a turn of a loop has two calls of one form, the smaller batch is the one whose turn it is.
 std::optional<std::size_t> StepList::step_to_join(const Call& call, bool needs_results) {
   std::size_t earliest = steps_.size() - open_;
-  while (earliest < steps_.size() && batch_at(earliest).form != call.form) ++earliest;
+  while (earliest < steps_.size() && !batch_at(earliest).has_form_of(call)) ++earliest;
   std::optional<std::size_t> best;
   for (std::size_t step = steps_.size(); step-- > earliest;) {
     if (footprint_at(step).conflicts_with(call.form, call.first)) break;
     const Batch& batch = batch_at(step);
-    if ((step == earliest || batch.form == call.form) &&
+    if ((step == earliest || batch.has_form_of(call)) &&
         (!best || batch.size() <= batch_at(*best).size())) {
       best = step;
     }

@@ -20,7 +20,7 @@ class StepList {
   std::vector<Step> take();
 
  private:
-  static constexpr std::size_t kMostOpen = 4;
+  static constexpr std::size_t kMostOpen = kMostCallsInTurn;
 
   Batch& batch_at(std::size_t step) { return std::get<Batch>(steps_[step].work); }
   /// Made only when it is first asked for, since many calls have none to merge with.

@@ -80,6 +80,7 @@ class DeviceLimit {
 struct Options {  // NOLINT(clang-analyzer-optin.performance.Padding): there is only one.
   BackendChoice backend = BackendChoice::automatic;
   bool batching = true;
+  bool small_kernels = true;
   std::string check_file;
   bool check_reruns = true;
   std::optional<std::size_t> copy_threads;  // Unset: by the number of CPUs.

@@ -46,7 +46,7 @@ class DeviceArray {
 Queue& queue(int index) {
   static auto* const all = [] {
     auto* const queues = new std::vector<Queue>();
-    while (queues->size() < Eigenproblems::kCount) queues->emplace_back(0);
+    while (queues->size() < Eigenproblems::kFew) queues->emplace_back(0);
     return queues;
   }();
   return all->at(static_cast<std::size_t>(index));
@@ -59,49 +59,87 @@ struct Times {
   double whole;
 };
 
-Times eigen(Method method) {
-  constexpr int n = Eigenproblems::kOrder, count = Eigenproblems::kCount;
-  static const Eigenproblems kProblems;
-  const DeviceArray<double> a(kProblems.matrices), w(long{count} * n);
+Times eigen(Method method, const Eigenproblems& problems) {
+  const int n = problems.n, count = problems.count;
+  const DeviceArray<double> a(problems.matrices), w(long{count} * n);
+  const int queues = method == Method::loop || method == Method::batched ? 1 : count;
   Times times{};
   times.whole = seconds([&] {
     times.until_return = seconds([&] {
       if (method == Method::batched) {
-        queue(0).syev_strided_batched('V', 'L', n, a + 0, n, Eigenproblems::kElements, w + 0, n,
-                                      nullptr, count);
+        queue(0).syev_strided_batched('V', 'L', n, a + 0, n, problems.elements, w + 0, n, nullptr,
+                                      count);
         return;
       }
       const auto solve = method == Method::jacobi ? &Queue::syevj<double> : &Queue::syevd<double>;
       for (int k = 0; k < count; ++k)
-        (queue(method == Method::loop ? 0 : k).*solve)(
-            'V', 'L', n, a + k * Eigenproblems::kElements, n, w + long{k} * n, nullptr);
+        (queue(k % queues).*solve)('V', 'L', n, a + k * problems.elements, n, w + long{k} * n,
+                                   nullptr);
     });
-    for (int k = 0; k < count; ++k) queue(k).synchronize();
+    for (int k = 0; k < queues; ++k) queue(k).synchronize();
   });
-  kProblems.check(w.read());
+  problems.check(w.read());
   return times;
 }
 
-class Fits : LeastSquares {
+Times eigen(Method method) {
+  static const Eigenproblems kProblems;
+  return eigen(method, kProblems);
+}
+
+template <int Order>
+double many_eigenproblems() {
+  static const Eigenproblems kProblems(Order, kManyProblems);
+  return eigen(Method::batched, kProblems).whole * 1e3;
+}
+
+/// The systems on the device.
+template <class T>
+class Solver : protected Systems<T> {
  public:
-  Fits(int rows, int columns)
-      : LeastSquares(rows, columns),
-        source_(data),
-        work_(data),
-        taus_(long{kCount} * n),
-        infos_(kCount) {}
+  using Systems<T>::Systems;
 
   void reset() { queue(0).memcpy(work_ + 0, source_ + 0, work_.bytes()); }
 
+  /// As in solver_limit.cu, nothing but the reset comes between two measurements.
+  template <class Derived>
+  double milliseconds(void (Derived::*solve)()) {
+    const double time = median([&] {
+      reset();
+      queue(0).synchronize();
+      return seconds([&] {
+        (static_cast<Derived*>(this)->*solve)();
+        queue(0).synchronize();
+      });
+    });
+    finish();
+    return time * 1e3;
+  }
+
+  void finish() {
+    queue(0).synchronize();
+    this->check(work_.read());
+  }
+
+ protected:
+  const DeviceArray<T> source_{this->data};
+  const DeviceArray<T> work_{this->data};
+  const DeviceArray<int> infos_{this->count};
+};
+
+class Fits : public Solver<float> {
+ public:
+  Fits(int rows, int columns) : Solver(rows, columns, kFits) {}
+
   void one_by_one() {
     Queue& only = queue(0);
-    for (int k = 0; k < kCount; ++k)
+    for (int k = 0; k < count; ++k)
       only.gels('N', m, n, 1, work_ + matrix(k), m, work_ + right_side(k), m, infos_ + k);
   }
 
   void three_calls_each() {
     Queue& only = queue(0);
-    for (int k = 0; k < kCount; ++k) {
+    for (int k = 0; k < count; ++k) {
       float* const a = work_ + matrix(k);
       float* const b = work_ + right_side(k);
       float* const tau = taus_ + long{k} * n;
@@ -113,34 +151,31 @@ class Fits : LeastSquares {
 
   void batched() {
     queue(0).gels_strided_batched('N', m, n, 1, work_ + 0, m, matrix(1), work_ + right_side(0), m,
-                                  m, infos_ + 0, kCount);
-  }
-
-  /// As in solver_limit.cu, nothing but the reset comes between two measurements.
-  double milliseconds(void (Fits::*solve)()) {
-    const double time = median([&] {
-      reset();
-      queue(0).synchronize();
-      return seconds([&] {
-        (this->*solve)();
-        queue(0).synchronize();
-      });
-    });
-    finish();
-    return time * 1e3;
-  }
-
-  void finish() {
-    queue(0).synchronize();
-    check(work_.read());
+                                  m, infos_ + 0, count);
   }
 
  private:
-  const DeviceArray<float> source_;
-  const DeviceArray<float> work_;
-  const DeviceArray<float> taus_;
-  const DeviceArray<int> infos_;
+  const DeviceArray<float> taus_{long{count} * n};
 };
+
+class SquareSystems : public Solver<double> {
+ public:
+  explicit SquareSystems(int order) : Solver(order, order, kManyProblems) {}
+
+  void batched() {
+    queue(0).gesv_strided_batched(n, 1, work_ + 0, n, matrix(1), pivots_ + 0, n,
+                                  work_ + right_side(0), n, n, infos_ + 0, count);
+  }
+
+ private:
+  const DeviceArray<int> pivots_{long{count} * n};
+};
+
+template <int Order>
+double many_systems() {
+  static SquareSystems systems(Order);
+  return systems.milliseconds(&SquareSystems::batched);
+}
 
 double resident_mib() {
   long size = 0, resident = 0;
@@ -203,6 +238,10 @@ int main(int argc, char** argv) try {
        {"syevd", "ms", [] { return eigen(Method::divide_and_conquer).whole * 1e3; }},
        {"syevd_loop", "ms", [] { return eigen(Method::loop).whole * 1e3; }},
        {"syev_batched", "ms", [] { return eigen(Method::batched).whole * 1e3; }},
+       {"syev_3", "ms", many_eigenproblems<3>},
+       {"syev_16", "ms", many_eigenproblems<16>},
+       {"gesv_8", "ms", many_systems<8>},
+       {"gesv_32", "ms", many_systems<32>},
        {"gels_batched", "ms", [] { return Fits(32, 8).milliseconds(&Fits::batched); }},
        {"gels_batched_128", "ms", [] { return Fits(128, 16).milliseconds(&Fits::batched); }},
        {"gels_loop", "ms", [] { return Fits(32, 8).milliseconds(&Fits::one_by_one); }},

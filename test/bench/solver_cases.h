@@ -29,57 +29,59 @@ void on_threads(int count, const Work& work) {
 
 /// Symmetric eigenproblems, given by their lower triangles.
 struct Eigenproblems {
-  static constexpr int kCount = 16;
-  static constexpr int kOrder = 500;
-  static constexpr long kElements = long{kOrder} * kOrder;
+  static constexpr int kFew = 16;
 
-  const std::vector<double> matrices = noise<double>(kCount * kElements);
+  explicit Eigenproblems(int order = 500, int problems = kFew) : n(order), count(problems) {}
 
   /// Each problem's add up to its trace.
   void check(const std::vector<double>& eigenvalues) const {
-    for (long k = 0; k < kCount; ++k) {
+    for (long k = 0; k < count; ++k) {
+      const double* const own = eigenvalues.data() + k * n;
       double difference = 0;
-      for (long i = 0; i < kOrder; ++i) {
-        difference +=
-            eigenvalues.data()[k * kOrder + i] - matrices.data()[k * kElements + i * (kOrder + 1)];
-      }
-      require(std::abs(difference) < 1e-6 && std::is_sorted(eigenvalues.data() + k * kOrder,
-                                                            eigenvalues.data() + (k + 1) * kOrder),
-              "eigenvalues");
+      for (long i = 0; i < n; ++i)
+        difference += own[i] - matrices.data()[k * elements + i * (n + 1)];
+      require(std::abs(difference) < 1e-6 && std::is_sorted(own, own + n), "eigenvalues");
     }
   }
+
+  const int n;
+  const int count;
+  const long elements = long{n} * n;
+  const std::vector<double> matrices = noise<double>(count * elements);
 };
 
-/// Least-squares problems of m x n whose solutions are all ones. All the right sides follow all the
-/// matrices.
-struct LeastSquares {
-  static constexpr int kCount = 7802;
-
-  LeastSquares(int rows, int columns)
-      : m(rows), n(columns), data(noise<float>(right_side(kCount))) {
-    for (int k = 0; k < kCount; ++k) {
+/// Systems of m x n whose solutions are all ones. All the right sides follow all the matrices.
+template <class T>
+struct Systems {
+  Systems(int rows, int columns, int problems)
+      : m(rows), n(columns), count(problems), data(noise<T>(right_side(count))) {
+    for (int k = 0; k < count; ++k) {
       for (long i = 0; i < m; ++i) {
-        float& sum = data.data()[right_side(k) + i] = 0;
+        T& sum = data.data()[right_side(k) + i] = 0;
         for (long j = 0; j < n; ++j) sum += data.data()[matrix(k) + i + j * m];
       }
     }
   }
 
   [[nodiscard]] long matrix(int k) const { return long{k} * m * n; }
-  [[nodiscard]] long right_side(int k) const { return matrix(kCount) + long{k} * m; }
+  [[nodiscard]] long right_side(int k) const { return matrix(count) + long{k} * m; }
 
-  void check(const std::vector<float>& solved) const {
-    for (int k = 0; k < kCount; ++k) {
-      const float* const x = solved.data() + right_side(k);
-      require(std::all_of(x, x + n, [](float value) { return std::abs(value - 1) < 1e-3F; }),
-              "least squares");
+  void check(const std::vector<T>& solved) const {
+    for (int k = 0; k < count; ++k) {
+      const T* const x = solved.data() + right_side(k);
+      require(std::all_of(x, x + n, [](T value) { return std::abs(value - 1) < 1e-3F; }),
+              "a solution");
     }
   }
 
   const int m;
   const int n;
-  std::vector<float> data;
+  const int count;
+  std::vector<T> data;
 };
+
+constexpr int kFits = 7802;
+constexpr int kManyProblems = 100'000;
 
 /// In each round, a thread makes a = g g' by gemm and b = a x by gemv, solves for x again by potrf
 /// and potrs, and takes its norm. x is the first column of g.

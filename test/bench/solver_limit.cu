@@ -8,12 +8,14 @@ namespace {
 using namespace bench;
 
 const VendorLane& lane(int index) {
-  static const std::vector<VendorLane> kLanes(Eigenproblems::kCount);
+  static const std::vector<VendorLane> kLanes(Eigenproblems::kFew);
   return kLanes[index];
 }
 
 class Eigen : Eigenproblems {
  public:
+  using Eigenproblems::Eigenproblems;
+
   static Eigen& get() {
     static Eigen only;
     return only;
@@ -21,54 +23,109 @@ class Eigen : Eigenproblems {
 
   void syevj(int k) const {
     const VendorLane& own = lane(k);
-    bench::check(cusolverDnDsyevj(own.solver, kWithVectors, kLower, kOrder, a_ + k * kElements,
-                                  kOrder, w_ + k * kOrder, own.work, own.kWorkLength, own.info,
-                                  own.jacobi));
+    bench::check(cusolverDnDsyevj(own.solver, kWithVectors, kLower, n, a_ + k * elements, n,
+                                  w_ + k * n, own.work, own.kWorkLength, own.info, own.jacobi));
   }
 
   void syevd(int k) const {
     const VendorLane& own = lane(k);
-    bench::check(cusolverDnDsyevd(own.solver, kWithVectors, kLower, kOrder, a_ + k * kElements,
-                                  kOrder, w_ + k * kOrder, own.work, own.kWorkLength, own.info));
+    bench::check(cusolverDnDsyevd(own.solver, kWithVectors, kLower, n, a_ + k * elements, n,
+                                  w_ + k * n, own.work, own.kWorkLength, own.info));
   }
 
   double on_streams(void (Eigen::*solve)(int) const) {
     return milliseconds([&] {
-      for (int k = 0; k < kCount; ++k) (this->*solve)(k);
+      for (int k = 0; k < count; ++k) (this->*solve)(k);
     });
   }
 
   double jacobi_on_threads() {
-    return milliseconds([&] { on_threads(kCount, [&](int k) { syevj(k); }); });
+    return milliseconds([&] { on_threads(count, [&](int k) { syevj(k); }); });
   }
 
-  double batched() { return milliseconds(batched_); }
+  /// XsyevBatched fails from 65536 problems on, so it gets pieces of one size.
+  double batched() {
+    return milliseconds([&] {
+      for (long k = 0; k < count; k += piece_) batched_(a_ + k * elements, w_ + k * n);
+    });
+  }
+
+  double faster_of_both_batched() {
+    const VendorLane& own = lane(0);
+    int length = 0;
+    bench::check(cusolverDnDsyevjBatched_bufferSize(own.solver, kWithVectors, kLower, n, a_, n, w_,
+                                                    &length, own.jacobi, count));
+    double* const work = device_array<double>(length);
+    const double jacobi = milliseconds([&] {
+      bench::check(cusolverDnDsyevjBatched(own.solver, kWithVectors, kLower, n, a_, n, w_, work,
+                                           length, infos_, own.jacobi, count));
+    });
+    bench::check(cudaFree(work));
+    return std::min(jacobi, batched());
+  }
 
  private:
   double milliseconds(const std::function<void()>& solve) {
     copy(a_, matrices.data(), matrices.size());
     const double time = device_seconds(solve);
-    check(download(w_, kCount * kOrder));
+    check(download(w_, long{count} * n));
     return time * 1e3;
   }
 
   double* const a_ = upload(matrices);
-  double* const w_ = device_array<double>(kCount * kOrder);
-  const std::function<void()> batched_ =
-      lane(0).syev_batched(kOrder, a_, w_, device_array<int>(kCount), kCount);
+  double* const w_ = device_array<double>(long{count} * n);
+  int* const infos_ = device_array<int>(count);
+  const int piece_ = std::min(count, kManyProblems / 2);
+  const std::function<void(double*, double*)> batched_ = lane(0).syev_batched(n, infos_, piece_);
 };
 
-class Fits : LeastSquares {
+template <int Order>
+double many_eigenproblems() {
+  static Eigen problems(Order, kManyProblems);
+  return problems.faster_of_both_batched();
+}
+
+/// The systems on the device, with the lists of their addresses.
+template <class T>
+class Solver : protected Systems<T> {
  public:
-  using LeastSquares::LeastSquares;
+  using Systems<T>::Systems;
+
+ protected:
+  // Waiting for the whole device takes longer with many streams.
+  template <class Solve>
+  double seconds_for(const Solve& solve) {
+    copy(work_, source_, this->data.size());
+    return seconds([&] {
+      solve();
+      bench::check(cudaStreamSynchronize(lane(0).stream));
+    });
+  }
+
+  double checked_milliseconds(double time) const {
+    this->check(download(work_, this->data.size()));
+    return time * 1e3;
+  }
+
+  const T* const source_ = upload(this->data);
+  T* const work_ = upload(this->data);
+  T** const a_ = address_list(work_, this->matrix(1), this->count);
+  T** const b_ = address_list(work_ + this->right_side(0), this->m, this->count);
+  int* const infos_ = device_array<int>(this->count);
+  int bad_argument_ = 0;
+};
+
+class Fits : Solver<float> {
+ public:
+  Fits(int rows, int columns) : Solver(rows, columns, kFits) {}
 
   double three_calls_each() {
     const VendorLane& own = lane(0);
     const float one = 1;
     float* const tau = reinterpret_cast<float*>(own.work);
     float* const work = tau + 1024;
-    const double time = seconds_for([&] {
-      for (int k = 0; k < kCount; ++k) {
+    return checked_milliseconds(seconds_for([&] {
+      for (int k = 0; k < count; ++k) {
         float* const a = work_ + matrix(k);
         float* const b = work_ + right_side(k);
         bench::check(
@@ -78,41 +135,43 @@ class Fits : LeastSquares {
         bench::check(cublasStrsm(own.blas, CUBLAS_SIDE_LEFT, CUBLAS_FILL_MODE_UPPER, CUBLAS_OP_N,
                                  CUBLAS_DIAG_NON_UNIT, n, 1, &one, a, m, b, m));
       }
-    });
-    check(download(work_, data.size()));
-    return time * 1e3;
+    }));
   }
 
-  /// With its lists of addresses ready, and its infos left unread.
+  /// With its infos left unread.
   double batched() {
-    float** const a = address_list(work_, matrix(1), kCount);
-    float** const b = address_list(work_ + right_side(0), m, kCount);
-    int* const infos = device_array<int>(kCount);
-    int bad_argument = 0;
-    const double time = median([&] {
+    return checked_milliseconds(median([&] {
       return seconds_for([&] {
-        bench::check(cublasSgelsBatched(lane(0).blas, CUBLAS_OP_N, m, n, 1, a, m, b, m,
-                                        &bad_argument, infos, kCount));
+        bench::check(cublasSgelsBatched(lane(0).blas, CUBLAS_OP_N, m, n, 1, a_, m, b_, m,
+                                        &bad_argument_, infos_, count));
       });
-    });
-    check(download(work_, data.size()));
-    return time * 1e3;
+    }));
+  }
+};
+
+class SquareSystems : Solver<double> {
+ public:
+  explicit SquareSystems(int order) : Solver(order, order, kManyProblems) {}
+
+  double batched() {
+    return checked_milliseconds(median([&] {
+      return seconds_for([&] {
+        bench::check(cublasDgetrfBatched(lane(0).blas, n, a_, n, pivots_, infos_, count));
+        bench::check(cublasDgetrsBatched(lane(0).blas, CUBLAS_OP_N, n, 1, a_, n, pivots_, b_, n,
+                                         &bad_argument_, count));
+      });
+    }));
   }
 
  private:
-  // Waiting for the whole device takes longer with many streams.
-  template <class Solve>
-  double seconds_for(const Solve& solve) {
-    copy(work_, source_, data.size());
-    return seconds([&] {
-      solve();
-      bench::check(cudaStreamSynchronize(lane(0).stream));
-    });
-  }
-
-  const float* const source_ = upload(data);
-  float* const work_ = upload(data);
+  int* const pivots_ = device_array<int>(long{count} * n);
 };
+
+template <int Order>
+double many_systems() {
+  static SquareSystems systems(Order);
+  return systems.batched();
+}
 
 double mixed() {
   constexpr int n = Mixed::kOrder, threads = Mixed::kThreads;
@@ -153,6 +212,10 @@ int main(int argc, char** argv) {
        {"syevj_threads", "ms", [] { return Eigen::get().jacobi_on_threads(); }},
        {"syevd", "ms", [] { return Eigen::get().on_streams(&Eigen::syevd); }},
        {"syev_batched", "ms", [] { return Eigen::get().batched(); }},
+       {"syev_3", "ms", many_eigenproblems<3>},
+       {"syev_16", "ms", many_eigenproblems<16>},
+       {"gesv_8", "ms", many_systems<8>},
+       {"gesv_32", "ms", many_systems<32>},
        {"gels_batched", "ms", [] { return Fits(32, 8).batched(); }},
        {"gels_batched_128", "ms", [] { return Fits(128, 16).batched(); }},
        {"gels_loop", "ms", [] { return Fits(32, 8).three_calls_each(); }},

@@ -103,7 +103,7 @@ Table measure(const VendorLane& lane, int n) {
     check(cusolverDnDsyevj(solver, kWithVectors, kLower, n, a, n, w, work, length, infos,
                            lane.jacobi));
   });
-  row("`XsyevBatched`", lane.syev_batched(n, a, w, infos, kBatch));
+  row("`XsyevBatched`", [&, solve = lane.syev_batched(n, infos, kBatch)] { solve(a, w); });
   row("`gesvdj`", [&] {
     check(cusolverDnDgesvdj(solver, kWithVectors, 0, n, n, a, n, w, b, n, c, n, work, length, infos,
                             svd));

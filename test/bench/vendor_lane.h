@@ -53,16 +53,17 @@ struct VendorLane {
     check(cusolverDnCreateSyevjInfo(&jacobi));
   }
 
-  /// The call, with its workspace ready.
-  std::function<void()> syev_batched(int n, double* a, double* w, int* infos, int count) const {
+  /// The call for given matrices and eigenvalues, with its workspace ready.
+  std::function<void(double*, double*)> syev_batched(int n, int* infos, int count) const {
     cusolverDnParams_t params;
     check(cusolverDnCreateParams(&params));
     std::size_t on_device = 0, on_host = 0;
-    check(cusolverDnXsyevBatched_bufferSize(solver, params, kWithVectors, kLower, n, CUDA_R_64F, a,
-                                            n, CUDA_R_64F, w, CUDA_R_64F, &on_device, &on_host,
-                                            count));
+    check(cusolverDnXsyevBatched_bufferSize(solver, params, kWithVectors, kLower, n, CUDA_R_64F,
+                                            work, n, CUDA_R_64F, work, CUDA_R_64F, &on_device,
+                                            &on_host, count));
     char* const device_work = device_array<char>(on_device);
-    return [=, solver = solver, host_work = std::vector<char>(on_host + 1)]() mutable {
+    return [=, solver = solver, host_work = std::vector<char>(on_host + 1)](double* a,
+                                                                            double* w) mutable {
       check(cusolverDnXsyevBatched(solver, params, kWithVectors, kLower, n, CUDA_R_64F, a, n,
                                    CUDA_R_64F, w, CUDA_R_64F, device_work, on_device,
                                    host_work.data(), on_host, infos, count));

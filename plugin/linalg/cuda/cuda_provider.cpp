@@ -3,6 +3,7 @@
 #include "linalg/cuda/eigenproblems.h"
 #include "linalg/cuda/least_squares.h"
 #include "linalg/cuda/linear_systems.h"
+#include "linalg/cuda/small_problems.h"
 #include "support/address.h"
 
 namespace sluice::linalg {
@@ -128,7 +129,7 @@ class CudaProvider final : public Provider {
   }
 
   [[nodiscard]] std::size_t most_at_once(const Batch& batch) const override {
-    if (batch.form.is_empty) return SIZE_MAX;
+    if (batch.form.is_empty || SmallLaunch::plan(batch)) return SIZE_MAX;
     const auto [first, second] = batch.form.integers<2>();
     switch (batch.form.routine) {
       case Routine::getrf:
@@ -151,7 +152,9 @@ class CudaProvider final : public Provider {
   [[nodiscard]] std::size_t workspace_bytes(const Job& job, std::size_t count) const override {
     using backend::aligned;
     const Form& form = job.batch.form;
-    if (form.is_empty || (form.routine == Routine::gemm && job.batch.strides)) return 0;
+    if (form.is_empty || (form.routine == Routine::gemm && job.batch.strides) ||
+        SmallLaunch::plan(job.batch))
+      return 0;
     const auto operands = static_cast<std::size_t>(
         std::ranges::count_if(form.operands, [](const Operand& each) { return each.bytes > 0; }));
     std::size_t bytes = aligned(count * operands * kPointerBytes) + aligned(count * sizeof(int));
@@ -185,12 +188,13 @@ class CudaProvider final : public Provider {
     const Routine routine = batch.form.routine;
     constexpr std::array kFewLaunches{Routine::gemm, Routine::gemv, Routine::axpy, Routine::dot,
                                       Routine::dotc, Routine::nrm2, Routine::syrk, Routine::herk};
-    return std::ranges::count(kFewLaunches, routine) > 0 ||
+    return std::ranges::count(kFewLaunches, routine) > 0 || SmallLaunch::plan(batch) ||
            (routine == Routine::gels && batch.size() > 1 && suits_batched_gels(batch));
   }
 
   void issue(const Job& job) const override {
     VendorCalls calls(kernels_, job);
+    if (auto launch = SmallLaunch::plan(job.batch)) return launch->issue(calls);
     const Form& form = job.batch.form;
     if (!form.is_empty) {
       with_libraries(form, [&](const auto& lib) { call_routine(calls, lib); });

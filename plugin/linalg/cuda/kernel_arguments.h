@@ -10,6 +10,12 @@ inline constexpr unsigned kWarp = 32;
 
 /// One address for each problem of a batch: from a list, or else at even distances.
 struct Addresses {
+#ifdef __CUDACC__
+  __device__ std::byte* operator[](std::size_t index) const {
+    return list != nullptr ? list[index] : first + index * stride;
+  }
+#endif
+
   std::byte* const* list = nullptr;
   std::byte* first = nullptr;
   std::size_t stride = 0;
@@ -83,5 +89,41 @@ struct ReportInfos {
   int* record = nullptr;
   Addresses places;
 };
+
+/// A batch for one of the kernels in kernels/, which each do all of a routine.
+struct SmallProblems {
+  /// The problems of one block.
+  [[nodiscard]] unsigned groups() const { return kWarp / lanes; }
+  [[nodiscard]] std::size_t shared_bytes(std::size_t element_bytes) const {
+    return element_bytes * shared_elements * groups();
+  }
+
+  Addresses a;
+  Addresses b;
+  Addresses vector;       // The pivots, tau or the eigenvalues.
+  Addresses infos;        // An address may be null.
+  int* record = nullptr;  // Null, or zeros. It gets only the infos that are not zero.
+  unsigned count = 0;
+  int rows = 0;
+  int columns = 0;
+  int right_sides = 0;
+  int lda = 0;
+  int ldb = 0;
+  bool is_upper = false;
+  bool wants_vectors = false;
+
+  unsigned lanes = 0;            // For each problem; a power of two.
+  int pitch = 0;                 // The leading dimension in shared memory.
+  unsigned shared_elements = 0;  // For each problem.
+};
+
+/// Those kernels, each in all four precisions: a name, and a function whose element type is T.
+#define SLUICE_SMALL_KERNELS(X)     \
+  X(lu_8, (solve_by_lu<T, 8>))      \
+  X(lu_16, (solve_by_lu<T, 16>))    \
+  X(lu_32, (solve_by_lu<T, 32>))    \
+  X(cholesky, solve_by_cholesky<T>) \
+  X(qr, solve_by_qr<T>)             \
+  X(eigen, solve_eigenproblem<T>)
 
 }  // namespace sluice::linalg::cuda

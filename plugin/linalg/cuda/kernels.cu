@@ -1,7 +1,11 @@
 // The small steps that make cuBLAS and cuSOLVER behave like LAPACK, or take a batch, with no help
-// from the host.
-// kernel_arguments.h says what each does. All work with any number of teams.
-#include "kernel_arguments.h"
+// from the host. kernel_arguments.h says what each does, and they work with any number of teams.
+// The kernels for small problems are in kernels/, and get their names at the end of this file.
+#include "linalg/cuda/kernel_arguments.h"
+#include "linalg/cuda/kernels/cholesky.h"
+#include "linalg/cuda/kernels/eigen.h"
+#include "linalg/cuda/kernels/lu.h"
+#include "linalg/cuda/kernels/qr.h"
 
 using namespace sluice::linalg::cuda;
 
@@ -10,11 +14,6 @@ namespace {
 __device__ std::size_t thread_index() { return blockIdx.x * std::size_t{blockDim.x} + threadIdx.x; }
 
 __device__ std::size_t thread_count() { return gridDim.x * std::size_t{blockDim.x}; }
-
-__device__ std::byte* address_at(const Addresses& addresses, std::size_t index) {
-  return addresses.list != nullptr ? addresses.list[index]
-                                   : addresses.first + index * addresses.stride;
-}
 
 /// One element of a batch.
 struct Place {
@@ -35,7 +34,7 @@ __device__ Place place_of(const Matrices& matrices, std::size_t index) {
 /// The element's real part, which any imaginary part follows.
 template <class T>
 __device__ T* parts_at(const Matrices& matrices, Place place) {
-  return reinterpret_cast<T*>(address_at(matrices.addresses, place.matrix)) +
+  return reinterpret_cast<T*>(matrices.addresses[place.matrix]) +
          (place.row + place.column * matrices.leading) * matrices.parts;
 }
 
@@ -96,24 +95,8 @@ __device__ void carry(const CarryNan& job) {
 
 /// A real element has an imaginary part of zero.
 template <class T>
-struct Complex {
-  T real;
-  T imaginary;
-};
-
-template <class T>
 __device__ Complex<T> load(const T* parts, std::size_t part_count) {
   return {parts[0], part_count == 2 ? parts[1] : 0};
-}
-
-template <class T>
-__device__ Complex<T> conjugate(Complex<T> a) {
-  return {a.real, -a.imaginary};
-}
-
-template <class T>
-__device__ Complex<T> operator*(Complex<T> a, Complex<T> b) {
-  return {a.real * b.real - a.imaginary * b.imaginary, a.real * b.imaginary + a.imaginary * b.real};
 }
 
 template <class T>
@@ -137,7 +120,7 @@ __device__ void reflect(const ApplyReflectors& job) {
     const std::size_t matrix = i / matrices.columns;
     T* const c = parts_at<T>(matrices, {matrix, 0, i % matrices.columns});
     const T* const first_reflector = parts_at<T>(job.reflectors, {matrix, 0, 0});
-    const T* const factors = reinterpret_cast<const T*>(address_at(job.factors, matrix));
+    const T* const factors = reinterpret_cast<const T*>(job.factors[matrix]);
     for (std::size_t step = 0; step < steps; ++step) {
       const std::size_t k = job.is_adjoint ? step : steps - 1 - step;
       const T* const reflector = first_reflector + k * job.reflectors.leading * parts;
@@ -147,8 +130,7 @@ __device__ void reflect(const ApplyReflectors& job) {
       const std::size_t first_row = k + (lane + kWarp - k % kWarp) % kWarp;
       Complex<T> sum{0, 0};
       for (std::size_t row = first_row; row < matrices.rows; row += kWarp) {
-        const Complex<T> term = conjugate(v(row)) * load(c + row * parts, parts);
-        sum = {sum.real + term.real, sum.imaginary + term.imaginary};
+        sum = add_product(sum, conjugate(v(row)), load(c + row * parts, parts));
       }
       sum = {sum_over_warp(sum.real), parts == 2 ? sum_over_warp(sum.imaginary) : 0};
       const Complex<T> tau = load(factors + k * parts, parts);
@@ -177,7 +159,7 @@ __device__ void set_identity(const Matrices& matrices) {
 extern "C" __global__ void sluice_list_addresses(const ListAddresses job) {
   for (std::size_t i = thread_index(); i < job.count; i += thread_count()) {
     for (std::size_t operand = 0; operand < job.operand_count; ++operand) {
-      job.lists[operand * job.count + i] = address_at(job.operands[operand], i);
+      job.lists[operand * job.count + i] = job.operands[operand][i];
     }
   }
 }
@@ -206,6 +188,18 @@ extern "C" __global__ void sluice_report_infos(const ReportInfos job) {
   for (std::size_t i = thread_index(); i < job.count; i += thread_count()) {
     const int info = job.infos != nullptr ? job.infos[i] : 0;
     if (job.record != nullptr) job.record[i] = info;
-    if (std::byte* const place = address_at(job.places, i)) *reinterpret_cast<int*>(place) = info;
+    if (std::byte* const place = job.places[i]) *reinterpret_cast<int*>(place) = info;
   }
 }
+
+#define SLUICE_KERNEL(name, Element, function)                                        \
+  extern "C" __global__ void __launch_bounds__(kWarp) name(const SmallProblems job) { \
+    using T = Element;                                                                \
+    function(job);                                                                    \
+  }
+#define SLUICE_PRECISIONS(name, function)                    \
+  SLUICE_KERNEL(sluice_##name##_s, float, function)          \
+  SLUICE_KERNEL(sluice_##name##_d, double, function)         \
+  SLUICE_KERNEL(sluice_##name##_c, Complex<float>, function) \
+  SLUICE_KERNEL(sluice_##name##_z, Complex<double>, function)
+SLUICE_SMALL_KERNELS(SLUICE_PRECISIONS)

@@ -2,8 +2,13 @@
 
 #include "backend/backend.h"
 #include "linalg/cuda/kernel_arguments.h"
+#include "linalg/precision.h"
 
 namespace sluice::linalg::cuda {
+
+#define SLUICE_NAME(name, function) name,
+enum class SmallKernel : std::uint8_t { SLUICE_SMALL_KERNELS(SLUICE_NAME) };
+#undef SLUICE_NAME
 
 /// The kernels of kernels.cu, loaded for good on the device that is current.
 class Kernels {
@@ -17,15 +22,11 @@ class Kernels {
   void launch(backend::Executor& queue, const ApplyReflectors& job) const;
   void launch(backend::Executor& queue, const SetIdentity& job) const;
   void launch(backend::Executor& queue, const ReportInfos& job) const;
+  void launch(backend::Executor& queue, SmallKernel kernel, Precision precision,
+              const SmallProblems& job) const;
 
  private:
-  backend::Function list_addresses_;
-  backend::Function search_diagonal_;
-  backend::Function move_elements_;
-  backend::Function carry_nan_;
-  backend::Function apply_reflectors_;
-  backend::Function set_identity_;
-  backend::Function report_infos_;
+  const std::vector<backend::Function> functions_;
 };
 
 }  // namespace sluice::linalg::cuda

@@ -6,10 +6,18 @@
 
 namespace sluice::linalg::cuda {
 
-/// The addresses of a merged batch go to the kernels as a list in pinned memory.
+/// The addresses of a merged batch go to the kernels as a list in pinned memory, unless they lie at
+/// even distances, as those of most loops do. Such a distance wraps around if it is negative.
 template <class Select>
 Addresses VendorCalls::addresses(const Select& select, std::size_t stride) {
   if (batch.merged.empty()) return {.first = select(batch.first), .stride = stride};
+  Address last = address_of(select(batch.first));
+  const std::size_t distance = address_of(select(batch.merged.front())) - last;
+  if (std::ranges::all_of(batch.merged, [&](const Problem& problem) {
+        return address_of(select(problem)) == (last += distance);
+      })) {
+    return {.first = select(batch.first), .stride = distance};
+  }
   auto** const pinned = reinterpret_cast<std::byte**>(take_pinned(batch.size() * kPointerBytes));
   pinned[0] = select(batch.first);
   std::ranges::transform(batch.merged, pinned + 1, select);
@@ -69,16 +77,22 @@ MoveElements VendorCalls::stash_for(const Matrices& matrices) {
 }
 
 void VendorCalls::report_infos() {
-  ReportInfos report{.infos = infos_,
+  if (form.result_memory != ResultMemory::device && job_.record == nullptr) return;
+  launch(ReportInfos{.infos = infos_,
                      .count = batch.size(),
                      .record = reinterpret_cast<int*>(job_.record),
-                     .places = {}};
-  if (form.result_memory == ResultMemory::device) {
-    report.places = addresses([](const Problem& problem) { return problem.result; }, sizeof(int));
-  } else if (report.record == nullptr) {
-    return;
-  }
-  launch(report);
+                     .places = info_addresses()});
+}
+
+Addresses VendorCalls::info_addresses() {
+  if (form.result_memory != ResultMemory::device) return {};
+  return addresses([](const Problem& problem) { return problem.result; }, sizeof(int));
+}
+
+int* VendorCalls::record_of_zeros() const {
+  auto* const record = reinterpret_cast<int*>(job_.record);
+  if (record != nullptr) std::fill_n(record, batch.size(), 0);
+  return record;
 }
 
 }  // namespace sluice::linalg::cuda

@@ -83,6 +83,9 @@ class VendorCalls {
   /// Takes the room to pack the matrices in. Nothing is moved yet.
   MoveElements stash_for(const Matrices& matrices);
   void launch(const auto& kernel_job) const { kernels_.launch(queue(), kernel_job); }
+  void launch(SmallKernel kernel, const SmallProblems& problems) const {
+    kernels_.launch(queue(), kernel, form.precision, problems);
+  }
   /// Launches the second half of a MoveElements or a CarryNan.
   void restore(auto kernel_job) const {
     kernel_job.restores = true;
@@ -96,6 +99,11 @@ class VendorCalls {
   }
   /// Ends a routine that has an info.
   void report_infos();
+  /// For a kernel that reports the infos itself: the program's places for them on the device.
+  Addresses info_addresses();
+  /// Null if the host wants no infos. The host clears it, since each write of a kernel to pinned
+  /// memory costs a transfer.
+  [[nodiscard]] int* record_of_zeros() const;
 
   const Batch& batch;
   const Form& form;

@@ -5,6 +5,8 @@
 // DEFINE: %{counts} = env SLUICE_STATS=1 %run %t
 // RUN: %{counts} independent 2>&1 | FileCheck %s -DMERGED=400 -DBATCHES=4
 // RUN: env SLUICE_BATCHING=0 %{counts} independent 2>&1 | FileCheck %s -DMERGED=0 -DBATCHES=0
+// RUN: env SLUICE_SMALL_KERNELS=0 %run %t independent
+// RUN: env SLUICE_SMALL_KERNELS=0 %run %t systems
 // RUN: %{counts} systems 2>&1 | FileCheck %s -DMERGED=40 -DBATCHES=2
 // RUN: %{counts} dependent 2>&1 | FileCheck %s -DMERGED=4 -DBATCHES=2
 // RUN: %{counts} unlike 2>&1 | FileCheck %s -DMERGED=0 -DBATCHES=0

@@ -3,7 +3,8 @@
 // REQUIRES: clang-19
 // BUILD: %plain_cxx %s -o %t
 // RUN: %if !simulated %{ env OPENBLAS_NUM_THREADS=1 %run %t 100000 %}
-// RUN: env OPENBLAS_NUM_THREADS=1 SLUICE_MEMORY_LIMIT_MIB=24 %run %t 16385
+// RUN: %if cuda %{ env SLUICE_SMALL_KERNELS=0 %run %t 100000 %}
+// RUN: env OPENBLAS_NUM_THREADS=1 SLUICE_SMALL_KERNELS=0 SLUICE_MEMORY_LIMIT_MIB=24 %run %t 16385
 #include <string>
 
 #include "matrices.h"

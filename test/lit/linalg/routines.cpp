@@ -4,8 +4,9 @@
 // REQUIRES: clang-19
 // BUILD: %plain_cxx %s -o %t
 // BUILD: %plain_cxx -DCOMPLEX %s -o %t.complex
-// RUN: %run %t
-// RUN: %run %t.complex
+// RUN: %if !simulated %{ %run %t && %run %t.complex %}
+// RUN: %if cuda-driver %{ env SLUICE_SMALL_KERNELS=0 %run %t %}
+// RUN: %if cuda-driver %{ env SLUICE_SMALL_KERNELS=0 %run %t.complex %}
 #include <string_view>
 
 #include "matrices.h"

@@ -7,6 +7,8 @@
 // DEFINE: %{counts} = env SLUICE_STATS=1 %run
 // RUN: %{counts} %t solvers 2>&1 | FileCheck %s -DMERGED=260 -DBATCHES=26
 // RUN: %{counts} %t.complex solvers 2>&1 | FileCheck %s -DMERGED=260 -DBATCHES=26
+// RUN: env SLUICE_SMALL_KERNELS=0 %run %t solvers
+// RUN: env SLUICE_SMALL_KERNELS=0 %run %t.complex solvers
 // RUN: %{counts} %t shared_pivots 2>&1 | FileCheck %s -DMERGED=0 -DBATCHES=0
 // RUN: %{counts} %t failures 2>&1 | FileCheck %s -DMERGED=20 -DBATCHES=4
 // RUN: %run %t random

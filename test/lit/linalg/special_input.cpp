@@ -8,6 +8,8 @@
 // RUN: env SLUICE_BATCHING=0 %run %t | FileCheck %s -DS=s -DD=d
 // RUN: env SLUICE_SYNC=1 %run %t | FileCheck %s -DS=s -DD=d
 // RUN: %run %t.complex | FileCheck %s -DS=c -DD=z
+// RUN: env SLUICE_SMALL_KERNELS=0 %run %t | FileCheck %s -DS=s -DD=d
+// RUN: env SLUICE_SMALL_KERNELS=0 %run %t.complex | FileCheck %s -DS=c -DD=z
 #include <string_view>
 
 #include "matrices.h"
