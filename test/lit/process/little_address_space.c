@@ -1,6 +1,7 @@
 // Under a limit on its address space, a program shares fewer threads and keeps room of its own.
+// SLUICE_MAX_QUEUES would overrule the number of queues that Sluice chooses for that.
 //
-// REQUIRES: host
+// REQUIRES: host, overlap
 // UNSUPPORTED: sanitizer
 // RUN: sh -c 'ulimit -v 120000 && exec %run %t 10'
 // RUN: sh -c 'ulimit -v 250000 && exec %run %t 90'
