@@ -3,6 +3,7 @@ project(Sluice VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "An OpenMP offload runtime that turns depend clauses into stream order")
 
 option(SLUICE_WITH_CUDA "Build the CUDA back end if the toolkit is found" ON)
+option(SLUICE_WITH_HSA "Build the back end for AMD's GPUs if HSA's headers are found" ON)
 option(SLUICE_WERROR "Treat warnings as errors" OFF)
 option(SLUICE_ASSERTIONS "Check invariants in an optimised build too" OFF)
 option(SLUICE_BUILD_COMMAND "Build the sluice command" ${PROJECT_IS_TOP_LEVEL})
@@ -66,7 +67,17 @@ endif()
 if(CUDAToolkit_FOUND)
   message(STATUS "Sluice: CUDA back end with toolkit ${CUDAToolkit_VERSION}")
 else()
-  message(STATUS "Sluice: no CUDA toolkit; building the host back end only")
+  message(STATUS "Sluice: no CUDA toolkit; building no CUDA back end")
+endif()
+set(SLUICE_HAS_HSA OFF)
+if(SLUICE_WITH_HSA AND NOT CMAKE_CROSSCOMPILING)
+  find_path(SLUICE_HSA_INCLUDE_DIR hsa/hsa_ext_amd.h PATHS /opt/rocm/include ENV ROCM_PATH
+            PATH_SUFFIXES include)
+  find_package(nlohmann_json 3 QUIET)  # It reads the metadata of AMD's images.
+  if(SLUICE_HSA_INCLUDE_DIR AND nlohmann_json_FOUND)
+    set(SLUICE_HAS_HSA ON)
+    message(STATUS "Sluice: HSA back end")
+  endif()
 endif()
 
 include(cmake/BuildTime.cmake)

@@ -46,7 +46,7 @@ void print_loaded_driver(std::ostream& out) {
 }
 
 void print_options(std::ostream& out) {
-  constexpr int kNameWidth = 42;
+  constexpr int kNameWidth = 45;
   constexpr int kValueWidth = 16;
   out << "\nOptions\n" << std::left;
   for (const OptionSpec& option : option_table()) {
@@ -92,8 +92,10 @@ bool print_selection(std::ostream& out, const Program& program) {
   try {
     const auto [devices, complaint] = select_devices(std::array{&program});
     if (!devices.empty()) {
-      out << "It would use " << devices.size()
-          << (devices.front()->description().is_host ? " host" : " CUDA")
+      out << "It would use " << devices.size() << ' '
+          << std::ranges::find(backend::platforms(), devices.front()->description().elf_machine,
+                               &backend::Platform::elf_machine)
+                 ->title
           << (devices.size() == 1 ? " device.\n" : " devices.\n");
       return true;
     }
@@ -115,6 +117,7 @@ void print_machine_info(std::ostream& out) {
   out << "Sluice " SLUICE_VERSION_TEXT "\n";
   print_devices(out, "CUDA devices, for programs with an image that fits", backend::cuda_devices);
   print_loaded_driver(out);
+  print_devices(out, "HSA devices, with SLUICE_BACKEND=hsa", backend::hsa_devices);
   print_devices(
       out,
       concat("Host devices, otherwise, for programs with an ", processor::kName, " image").c_str(),
@@ -150,6 +153,9 @@ bool print_program_info(std::ostream& out, const std::string& name) {
   }
   print_fit(out, program, print_devices(out, "CUDA devices", backend::cuda_devices));
   print_loaded_driver(out);
+  if (program.targets(EM_AMDGPU))
+    print_fit(out, program,
+              print_devices(out, "HSA devices, with SLUICE_BACKEND=hsa", backend::hsa_devices));
   print_fit(out, program, print_devices(out, "Host devices", backend::host_devices));
   out << '\n';
   return print_selection(out, program);

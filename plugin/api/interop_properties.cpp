@@ -44,8 +44,7 @@ constexpr auto kProperties = std::to_array<Property>({
     {"device_num", "int",
      [](auto& object, auto&) -> Value { return std::intptr_t{object.device().number()}; }},
     {"platform", nullptr, [](auto&, auto&) -> Value { return std::monostate{}; }},
-    {"device", "int",
-     [](auto&, auto& device) -> Value { return std::intptr_t{device.native_ordinal}; }},
+    {"device", "int", [](auto&, auto& device) -> Value { return device.native_device; }},
     {"device_context", "void *",
      [](auto& object, auto&) -> Value {
        void* const context = object.device().backend().native_context();

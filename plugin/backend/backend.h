@@ -62,7 +62,7 @@ class Event : Immovable {
 /// A timed event costs more to record.
 enum class Timing { untimed, timed };
 
-/// Carries out operations in the order that it gets them.
+/// Carries out operations in the order that it gets them, unless a launch may overtake.
 class Executor : Immovable {
  public:
   virtual ~Executor() = default;
@@ -119,6 +119,7 @@ struct GridLimits {
   // For a launch whose clauses and loop ask for nothing else.
   std::uint32_t usual_threads = 0;
   std::uint32_t usual_teams = 0;
+  std::uint64_t clock_frequency = 1'000'000'000;  // Of the clock that kernels read.
 };
 
 struct Description {
@@ -135,6 +136,8 @@ struct Description {
   const char* gate_deadlock_advice = nullptr;
   /// Whether freeing memory waits for all work on the device, the program's own included.
   bool free_waits = false;
+  /// If not, streams take the queues in turn.
+  bool tracks_busy_queues = true;
   /// Empty where a kernel is a plain call that makes its own teams.
   std::optional<GridLimits> grid;
   bool has_libraries = false;
@@ -145,6 +148,7 @@ struct Description {
 
   /// With "init" or "fini", the kernels that run an image's constructors or destructors.
   const char* structor_kernel_prefix = "";
+  bool linker_gathers_structors = false;
   // The vendor's own functions, for messages.
   const char* free_function = "free";
   const char* reset_function = "a reset";
@@ -153,7 +157,10 @@ struct Description {
   const char* foreign_runtime_name = "";
   int vendor_id = 0;
   const char* vendor_name = "";
-  int native_ordinal = 0;
+  std::intptr_t native_device = 0;
+
+  /// Changes the name and the id if SLUICE_SPLIT_GPU makes several devices of one.
+  void mark_as_part(std::size_t part);
 
   /// One line, for people.
   [[nodiscard]] std::string summary() const;

@@ -57,6 +57,27 @@ std::uint16_t value_in(Bytes attributes, CudaAttribute wanted) {
   return found;
 }
 
+/// The processor, and each feature that the image needs to be on or off.
+std::string amd_target(Elf64_Word flags) {
+  constexpr auto kProcessors = std::to_array<std::pair<Elf64_Word, const char*>>(
+      {{0x2c, "900"},  {0x2d, "902"},  {0x2e, "904"},  {0x2f, "906"},  {0x30, "908"},
+       {0x31, "909"},  {0x3f, "90a"},  {0x32, "90c"},  {0x40, "940"},  {0x4b, "941"},
+       {0x4c, "942"},  {0x4f, "950"},  {0x33, "1010"}, {0x34, "1011"}, {0x35, "1012"},
+       {0x42, "1013"}, {0x36, "1030"}, {0x37, "1031"}, {0x38, "1032"}, {0x39, "1033"},
+       {0x3e, "1034"}, {0x3d, "1035"}, {0x45, "1036"}, {0x41, "1100"}, {0x46, "1101"},
+       {0x47, "1102"}, {0x44, "1103"}, {0x43, "1150"}, {0x4a, "1151"}, {0x55, "1152"},
+       {0x58, "1153"}, {0x48, "1200"}, {0x4e, "1201"}});
+  const auto* const known =
+      std::ranges::find(kProcessors, flags & 0xffU, [](auto each) { return each.first; });
+  std::string text = known != kProcessors.end() ? concat("gfx", known->second)
+                                                : concat("amdgcn processor ", flags & 0xffU);
+  for (const auto& [feature, shift] : {std::pair(":sramecc", 10U), std::pair(":xnack", 8U)}) {
+    const unsigned setting = (flags >> shift) & 3U;  // 0 is absent, 1 either, 2 off and 3 on.
+    if (setting >= 2) text += concat(feature, setting == 3 ? '+' : '-');
+  }
+  return text;
+}
+
 }  // namespace
 
 bool is_wrapped(Bytes bytes) { return as_text(bytes).starts_with(kWrapperMagic); }
@@ -66,6 +87,7 @@ std::optional<unsigned> bitcode_machine(Bytes bytes) {
   const std::string_view text = as_text(bytes);
   if (!text.starts_with("BC\xC0\xDE")) return std::nullopt;
   if (text.find("nvptx64-") != std::string_view::npos) return EM_CUDA;
+  if (text.find("amdgcn-") != std::string_view::npos) return EM_AMDGPU;
   const bool is_for_host = text.find(concat(processor::kName, '-')) != std::string_view::npos;
   return is_for_host ? processor::kElfMachine : EM_NONE;
 }
@@ -122,7 +144,7 @@ std::string ElfImage::architecture() const {
     case EM_AARCH64:
       return "aarch64";
     case EM_AMDGPU:
-      return "amdgcn";
+      return amd_target(header_.e_flags);
     default:
       return concat("ELF machine ", machine());
   }

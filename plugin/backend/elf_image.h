@@ -31,7 +31,9 @@ class ElfImage {
   [[nodiscard]] unsigned cuda_architecture() const;
   /// Whether it is for a target such as sm_100a, which no later GPU runs. Only for EM_CUDA.
   [[nodiscard]] bool is_architecture_specific() const;
-  /// As people write it: "sm_90", "sm_100a", "x86_64".
+  /// Only for EM_AMDGPU.
+  [[nodiscard]] unsigned code_object_version() const { return header_.e_ident[EI_ABIVERSION] + 2U; }
+  /// As people write it: "sm_90", "sm_100a", "gfx90a:xnack-", "x86_64".
   [[nodiscard]] std::string architecture() const;
 
   [[nodiscard]] Symbols variables() const;

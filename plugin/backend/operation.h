@@ -65,6 +65,8 @@ struct Launch {
   Geometry geometry = {};
   Arguments arguments = {};
   Tag tag = 0;
+  /// It needs nothing that is ahead of it in its queue. What comes later still follows all.
+  bool may_overtake = false;
 };
 
 /// The device must be able to use the memory on both sides, unless the copy is pageable.

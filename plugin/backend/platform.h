@@ -15,13 +15,21 @@ using Backends = std::vector<std::unique_ptr<Backend>>;
 /// A kind of device, and how to find those that the machine has.
 struct Platform {
   BackendChoice choice;
-  const char* name;  // As SLUICE_BACKEND has it.
+  const char* name;   // As SLUICE_BACKEND has it.
+  const char* title;  // As in "a CUDA device".
   unsigned elf_machine;
   /// Null if there is no driver. One shuts down in an exit handler, so only static objects that are
   /// constructed after this call can offload in their destructors.
   void (*start_driver)() noexcept;
   /// Throws, saying why, if there are none.
   Backends (*find_devices)();
+  /// If it is used only where SLUICE_BACKEND names it, what to tell a program that needs it.
+  const char* why_not_automatic = nullptr;
+
+  [[nodiscard]] bool is_allowed() const {
+    return options().backend == choice ||
+           (options().backend == BackendChoice::automatic && why_not_automatic == nullptr);
+  }
 };
 
 /// In order of preference. The last is the host, which always has four devices.
@@ -35,5 +43,7 @@ bool is_driver_function(std::string_view name);
 Backends host_devices();
 Backends cuda_devices();
 void start_cuda() noexcept;
+Backends hsa_devices();
+void start_hsa() noexcept;
 
 }  // namespace sluice::backend

@@ -47,11 +47,13 @@ std::uint64_t choose_threads(const Kernel& kernel, const LaunchRequest& request,
   std::uint64_t threads = std::max<std::uint64_t>(device.usual_threads, traits.min_threads);
   if (mode == Mode::spmd && request.teams[0] == 0 && request.trip_count > 0) {
     // LLVM spreads a short loop over many small teams. Fewer and full teams measure faster.
+    constexpr std::uint64_t kLeastOfLlvm = 32;  // Also where a warp has more.
     const std::uint64_t enough =
         user.rule == GeometryRule::llvm
-            ? std::bit_ceil(divide_up(request.trip_count, device.usual_teams))
+            ? std::max(std::bit_ceil(divide_up(request.trip_count, device.usual_teams)),
+                       kLeastOfLlvm)
             : divide_up(std::min(request.trip_count, threads), device.warp_size) * device.warp_size;
-    threads = std::min(threads, std::max<std::uint64_t>(enough, device.warp_size));
+    threads = std::min(threads, enough);
   }
   return std::min(threads, most);
 }

@@ -16,6 +16,7 @@ constexpr std::chrono::seconds kLongestCall{2};
 
 QueueManager::QueueManager(backend::Backend& backend, std::size_t limit)
     : backend_(backend),
+      tracks_busy_queues_(backend.description().tracks_busy_queues),
       events_([&backend] { return backend.create_event(backend::Timing::untimed); }),
       shared_(limit),
       users_(limit),
@@ -27,8 +28,13 @@ QueueManager::~QueueManager() {
 
 QueueManager::Use QueueManager::acquire(Search search) {
   if (search == Search::quick) expect_overlap();
-  Claim claim = claim_idle();
-  if (!claim && poll_shared(search)) claim = claim_idle();
+  Claim claim;
+  if (tracks_busy_queues_) {
+    claim = claim_idle();
+    if (!claim && poll_shared(search)) claim = claim_idle();
+  } else {
+    poll_shared(Search::quick);
+  }
   if (!claim) claim = claim_new();
   const std::size_t index = claim ? *claim : claim_busy(search);
   Use use;
@@ -167,6 +173,7 @@ QueueManager::Claim QueueManager::claim_new() {
 // still count much that has finished; filling it up to their level would give it several times its
 // share.
 std::uint32_t QueueManager::most_users_to_join(Search search, std::size_t count) const {
+  if (!tracks_busy_queues_) return UINT32_MAX;
   std::uint32_t fewest = UINT32_MAX;
   std::size_t total = 0;
   for (std::size_t i = 0; i < count; ++i) {

@@ -54,7 +54,8 @@ class QueueManager : Immovable {
   ~QueueManager();
 
   /// An idle queue, else a new one up to the limit, else the least used, with ties in rotation.
-  /// To a quick search, all are tied that have no more users than the average.
+  /// To a quick search, all are tied that have no more users than the average. On a device that
+  /// does not track busy queues, none is idle and all are tied.
   [[nodiscard]] Use acquire(Search search = Search::thorough);
 
   /// A queue that nothing else will use meanwhile, since foreign work may stall it.
@@ -107,6 +108,7 @@ class QueueManager : Immovable {
   std::vector<TrackedQueue*> exclusive_queues();
 
   backend::Backend& backend_;
+  const bool tracks_busy_queues_;
   EventPool events_;
   Standstill standstill_;
   std::mutex reserving_mutex_;

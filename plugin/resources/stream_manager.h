@@ -13,7 +13,12 @@ namespace sluice {
 /// One thread at a time uses it.
 class Stream : Immovable {
  public:
-  void submit(const OperationGroup& group) { tail_ = queue().submit(waiter_group_, group); }
+  void submit(const OperationGroup& group) {
+    // All that the stream has to follow in its queue lies before its tail.
+    if (backend::Launch* const launch = group.launch())
+      launch->may_overtake = tail_.known_reached() && group.timer == nullptr;
+    tail_ = queue().submit(waiter_group_, group);
+  }
   void submit(backend::Operation operation) { submit(OperationGroup{{&operation, 1}}); }
   void record(backend::Event& event) { tail_ = queue().submit_record(waiter_group_, event); }
   [[nodiscard]] bool try_close_gate(backend::GateNeed need);

@@ -121,7 +121,7 @@ void LoadedProgram::describe_device(int device_count, std::span<const AddressPai
                                 .device_count = static_cast<std::uint32_t>(device_count),
                                 .device_number = static_cast<std::uint32_t>(device_.number()),
                                 .dynamic_shared_bytes = options().shared_memory_bytes,
-                                .clock_frequency = 1'000'000'000,
+                                .clock_frequency = grid->clock_frequency,
                                 .indirect_functions = nullptr,
                                 .indirect_function_count = indirects.size(),
                                 .hardware_parallelism = grid->resident_warps};
@@ -140,8 +140,8 @@ void LoadedProgram::describe_device(int device_count, std::span<const AddressPai
   submission.finish();
 }
 
-// A GPU image has had no linker to gather constructors. Each is a variable that has its address,
-// and the kernel that calls them expects the runtime to have made an array of those.
+// A kernel calls the constructors. If no linker has gathered them, each is a variable that has its
+// address, and the kernel expects the runtime to have made an array of those.
 void LoadedProgram::run_structors(const char* stage) {
   const std::string array = concat("__", stage, "_array_");
   std::multimap<unsigned, void*> by_priority;
@@ -151,14 +151,21 @@ void LoadedProgram::run_structors(const char* stage) {
       by_priority.emplace(priority_of(name), module_->variable(std::string(name)));
     }
   }
-  if (by_priority.empty()) return;
+  const backend::Description& description = device_.backend().description();
+  if (by_priority.empty() && !description.linker_gathers_structors) return;
   const std::optional<backend::Function> function =
-      module_->function(concat(device_.backend().description().structor_kernel_prefix, stage));
+      module_->function(concat(description.structor_kernel_prefix, stage));
+  if (!function) return;
+  Submission submission(device_, Submission::kBlocking);
+  if (description.linker_gathers_structors) {
+    submission.enqueue(backend::Launch{*function});
+    submission.finish();
+    return;
+  }
   void* const start = module_->variable(concat(array, "start"));
   void* const end = module_->variable(concat(array, "end"));
-  if (!function || start == nullptr || end == nullptr) return;
+  if (start == nullptr || end == nullptr) return;
 
-  Submission submission(device_, Submission::kBlocking);
   std::byte* next =
       submission.scratch(by_priority.size() * kPointerBytes, backend::MemoryKind::device);
   submission.upload_value(start, static_cast<const void*>(&next), sizeof next);

@@ -25,7 +25,7 @@ Backends require_usable(Backends devices, Programs programs) {
 
 bool may_start(const Platform& platform) {
   return platform.start_driver != nullptr && options().offload != OffloadPolicy::disabled &&
-         (options().backend == BackendChoice::automatic || options().backend == platform.choice);
+         platform.is_allowed();
 }
 
 Selection select_named(const Platform& platform, Programs programs) {
@@ -66,6 +66,14 @@ Selection select_devices(Programs programs) {
     };
     const bool is_wanted = programs.empty() || std::ranges::any_of(programs, targets_it);
     if (!is_wanted && &platform != &platforms().back()) continue;
+    if (!platform.is_allowed()) {
+      if (programs.empty()) continue;
+      // The machine may well have such a GPU, so this is said whatever else has failed.
+      complaint = concat(failures.empty() ? "" : concat(failures.front().what(), "; "),
+                         platform.why_not_automatic);
+      failures.assign(1, Error(complaint));
+      continue;
+    }
     bool is_present = false;
     try {
       Backends devices = platform.find_devices();

@@ -60,7 +60,8 @@ void* look_out(void* unused);
 bool is_in_helping_library(const dl_phdr_info& module, Address code) {
   const std::string_view path = module.dlpi_name;
   const std::string_view name = path.substr(path.rfind('/') + 1);
-  constexpr std::array kPrefixes{"libomp.", "libomp-", "libiomp5", "libcupti."};
+  constexpr std::array kPrefixes{"libomp.", "libomp-", "libiomp5", "libcupti.",
+                                 "libhsa-runtime64."};
   if (std::ranges::none_of(kPrefixes, [&](const char* each) { return name.starts_with(each); }))
     return false;
   return std::ranges::any_of(std::span(module.dlpi_phdr, module.dlpi_phnum), [&](const auto& part) {
@@ -69,7 +70,7 @@ bool is_in_helping_library(const dl_phdr_info& module, Address code) {
 }
 
 // What a thread has run does not tell: libomp starts threads for a league that no code may ever
-// reach. They are idle unless a thread that leads them is alive. Under a trace, CUPTI has one too.
+// reach. They are idle unless a thread that leads them is alive. CUPTI and HSA have threads too.
 bool was_started_by_helping_library(pid_t thread) {
   Address start = thread_list::start_function(thread, reinterpret_cast<Address>(look_out));
   const auto contains = [](dl_phdr_info* module, std::size_t /*size*/, void* code) {

@@ -74,9 +74,9 @@ InjectedFault fault(std::string_view value) {
 }
 
 constexpr auto kTable = std::to_array<OptionSpec>({
-    {"SLUICE_BACKEND", "auto", "which devices to present: auto, cuda or host",
+    {"SLUICE_BACKEND", "auto", "which devices to present: auto, cuda, hsa or host",
      [](std::string_view value, Options& to) {
-       to.backend = choice<BackendChoice>(value, {"auto", "cuda", "host"});
+       to.backend = choice<BackendChoice>(value, {"auto", "cuda", "hsa", "host"});
      }},
     {"SLUICE_BATCHING", "1", "0: do not merge small linear-algebra calls into batches",
      [](std::string_view value, Options& to) { to.batching = flag(value); }},
@@ -181,6 +181,14 @@ constexpr auto kTable = std::to_array<OptionSpec>({
      }},
     {"OMP_TEAMS_THREAD_LIMIT", "none", "most threads in a team; also with _DEV_n, _DEV or _ALL",
      nullptr, false, false, &Options::teams_thread_limit},
+    {"LIBOMPTARGET_AMDGPU_HSA_QUEUE_BUSY_TRACKING", "1", "0: streams take the HSA queues in turn",
+     [](std::string_view value, Options& to) { to.hsa_busy_tracking = flag(value); }},
+    {"LIBOMPTARGET_AMDGPU_HSA_QUEUE_SIZE", "512", "packets in each HSA queue",
+     [](std::string_view value, Options& to) {
+       to.hsa_queue_size = static_cast<std::uint32_t>(number(value, 1, 1U << 30U));
+     }},
+    {"LIBOMPTARGET_AMDGPU_NUM_HSA_QUEUES", "4", "HSA queues that the streams of an AMD GPU share",
+     [](std::string_view value, Options& to) { to.hsa_queues = number(value, 1, kMostQueues); }},
     {"LIBOMPTARGET_HEAP_SIZE", "the driver's", "bytes for malloc in GPU kernels",
      [](std::string_view value, Options& to) { to.heap_bytes = number(value, 0, kLargestSize); }},
     {"LIBOMPTARGET_INFO", "0", "bits that select what to print as it happens; -1 for all",

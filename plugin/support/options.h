@@ -10,7 +10,7 @@
 
 namespace sluice {
 
-enum class BackendChoice { automatic, cuda, host };
+enum class BackendChoice { automatic, cuda, hsa, host };
 enum class CurrentDevice { keep, follow };
 enum class Gates { automatic, always, never };
 enum class GeometryRule { automatic, llvm };
@@ -116,6 +116,9 @@ struct Options {  // NOLINT(clang-analyzer-optin.performance.Padding): there is 
   DeviceLimit num_teams;
   DeviceLimit teams_thread_limit;
 
+  std::size_t hsa_queues = 4;
+  std::uint32_t hsa_queue_size = 512;
+  bool hsa_busy_tracking = true;
   std::optional<std::size_t> heap_bytes;  // If this or stack_bytes is unset, the driver chooses.
   std::optional<std::size_t> stack_bytes;
   std::uint32_t info = 0;  // Bits of info::Topic.

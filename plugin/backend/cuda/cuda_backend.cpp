@@ -63,10 +63,7 @@ Description describe(CUdevice device, int ordinal, std::size_t part) {
   gpu.name = name.data();
   gpu.architecture = concat("sm_", architecture_of(device));
   gpu.unique_id = unique_id_of(device);
-  if (options().split_gpu > 1) {
-    gpu.name += concat(" (part ", part + 1, " of ", options().split_gpu, ')');
-    gpu.unique_id += concat('/', part);
-  }
+  gpu.mark_as_part(part);
   gpu.elf_machine = EM_CUDA;
   check(driver().cuDeviceTotalMem(&gpu.memory_bytes, device), "cuDeviceTotalMem");
   gpu.max_queues = kResidentKernels;
@@ -97,7 +94,7 @@ Description describe(CUdevice device, int ordinal, std::size_t part) {
   gpu.foreign_runtime_name = "cuda";
   gpu.vendor_id = kVendorNvidia;
   gpu.vendor_name = "nvidia";
-  gpu.native_ordinal = ordinal;
+  gpu.native_device = ordinal;
   return gpu;
 }
 
@@ -136,7 +133,8 @@ class CudaBackend final : public Backend {
       context_.try_to_enlarge_stack(std::min(bytes + kBytesForRecursion, kMostStackBytes));
     }
     CUdevice device = 0;
-    context_.check(driver().cuDeviceGet(&device, description_.native_ordinal), "cuDeviceGet");
+    context_.check(driver().cuDeviceGet(&device, static_cast<int>(description_.native_device)),
+                   "cuDeviceGet");
     auto module = load_cuda_module(
         context_, image,
         {attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),

@@ -57,7 +57,7 @@ void CudaGraph::launch(CUstream stream, Arguments packed) {
   std::array<Tag, kMostNodes> tags{};
   bool has_tags = false;
   for_each_launch(instances_.size(), packed, [&](std::size_t index, const Launch& each) {
-    const auto& [function, geometry, arguments, tag] = each;
+    const auto& [function, geometry, arguments, tag, may_overtake] = each;
     tags[index] = tag;
     has_tags |= tag != 0;
     Instance& instance = instances_[index];

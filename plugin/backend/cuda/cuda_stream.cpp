@@ -54,7 +54,7 @@ void CudaStream::submit(Operation&& operation) {
 }
 
 void CudaStream::enqueue(const Launch& launch) {
-  const auto& [function, geometry, arguments, tag] = launch;
+  const auto& [function, geometry, arguments, tag, may_overtake] = launch;
   const cupti::Tagging tagging({&tag, tag != 0 ? 1U : 0U}, true);
   const auto& [teams, threads, shared_bytes] = geometry;
   PackedArguments packed(arguments);

@@ -36,7 +36,7 @@ Description describe(int ordinal) {
   host.foreign_runtime_id = SLUICE_IFR_HOST;
   host.foreign_runtime_name = "host";
   host.vendor_name = "unknown";
-  host.native_ordinal = ordinal;
+  host.native_device = ordinal;
   return host;
 }
 
@@ -105,7 +105,7 @@ class HostBackend final : public Backend {
   void* allocate(std::size_t bytes, MemoryKind kind) override {
     void* memory = nullptr;
     if (posix_memalign(&memory, kAlignment, bytes) != 0) return nullptr;
-    addresses_.add(memory, bytes, kind, description_.native_ordinal);
+    addresses_.add(memory, bytes, kind, static_cast<int>(description_.native_device));
     return memory;
   }
 
@@ -121,7 +121,7 @@ class HostBackend final : public Backend {
   }
 
   bool try_pin(void* memory, std::size_t bytes) override {
-    addresses_.add(memory, bytes, MemoryKind::pinned, description_.native_ordinal);
+    addresses_.add(memory, bytes, MemoryKind::pinned, static_cast<int>(description_.native_device));
     return true;
   }
 

@@ -32,7 +32,7 @@ const Launch& Immediate::store_kernel() {
 }
 
 void Immediate::execute(const Launch& launch) const {
-  const auto& [function, geometry, arguments, tag] = launch;
+  const auto& [function, geometry, arguments, tag, may_overtake] = launch;
   if (function.handle == store_kernel().function.handle) {
     Stores::carry_out(arguments);
     return;
