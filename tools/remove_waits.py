@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Shows that the tests would notice a missing wait, or a fix that is taken out.
 
-Builds Sluice once without each, and fails if its check still passes. Needs `tools/check` first.
-Arguments select the entries whose names contain them.
+Builds Sluice once without each, and fails if its check still passes. Needs `tools/check` and
+`tools/check-hsa` first. Arguments select the entries whose names contain them.
 """
 
 import os
@@ -23,7 +23,7 @@ CONTRACT = "contract/backend.test"
 class Check(NamedTuple):
     """Runs the program of a lit test, as `tools/check` has built it, with SLUICE_SHUFFLE set."""
 
-    device: str  # host or simulated
+    device: str  # host, simulated or hsa
     test: str
     arguments: Sequence[str] = ()
     environment: Mapping[str, str] = {}
@@ -461,6 +461,55 @@ CUDA_FIXES = [
     ),
 ]
 
+HSA_QUEUE = "backend/hsa/hsa_queue.cpp"
+CONTRACT_ON_HSA = Check("hsa", CONTRACT, ["--gtest_filter=-Graphs.*:StoreKernel.*"], most_runs=5)
+FOREIGN_PACKETS = Check("hsa", "hsa/foreign_packets.c", most_runs=5)
+FULL_RING = Check("hsa", "hsa/full_ring.c", [], {"LIBOMPTARGET_AMDGPU_HSA_QUEUE_SIZE": "64"}, 5)
+
+HSA_WAITS = [
+    Wait(f"hsa: {name}", HSA_QUEUE, code, without, CONTRACT_ON_HSA)
+    for name, code, without in [
+        ("barrier packet", "ring_.wait_for(signals_of_frontier(&ring_));", ""),
+        ("barrier bit", "Ring::Start::after_all", "Ring::Start::at_once"),
+        ("copy", "awaited = signals_of_frontier(nullptr);", "awaited;"),
+        ("copy of ordinary memory", "if (copy.is_pageable) wait_until_finished(frontier_);", ""),
+        ("event", "frontier_.insert(frontier_.end(), awaited.begin(), awaited.end());", ""),
+        ("host call", "frontier_.size() != 1", "frontier_.empty()"),
+        ("gate", "frontier_.push_back({gate});", ""),
+        ("reuse of signals and arguments", "&& is_done(in_flight_.front().signal)", ""),
+    ]
+] + [
+    Wait("hsa: full ring", "backend/hsa/ring.cpp", ">= queue_->size", "== ~0UL", FULL_RING),
+    Wait(
+        "hsa: barrier bit of a mark",
+        "backend/hsa/ring.cpp",
+        "BARRIER_AND, Start::after_all",
+        "BARRIER_AND, Start::at_once",
+        CONTRACT_ON_HSA,
+    ),
+    Wait(
+        "hsa: edge to foreign packets",
+        HSA_QUEUE,
+        "is_exposed_ && !signals_of_frontier(&ring_).empty()",
+        "false",
+        FOREIGN_PACKETS,
+    ),
+    Wait(
+        "hsa: host call behind foreign packets",
+        HSA_QUEUE,
+        "is_exposed_ && !std::holds_alternative<Launch>(operation)",
+        "false",
+        FOREIGN_PACKETS,
+    ),
+    Wait(
+        "hsa: edge from foreign packets",
+        HSA_QUEUE,
+        "own.is_timed() || is_exposed_",
+        "own.is_timed()",
+        FOREIGN_PACKETS,
+    ),
+]
+
 
 def configure() -> None:
     # With the originals' times, a file that an earlier run built without a wait would stay so.
@@ -497,12 +546,13 @@ def command_of(check: Check, run: int) -> list[str]:
 
 def failures_of(check: Check, runs: int) -> Iterator[str]:
     build_for(check)
+    backend = "cuda" if check.device == "simulated" else check.device
     for run in range(runs):
         environment = {
             **os.environ,
-            "LD_LIBRARY_PATH": f"{WORK}/build/lib/sluice:{ROOT}/build/test/simulated_cuda",
+            "LD_LIBRARY_PATH": f"{WORK}/build/lib/sluice:{ROOT}/build/test/simulated_{backend}",
             "OMP_TARGET_OFFLOAD": "mandatory",
-            "SLUICE_BACKEND": "host" if check.device == "host" else "cuda",
+            "SLUICE_BACKEND": backend,
             "SLUICE_SHUFFLE": str(run),
             **check.environment,
         }
@@ -533,7 +583,7 @@ def failure_without(wait: Wait) -> str | None:
 
 def main() -> int:
     parts = sys.argv[1:] or [""]
-    entries = HOST_WAITS + RUN_AHEAD_WAITS + CUDA_WAITS + CUDA_FIXES
+    entries = HOST_WAITS + RUN_AHEAD_WAITS + CUDA_WAITS + CUDA_FIXES + HSA_WAITS
     waits = [wait for wait in entries if any(part in wait.name for part in parts)]
     if not waits:
         sys.exit("no entry has such a name")

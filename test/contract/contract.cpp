@@ -45,8 +45,10 @@ backend::Function kernel(const char* name) {
 
 void Contract::prepare(const char* image_file) {
   Subject& made = subject();
-  const bool is_cuda = options().backend == BackendChoice::cuda;
-  made.devices = is_cuda ? backend::cuda_devices() : backend::host_devices();
+  const auto named =
+      std::ranges::find(backend::platforms(), options().backend, &backend::Platform::choice);
+  made.devices =
+      named != backend::platforms().end() ? named->find_devices() : backend::host_devices();
   std::ifstream stream(image_file, std::ios::binary);
   made.file.assign(std::istreambuf_iterator(stream), {});
   if (made.file.size() < sizeof(Elf64_Ehdr)) throw std::runtime_error("cannot read the image");

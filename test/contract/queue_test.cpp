@@ -70,6 +70,22 @@ TEST_F(Queues, AWaitIsForTheEventAsItWasRecordedThen) {
   let_go(cells[2]);
 }
 
+TEST_F(Queues, AHostCallFollowsBothItsQueueAndWhatThatHasWaitedFor) {
+  Queue& queue = new_queue();
+  Queue& other = new_queue();
+  for (const Cell own_pause : {kPauseUs / 4, kPauseUs * 2}) {
+    Cell* const cells = new_cells(3);
+    backend::Event& event = new_event();
+    append(&cells[0], 1, own_pause).on(queue);
+    append(&cells[1], 2, kPauseUs).on(other);
+    other.record(event);
+    queue.wait(event);
+    queue.submit(HostCall{[cells] { cells[2] = cells[0] + cells[1]; }});
+    finish(queue);
+    EXPECT_EQ(cells[2], Cell{3});
+  }
+}
+
 TEST_F(Queues, TimedEventsSpanTheWorkBetweenThem) {
   Cell* const cell = new_cells(1);
   Queue& queue = new_queue();

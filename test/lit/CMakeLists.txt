@@ -108,6 +108,21 @@ if(TARGET simulated_cuda)
             -Wl,-u,__wrap___tgt_register_lib,${PROJECT_BINARY_DIR}/test/simulated_cuda/librelabel.a)
 endif()
 
+# The programs have an x86_64 image too, which the software agent runs in place of the amdgcn one.
+# This suite is a test of its own, so that tools/check-hsa can run it.
+set(SLUICE_AMD_ARCH gfx90a CACHE STRING "The AMD GPU to compile the tests for")
+function(add_hsa_suite)
+  foreach(clang 19 22)
+    set(flags_hsa_${clang} -fopenmp-targets=amdgcn-amd-amdhsa,${SLUICE_HOST_TRIPLE}
+        -Xopenmp-target=amdgcn-amd-amdhsa -march=${SLUICE_AMD_ARCH} -nogpulib -Wno-option-ignored
+        -lomptarget.devicertl)
+  endforeach()
+  add_suite(clang19-hsa 19 22 hsa)
+endfunction()
+if(TARGET simulated_hsa)
+  add_hsa_suite()
+endif()
+
 # tools/check-compilers installs the compilers of these suites, and runs them.
 function(add_suites_of_other_compilers)
   foreach(libomp 18 20 21 22 23)
@@ -141,3 +156,9 @@ foreach(queues 1 2)
            COMMAND ${lit} --param steps=run --param max_queues=${queues} ${suites})
   set_tests_properties(lit_max_queues_${queues} PROPERTIES FIXTURES_REQUIRED lit_programs)
 endforeach()
+if(TARGET simulated_hsa)
+  set(suite ${CMAKE_CURRENT_BINARY_DIR}/clang19-hsa)
+  add_test(NAME hsa_contract COMMAND ${lit} ${suite}/contract)
+  add_test(NAME hsa_random_programs COMMAND ${lit} ${suite}/random)
+  add_test(NAME hsa_lit COMMAND ${lit} --filter-out " :: (contract|random)/" ${suite})
+endif()

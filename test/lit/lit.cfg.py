@@ -22,7 +22,7 @@ else:
 sluice = config.tree / "bin/sluice"
 stand_in = config.tree / "lib/sluice"
 cuda = config.cuda_dir
-backend = "host" if config.device == "host" else "cuda"
+backend = "cuda" if config.device == "simulated" else config.device
 
 is_simulated = config.device == "simulated"
 if config.device == "cuda" and "run" in steps and not config.bundled:
@@ -64,6 +64,12 @@ library_folders = list(filter(None, [os.environ.get("LD_LIBRARY_PATH")]))
 driver_folder = str(config.tree / "test/simulated_cuda")
 if is_simulated:
     library_folders.insert(0, driver_folder)
+    config.environment["LD_LIBRARY_PATH"] = os.pathsep.join(library_folders)
+if config.device == "hsa":
+    if "real_gpu" not in lit_config.params:
+        config.available_features.add("agent")
+        library_folders.insert(0, str(config.tree / "test/simulated_hsa"))
+        config.environment["SIMULATED_HSA_TARGET"] = f"{config.amd_arch}:sramecc+:xnack-"
     config.environment["LD_LIBRARY_PATH"] = os.pathsep.join(library_folders)
 library_path = os.pathsep.join([str(stand_in), *library_folders])
 
@@ -113,6 +119,10 @@ if config.device == "cuda":
         f"--target=nvptx64-nvidia-cuda -march={config.gpu_arch} --cuda-path={cuda} "
         "-Wno-unknown-cuda-version"
     )
+if config.device == "hsa":
+    plain_image = f"{config.source}/test/simulated_hsa/plain-image {config.amd_arch}"
+else:
+    plain_image = f"clang-19 -O2 {plain_image}"
 # By default nothing runs ahead on the host device, or beside a sanitizer's own foreign code.
 run_ahead = "always" if config.device == "host" or config.sanitizers else "auto"
 without_images = f"{common} -O1 {config.plain_flags} -L{stand_in} -lsluice"
@@ -134,13 +144,17 @@ config.substitutions += [
         f"clang++-{config.clang} -O2 -foffload-via-llvm {config.offload_flags}",
     ),
     ("%flang", flang),
+    # Below -O2, clang 19 crashes on generic kernels for amdgcn.
+    ("%{least_optimisation}", "-O2" if config.device == "hsa" else "-O0"),
+    ("%{large_shared_bytes}", "32768" if config.device == "hsa" else "65536"),
     ("%other_cc", f"clang-{config.other_clang} {common} {config.other_offload_flags}"),
     ("%cc", f"clang-{config.clang} {common} {config.offload_flags}"),
     ("%cxx", f"clang++-{config.clang} -std=c++20 {common} {config.offload_flags}"),
     ("%plain_cc", f"clang-{config.clang} {without_images}"),
     ("%plain_cxx", f"clang++-{config.clang} -std=c++20 {without_images}"),
-    ("%plain_image", f"clang-19 -O2 {plain_image}"),
+    ("%plain_image", plain_image),
     ("%link_sluice", f"-L{stand_in} -lsluice"),
+    ("%link_hsa", f"-L{config.tree}/test/simulated_hsa -lhsa-runtime64"),
     ("%link_driver", f"-isystem {cuda}/include -L{driver_folder} -lcuda"),
     ("%link_cuda", f"-isystem {cuda}/include -L{cuda}/lib64 -Wl,-rpath,{cuda}/lib64 -lcudart"),
     ("%several", "env SLUICE_SPLIT_GPU=3"),

@@ -20,7 +20,7 @@ if(blas_header AND solver_header)
     file(CREATE_LINK libcuda.so.1 ${CMAKE_CURRENT_BINARY_DIR}/${name} SYMBOLIC)
   endforeach()
 endif()
-target_link_libraries(simulated_cuda PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(simulated_cuda PRIVATE simulation)
 target_link_options(simulated_cuda PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functions
                     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 sluice_compile_by_folder(simulated_cuda)

@@ -2,12 +2,11 @@
 
 #include <cuda.h>
 
-#include <chrono>
-#include <condition_variable>
-#include <cstdint>
 #include <map>
 #include <memory>
 #include <type_traits>
+
+#include "../simulation/lock.h"
 
 /// A libcuda.so.1 that executes on the host; docs/testing.md lists the rules that it enforces.
 ///
@@ -23,35 +22,6 @@ struct Failure {
 inline void require(bool holds, CUresult otherwise = CUDA_ERROR_INVALID_VALUE) {
   if (!holds) throw Failure{otherwise};
 }
-
-/// Holds the lock. ThreadSanitizer is not shown it, or any two calls would seem ordered.
-struct Locked {
-  Locked();
-  Locked(const Locked&) = delete;
-  ~Locked();
-};
-
-/// Gives up the lock for a while.
-struct Unlocked {
-  Unlocked();
-  Unlocked(const Unlocked&) = delete;
-  ~Unlocked();
-};
-
-/// Gives up the lock until `signal` is notified, or sooner.
-void sleep_on(std::condition_variable& signal);
-/// Gives up the lock for a moment, to wait for what nobody announces.
-void pause_briefly();
-
-// These show ThreadSanitizer an order that CUDA promises, from one to the other.
-void happens_before(const void* point);
-void happens_after(const void* point);
-
-/// Under SLUICE_SHUFFLE, now and then gives up the lock for a random time of at most `longest`.
-void shuffle(std::chrono::microseconds longest);
-
-/// Under SLUICE_SHUFFLE a random number, and otherwise zero.
-std::uint64_t shuffle_seed();
 
 /// Whether the exit handler has begun.
 bool is_shut_down();
@@ -73,13 +43,6 @@ CUresult call(const Body& body) {
   } catch (const Failure& failure) {
     return failure.result;
   }
-}
-
-/// State that outlives static destructors, from which programs still call the driver.
-template <class T>
-T& lasting() {
-  static auto* const instance = new T;
-  return *instance;
 }
 
 /// The objects that the program has handles of.

@@ -1,5 +1,6 @@
 #include "module.h"
 
+#include <csignal>
 #include <cstdio>
 #include <cstring>
 #include <map>
@@ -7,12 +8,12 @@
 #include <string>
 #include <utility>
 
+#include "../simulation/kernel.h"
+#include "../simulation/twin.h"
 #include "device.h"
-#include "kernel.h"
 #include "memory.h"
 #include "profiler.h"
 #include "ptx/grid.h"
-#include "twin.h"
 
 using namespace simulated;
 
@@ -66,9 +67,17 @@ bool offer_own_twins(const char* text, Module& module) {
   return !module.symbols.empty();
 }
 
+void require_no_crash(int signal) {
+  require(signal == 0, signal == SIGILL ? CUDA_ERROR_LAUNCH_FAILED : CUDA_ERROR_ILLEGAL_ADDRESS);
+}
+
+// relabel.c has passed it off as a cubin.
 void load_twin(const void* image, Module& module) {
+  require(static_cast<const Elf64_Ehdr*>(image)->e_machine == EM_CUDA,
+          CUDA_ERROR_NO_BINARY_FOR_GPU);
   const Unlocked unlocked;
-  module.symbols = module.twin.emplace(image).symbols();
+  require(module.twin.emplace(image).is_loaded(), CUDA_ERROR_INVALID_IMAGE);
+  module.symbols = module.twin->symbols();
   module.symbols["__omp_rtl_device_environment"] = {&module.environment, sizeof module.environment,
                                                     false};
 }
@@ -89,14 +98,14 @@ void load_program(decltype(&ptx::link) link, const void* image, Module& module) 
 
 void interpret(const ptx::Launch& launch, std::uint64_t seed) {
   bool has_failed = false;
-  run_as_kernel([&] {
+  require_no_crash(run_as_kernel([&] {
     try {
       ptx::run(launch, seed);
     } catch (const ptx::Fault& fault) {
       std::fprintf(stderr, "simulated GPU: in %s: %s\n", launch.kernel.name.c_str(), fault.what());
       has_failed = true;
     }
-  });
+  }));
   require(!has_failed, CUDA_ERROR_LAUNCH_FAILED);
 }
 
@@ -152,8 +161,8 @@ Work simulated::kernel_work(const CUDA_KERNEL_NODE_PARAMS& launch, const Context
                  std::as_bytes(std::span(words))},
                 seed);
     } else {
-      run_kernel(reinterpret_cast<Code>(function->code), words, launch.sharedMemBytes,
-                 module->environment);
+      require_no_crash(run_kernel(reinterpret_cast<Code>(function->code), words,
+                                  launch.sharedMemBytes, module->environment));
     }
   }};
 }

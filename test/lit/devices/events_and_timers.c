@@ -2,7 +2,7 @@
 // those that follow from order: a span is at least as long as the work within it, and at most as
 // long as the host's wait around it.
 //
-// UNSUPPORTED: simulated
+// UNSUPPORTED: simulated, hsa
 // BUILD: %cc %s -o %t %link_sluice
 // RUN: %several %run %t | FileCheck %s
 #include <sluice/events.h>

@@ -2,7 +2,7 @@
 // cannot work is refused with both numbers.
 //
 // REQUIRES: clang-19
-// UNSUPPORTED: simulated
+// UNSUPPORTED: simulated, hsa
 // BUILD: %cc %s -o %t %link_sluice
 // RUN: %several %run %t | FileCheck %s
 // RUN: %several SLUICE_PEER_ACCESS=0 %run %t | FileCheck %s

@@ -1,6 +1,6 @@
 // A suffix gives a device its own limits on teams and threads. A clause goes before them.
 //
-// UNSUPPORTED: simulated
+// UNSUPPORTED: simulated, agent
 // RUN: env OMP_NUM_TEAMS_DEV=2 OMP_TEAMS_THREAD_LIMIT_ALL=1 %run %t | FileCheck %s
 // DEFINE: %{limits} = env OMP_NUM_TEAMS_DEV=2 OMP_NUM_TEAMS_DEV_1=1 OMP_TEAMS_THREAD_LIMIT_DEV=1
 // RUN: %{limits} %several %run %t | FileCheck %s

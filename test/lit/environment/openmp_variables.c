@@ -7,7 +7,7 @@
 // RUN: %if host %{ env 'OMP_DEFAULT_DEVICE= 2 ' %run %t | grep 'device 2,' %}
 // RUN: env OMP_DEFAULT_DEVICE=99 not %run %t 2>&1 | FileCheck %s --check-prefix=MISSING
 // MISSING: sluice: error: target: there is no device 99
-// RUN: env -u SLUICE_MAX_QUEUES SLUICE_STATS=1 LIBOMPTARGET_NUM_INITIAL_STREAMS=8 %run %t 2>&1 | FileCheck %s
+// RUN: env -u SLUICE_MAX_QUEUES SLUICE_STATS=1 LIBOMPTARGET_NUM_INITIAL_STREAMS=8 LIBOMPTARGET_AMDGPU_NUM_HSA_QUEUES=8 %run %t 2>&1 | FileCheck %s
 // CHECK: streams made: 8
 // CHECK: queues made: 8
 #include "test.h"

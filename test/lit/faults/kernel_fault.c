@@ -16,6 +16,11 @@
 
 static void start(int* x, int traps) {
   int* const nowhere = (int*)0x10;
+  // hsa: sluice: error: {{.*}}running a kernel or copy failed: {{a kernel|a memory}}
+  // hsa: in flight on device 0: target at {{.*}}kernel_fault.c:[[#@LINE+13]]
+  // hsa: SLUICE_SYNC=1 runs one operation at a time
+  // hsa-sync: sluice: error: target at {{.*}}kernel_fault.c:[[#@LINE+11]]: {{.*}} was illegal
+  // hsa-sync-NEXT: in flight on device 0: target at {{.*}}kernel_fault.c:[[#@LINE+10]]
   // cuda: sluice: error: {{.*}}CUDA device 0: {{.*}} failed: {{.*}}CUDA_ERROR_
 #pragma omp target nowait depend(inout : x[0])
   pause_us(20000);

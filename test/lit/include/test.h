@@ -10,7 +10,7 @@
 #pragma omp begin declare target
 // Widens the window in which a missing wait would show. No test passes because of a pause.
 static inline void pause_us(long microseconds) {
-#ifdef __NVPTX__
+#if defined(__NVPTX__) || defined(__AMDGCN__)
   const double end = omp_get_wtime() + (double)microseconds * 1e-6;
   while (omp_get_wtime() < end) {
   }

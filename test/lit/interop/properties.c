@@ -4,6 +4,8 @@
 // RUN: %run %t | FileCheck %s --check-prefixes=CHECK,%{device}
 // host: fr_id 100, fr_name host, vendor 0, vendor_name unknown
 // cuda: fr_id 1, fr_name cuda, vendor 11, vendor_name nvidia
+// hsa: fr_id 7, fr_name hsa, vendor 1, vendor_name amd
+// hsa: device_context: the property has no value on this device
 // host: device_context: the property has no value on this device
 // cuda: device_context: success
 // CHECK: targetsync as a number: the property is a pointer: use omp_get_interop_ptr

@@ -1,5 +1,6 @@
 // Scalars of every type arrive, and so do more arguments than there are registers.
 //
+// UNSUPPORTED: hsa
 // RUN: %run %t | FileCheck %s
 // CHECK: -3 300 -70000 5000000000 1.5 -2.25
 // CHECK: weighted sums: 24682 24682

@@ -1,9 +1,13 @@
 // Each team has its own dynamic shared memory, of the size that the clause or the environment asks.
 //
-// BUILD: %cc %s -fopenmp-extensions -o %t
+// BUILD: %cc %s -fopenmp-extensions -DLARGE=%{large_shared_bytes} -o %t
 // RUN: %run %t
-// RUN: env LIBOMPTARGET_SHARED_MEMORY_SIZE=65536 %run %t 65536
+// RUN: env LIBOMPTARGET_SHARED_MEMORY_SIZE=%{large_shared_bytes} %run %t %{large_shared_bytes}
 #include "test.h"
+
+#ifndef LARGE
+#define LARGE 65536
+#endif
 
 enum { kTeams = 2 };
 
@@ -24,7 +28,7 @@ static int write_and_read(int words) {
 int main(int argc, char** argv) {
   const int least = argc > 1 ? (int)strtol(argv[1], NULL, 10) : 0;
   EXPECT(llvm_omp_target_dynamic_shared_alloc() == NULL);
-  for (int bytes = 256; bytes <= 65536; bytes *= 256) {
+  for (int bytes = 256; bytes <= LARGE; bytes *= LARGE / 256) {
     const int words = (bytes > least ? bytes : least) / (int)sizeof(int);
     int wrong[kTeams] = {-1, -1};
 #pragma omp target teams num_teams(kTeams) ompx_dyn_cgroup_mem(bytes) map(tofrom : wrong)

@@ -1,7 +1,7 @@
 // Each way that clang shapes a kernel runs every iteration once, blocking and deferred.
 //
 // BUILD: %cc %s -o %t
-// BUILD: %cc %s -O0 -o %t.unoptimised
+// BUILD: %cc %s %{least_optimisation} -o %t.unoptimised
 // RUN: %run %t
 // RUN: %run %t.unoptimised
 #include "test.h"

@@ -1,7 +1,7 @@
 // The entry points of clang 17 and before map and launch like the current ones.
 //
 // REQUIRES: clang-19
-// UNSUPPORTED: simulated
+// UNSUPPORTED: simulated, hsa
 // BUILD: %plain_image %S/Inputs/plain_kernel.c -o %t.image
 // BUILD: %cc %s -o %t
 // RUN: %run %t %t.image %{device}

@@ -1,5 +1,6 @@
 // What a kernel prints has come out by the time that the program learns of its end.
 //
+// UNSUPPORTED: hsa
 // RUN: %run %t | FileCheck %s
 // CHECK: kernel 1
 // CHECK-NEXT: after the region

@@ -5,7 +5,7 @@
 // RUN: %run %t around
 // RUN: %run %t flood
 // RUN: %run %t threads
-// RUN: env SLUICE_STATS=1 SLUICE_REPLAY_HOLD_US=600000000 %run %t loop 2>&1 | FileCheck %s
+// RUN: env SLUICE_STATS=1 SLUICE_REPLAY_HOLD_US=600000000 %run %t loop %if !hsa %{ 2>&1 | FileCheck %s %}
 // CHECK: sluice: regions replayed: {{[1-9]}}
 // RUN: %if cuda || cuda-driver %{ not %run %t excess 2>&1 | FileCheck %s --check-prefix=EXCESS %}
 // EXCESS: sluice: error: {{.*}}asks for 1048576 bytes of dynamic shared memory in each team, but

@@ -1,6 +1,6 @@
 // thread_limit on a target construct without teams bounds that region's threads, and no other's.
 //
-// UNSUPPORTED: simulated
+// UNSUPPORTED: simulated, agent
 // RUN: env OMP_NUM_THREADS=5 %run %t
 #include "test.h"
 

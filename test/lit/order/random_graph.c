@@ -5,6 +5,7 @@
 // RUN: env SLUICE_STATS=1 SLUICE_SUBMIT_THREADS=4 %run %t 2>&1 | FileCheck %s --check-prefix=%{device}
 // RUN: env SLUICE_STATS=1 SLUICE_SUBMIT_THREADS=0 %run %t 2>&1 | FileCheck %s --check-prefix=host
 // cuda: sluice: launches left to submit threads: {{[1-9][0-9]+}}
+// hsa: sluice: device waits: {{[1-9]}}
 // host: sluice: launches left to submit threads: 0
 #include "test.h"
 

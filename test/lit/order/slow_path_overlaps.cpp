@@ -4,8 +4,9 @@
 // REQUIRES: overlap
 // UNSUPPORTED: sanitizer
 // BUILD: %cxx %s -o %t -Wno-openmp-mapping
-// RUN: env SLUICE_SCHEDULER=libomp %run %t nested 2>&1 | FileCheck %s --implicit-check-not=sluice:
-// RUN: %by_library_path %t 2>&1 | FileCheck %s --implicit-check-not=sluice:
+// DEFINE: %{wide} = env LIBOMPTARGET_AMDGPU_NUM_HSA_QUEUES=32
+// RUN: %{wide} SLUICE_SCHEDULER=libomp %run %t nested 2>&1 | FileCheck %s --implicit-check-not=sluice:
+// RUN: %{wide} %by_library_path %t 2>&1 | FileCheck %s --implicit-check-not=sluice:
 // CHECK: sluice: warning: target tasks go through libomp, as the path is slow (
 #include "test.h"
 

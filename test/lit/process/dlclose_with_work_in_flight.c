@@ -1,7 +1,7 @@
 // dlclose waits for a module's regions. Modules may come and go while other threads offload, even
 // for the first time on a device.
 //
-// UNSUPPORTED: thread, simulated
+// UNSUPPORTED: thread, simulated, agent
 // BUILD: %cc -shared -fPIC -DNAME=plugin %S/Inputs/module.c -o %t.so
 // BUILD: %cc %s -o %t
 // RUN: %run %t %t.so

@@ -1,7 +1,7 @@
 // Sluice takes the loader's lock through dlsym. If that fails, it says so once and goes on.
 //
 // UNSUPPORTED: sanitizer
-// BUILD: %cc %s -o %t -rdynamic
+// BUILD: %cc %s -o %t -rdynamic -D_GNU_SOURCE=
 // RUN: %run %t 2>&1 | count 0
 // RUN: env HIDE_LOCK=1 %run %t 2>&1 | FileCheck %s --implicit-check-not=sluice:
 // CHECK: sluice: warning: cannot take the dynamic loader's lock

@@ -1,6 +1,6 @@
 // A library's constructor offloads while its thread holds the loader's lock.
 //
-// UNSUPPORTED: simulated
+// UNSUPPORTED: simulated, agent
 // BUILD: %cc %s -DAS_LIBRARY -shared -fPIC -o %t.so
 // BUILD: %cc %s -o %t
 // RUN: %run %t %t.so | FileCheck %s

@@ -34,7 +34,7 @@ int main(int argc, char** argv) {
   EXPECT(omp_get_uid_from_device(omp_get_initial_device() + 1) == NULL);
   EXPECT(omp_get_device_from_uid("no such id") == -2 && omp_get_device_from_uid(NULL) == -2);
 
-  // CHECK: device 0: {{.*}} MiB, {{.*}} queues, {{.*}}, {{CPU-0|GPU-[0-9a-f]{8}-}}
+  // CHECK: device 0: {{.*}} MiB, {{.*}} queues, {{.*}}, {{CPU-0|GPU-[0-9a-f]{8}(-|[0-9a-f]{8})}}
   EXPECT(__tgt_print_device_info(0));
   fflush(stdout);
 

@@ -1,8 +1,9 @@
 // A pause gives back the memory that is kept for reuse. The program's data stays, and it can go on.
 //
-// UNSUPPORTED: sanitizer, simulated
+// UNSUPPORTED: sanitizer, simulated, agent
 // RUN: %run %t %{device}
 #include <malloc.h>
+#include <string.h>
 
 #include "test.h"
 
@@ -30,7 +31,7 @@ int main(int argc, char** argv) {
     const size_t before = mapped_bytes();
     const omp_pause_resource_t kind = round % 2 ? omp_pause_hard : omp_pause_soft;
     EXPECT((round & 2 ? omp_pause_resource_all(kind) : omp_pause_resource(kind, 0)) == 0);
-    EXPECT(argv[1][0] != 'h' || mapped_bytes() + kBlock <= before);
+    EXPECT(strcmp(argv[1], "host") != 0 || mapped_bytes() + kBlock <= before);
     if (round >= 4) {
       add_one(&x);
       EXPECT(omp_pause_resource(kind, omp_get_initial_device()) == 0);

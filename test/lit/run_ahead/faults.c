@@ -23,6 +23,7 @@
 static void start(void) {
   static int cell;
 #pragma omp target enter data map(to : cell)
+  // hsa: in flight on device 0: target at {{.*}}faults.c:[[#@LINE+3]]
   // host: sluice: error: device 0: target in start at line [[#@LINE+2]] ended in a trap
   // cuda: in flight on device 0: target at {{.*}}faults.c:[[#@LINE+1]]
 #pragma omp target map(cell)

@@ -1,6 +1,7 @@
 // Loops of blocking regions are replayed, with all that changes from step to step: arguments,
 // teams, private copies and small copies in. The long hold makes the counts exact.
 //
+// UNSUPPORTED: hsa
 // DEFINE: %{counted} = %ahead SLUICE_SHUFFLE=1 SLUICE_REPLAY_HOLD_US=600000000
 // RUN: %{counted} %run %t plain 2>&1 | FileCheck %s --check-prefix=PLAIN
 // RUN: %{counted} %run %t copies 2>&1 | FileCheck %s --check-prefix=COPIES

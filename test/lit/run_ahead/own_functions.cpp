@@ -1,7 +1,7 @@
 // A program keeps what it has put in its own pointer to a clock, and its `operator new` may read
 // one.
 //
-// UNSUPPORTED: sanitizer
+// UNSUPPORTED: sanitizer, hsa
 // BUILD: %cxx %s -o %t
 // BUILD: %cxx %s -DREPLACES_NEW -o %t.new
 // RUN: %ahead %run %t

@@ -1,5 +1,6 @@
 // What kernels and the host print comes out in the program's order.
 //
+// UNSUPPORTED: hsa
 // RUN: %ahead %run %t 2>%t.stats | FileCheck %s --match-full-lines
 // RUN: FileCheck %s --check-prefix=STATS < %t.stats
 // CHECK: kernel 0

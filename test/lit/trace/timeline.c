@@ -5,8 +5,8 @@
 // RUN: python3 %S/Inputs/events.py %t.json | FileCheck %s --check-prefix GRAPH
 // RUN: env SLUICE_TRACE=%t.json %run %t memory
 // RUN: python3 %S/Inputs/events.py %t.json | FileCheck %s --check-prefix MEMORY
-// RUN: env SLUICE_TRACE=%t.json %run %t libraries
-// RUN: python3 %S/Inputs/events.py %t.json | FileCheck %s --check-prefix LIBRARIES
+// RUN: %if !hsa %{ env SLUICE_TRACE=%t.json %run %t libraries %}
+// RUN: %if !hsa %{ python3 %S/Inputs/events.py %t.json | FileCheck %s --check-prefix LIBRARIES %}
 // RUN: env SLUICE_TRACE=%t.json SLUICE_MAX_QUEUES=1 SLUICE_SCHEDULER=sluice %run %t crowd
 // RUN: python3 %S/Inputs/events.py %t.json | FileCheck %s --check-prefix CROWD
 // RUN: env SLUICE_TRACE=%t.json SLUICE_SCHEDULER=libomp %run %t graph

@@ -2,6 +2,7 @@
 // line and its own time. Without CUPTI, events time the kernels, and the user is told. The long
 // hold makes the counts exact.
 //
+// UNSUPPORTED: hsa
 // REQUIRES: overlap
 // BUILD: %cc -gline-tables-only %s -o %t
 // DEFINE: %{traced} = %ahead SLUICE_REPLAY_HOLD_US=600000000 SLUICE_TRACE=%t.json

@@ -9,7 +9,13 @@ static Cell nanoseconds(void) {
   __asm__ volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
   return now;
 }
+#elif defined(__AMDGCN__)
+#define KERNEL __attribute__((amdgpu_kernel)) void
 
+static Cell nanoseconds(void) { return __builtin_readsteadycounter() * 10; }
+#endif
+
+#ifdef KERNEL
 static void pause_us(Cell microseconds) {
   const Cell end = nanoseconds() + (microseconds * 1000);
   while (microseconds > 0 && nanoseconds() < end) {

@@ -1,6 +1,6 @@
 """Runs a command once for each fault that can be injected into it.
 
-Usage: sweep.py DEPTH [--with-libraries] COMMAND...
+Usage: sweep.py DEPTH [--with-libraries | --without-graphs] COMMAND...
 """
 
 import os
@@ -50,7 +50,11 @@ def main() -> None:
         del command[0]
         # Only these runs load the libraries, which takes long.
         sweep([*command, "handles"], "create_handle", int(depth))
-    for call in CALLS:
+    calls = CALLS
+    if command[0] == "--without-graphs":
+        del command[0]
+        calls = [call for call in CALLS if not call.endswith("_graph")]
+    for call in calls:
         sweep(command, call, int(depth))
 
 

@@ -10,8 +10,8 @@
 
 namespace simulated {
 
-/// A loaded copy of an x86_64 image that relabel.c has passed off as a cubin. It is made and
-/// destroyed without the lock, since that calls the system's loader.
+/// A loaded copy of an x86_64 image, whichever machine its header names. It is made and destroyed
+/// without the lock, since that calls the system's loader.
 class Twin {
  public:
   struct Symbol {
@@ -24,6 +24,7 @@ class Twin {
   Twin(const Twin&) = delete;
   ~Twin();
 
+  [[nodiscard]] bool is_loaded() const { return library_ != nullptr; }
   /// What it exports.
   [[nodiscard]] const std::map<std::string, Symbol>& symbols() const { return symbols_; }
 

@@ -12,8 +12,6 @@
 #include <utility>
 #include <vector>
 
-#include "driver.h"
-
 namespace simulated {
 namespace {
 
@@ -118,7 +116,7 @@ void catch_crashes() {
 
 }  // namespace
 
-void run_as_kernel(const std::function<void()>& run) {
+int run_as_kernel(const std::function<void()>& run) {
   static std::once_flag catching;
   std::call_once(catching, catch_crashes);
   sigjmp_buf here;
@@ -128,13 +126,13 @@ void run_as_kernel(const std::function<void()>& run) {
     run();
   }
   way_out = nullptr;
-  require(signal == 0, signal == SIGILL ? CUDA_ERROR_LAUNCH_FAILED : CUDA_ERROR_ILLEGAL_ADDRESS);
+  return signal;
 }
 
-void run_kernel(Code code, std::span<void* const> arguments, std::size_t shared_bytes,
-                const DeviceEnvironment& environment) {
+int run_kernel(Code code, std::span<void* const> arguments, std::size_t shared_bytes,
+               const DeviceEnvironment& environment) {
   std::vector<std::byte> shared_memory(shared_bytes);
-  run_as_kernel([&] { call_as({&environment, shared_memory}, code, arguments); });
+  return run_as_kernel([&] { call_as({&environment, shared_memory}, code, arguments); });
 }
 
 Code device_library_function(std::string_view name, void* twin) {

@@ -17,12 +17,12 @@ using sluice::DeviceEnvironment;
 
 inline constexpr std::size_t kMostArgumentWords = 512;
 
-/// Throws if `run` crashes.
-void run_as_kernel(const std::function<void()>& run);
+/// Returns the signal with which `run` has crashed, or zero.
+[[nodiscard]] int run_as_kernel(const std::function<void()>& run);
 
-/// Calls `code` once, for it makes its own teams. Throws if it crashes.
-void run_kernel(Code code, std::span<void* const> arguments, std::size_t shared_bytes,
-                const DeviceEnvironment& environment);
+/// Calls `code` once, for it makes its own teams. Returns as `run_as_kernel` does.
+[[nodiscard]] int run_kernel(Code code, std::span<void* const> arguments, std::size_t shared_bytes,
+                             const DeviceEnvironment& environment);
 
 /// What the loaded `twin` is to call in place of that import. Null for most.
 Code device_library_function(std::string_view name, void* twin);

@@ -8,7 +8,6 @@
 #include <cstring>
 #include <utility>
 
-#include "driver.h"
 #include "kernel.h"
 
 namespace simulated {
@@ -18,7 +17,6 @@ namespace {
 std::vector<std::byte> copy_as_x86_64(const void* image) {
   Elf64_Ehdr header;
   std::memcpy(&header, image, sizeof header);
-  require(header.e_machine == EM_CUDA, CUDA_ERROR_NO_BINARY_FOR_GPU);
   const auto* const begin = static_cast<const std::byte*>(image);
   std::vector copy(begin, begin + header.e_shoff + (header.e_shnum * sizeof(Elf64_Shdr)));
   header.e_machine = EM_X86_64;
@@ -30,15 +28,13 @@ std::vector<std::byte> copy_as_x86_64(const void* image) {
 }  // namespace
 
 Twin::Twin(const void* image)
-    : image_(copy_as_x86_64(image)), file_(memfd_create("simulated-cubin", MFD_CLOEXEC)) {
+    : image_(copy_as_x86_64(image)), file_(memfd_create("twin", MFD_CLOEXEC)) {
   if (std::cmp_equal(write(file_, image_.data(), image_.size()), image_.size())) {
     library_ = dlopen(path().c_str(), RTLD_LAZY | RTLD_LOCAL);
   }
   link_map* loaded = nullptr;
-  if (library_ == nullptr || dlinfo(library_, RTLD_DI_LINKMAP, static_cast<void*>(&loaded)) != 0) {
-    close(file_);
-    throw Failure{CUDA_ERROR_INVALID_IMAGE};
-  }
+  if (library_ == nullptr || dlinfo(library_, RTLD_DI_LINKMAP, static_cast<void*>(&loaded)) != 0)
+    return;
   auto* const base = reinterpret_cast<std::byte*>(loaded->l_addr);  // NOLINT(*-no-int-to-ptr)
   for (const Elf64_Shdr& section : sections()) {
     if (section.sh_type == SHT_DYNSYM) read_exports(section, base);
@@ -47,7 +43,7 @@ Twin::Twin(const void* image)
 }
 
 Twin::~Twin() {
-  dlclose(library_);
+  if (is_loaded()) dlclose(library_);
   // The loader knows objects by path. If it kept this one, no other image may get that path.
   if (dlopen(path().c_str(), RTLD_LAZY | RTLD_NOLOAD) == nullptr) close(file_);
 }
