@@ -23,6 +23,10 @@ function(offload_flags result clang device)
     # UBSan objects to the code that clang makes for array sections, so it checks Sluice alone.
     list(APPEND flags -O1 ${SLUICE_SANITIZER_FLAGS} -fno-sanitize=undefined
          ${SLUICE_SANITIZER_LINK_FLAGS})
+    if(device STREQUAL hsa)
+      # Only the twin runs. Below -O2, clang 19 crashes on generic kernels for amdgcn.
+      list(APPEND flags -O2 -Xopenmp-target=amdgcn-amd-amdhsa -fno-sanitize=all)
+    endif()
   endif()
   if(clang GREATER_EQUAL 21)
     # Debian's clang 22 shares libomp with 19, but has its own libomptarget.
