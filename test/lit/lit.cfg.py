@@ -100,6 +100,9 @@ if config.sanitizers:
         f"{shared} halt_on_error=1 ignore_noninstrumented_modules=1 "
         f"suppressions={config.test_source_root}/archer.supp"
     )
+    if config.device == "hsa":
+        # The agent's threads never end, so libomp does not join their teams.
+        config.environment["TSAN_OPTIONS"] += " report_thread_leaks=0"
     config.environment["ASAN_OPTIONS"] = f"{shared} verify_asan_link_order=0 malloc_context_size=2"
     config.environment["LSAN_OPTIONS"] = (
         f"suppressions={config.test_source_root}/libomp.supp print_suppressions=0"
