@@ -513,7 +513,16 @@ HSA_WAITS = [
 
 def configure() -> None:
     # With the originals' times, a file that an earlier run built without a wait would stay so.
-    for part in ("cli", "cmake", "examples", "include", "plugin", "test", "tools"):
+    for part in (
+        "cli",
+        "cmake",
+        "device_library",
+        "examples",
+        "include",
+        "plugin",
+        "test",
+        "tools",
+    ):
         shutil.rmtree(WORK / part, ignore_errors=True)
         shutil.copytree(ROOT / part, WORK / part, copy_function=shutil.copy)
     for file in ("CMakeLists.txt", "LICENSE"):
