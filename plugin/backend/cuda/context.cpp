@@ -85,10 +85,11 @@ void Context::expect_printing() {
 }
 
 void Context::try_to_enlarge_stack(std::size_t bytes) {
+  if (options().stack_bytes) return;
   const Current current(*this);
   std::size_t present = 0;
   check(driver().cuCtxGetLimit(&present, CU_LIMIT_STACK_SIZE), "cuCtxGetLimit");
-  if (!options().stack_bytes && present < bytes) driver().cuCtxSetLimit(CU_LIMIT_STACK_SIZE, bytes);
+  if (present < bytes) driver().cuCtxSetLimit(CU_LIMIT_STACK_SIZE, bytes);
 }
 
 Context::Current::Current(Context& context) {
