@@ -43,7 +43,8 @@ if(SLUICE_HAS_HSA)
   file(GLOB hsa_sources CONFIGURE_DEPENDS backend/hsa/*.cpp)
   list(FILTER hsa_sources EXCLUDE REGEX "absent.cpp$")
   target_sources(sluice_core PRIVATE ${hsa_sources})
-  # Last, since it may be /usr/include while the compiler has a sysroot of its own, as conda's has.
+  # HSA's headers are searched last, since their folder may be /usr/include while the compiler has
+  # a sysroot of its own, as conda's has.
   target_compile_options(sluice_core PRIVATE -idirafter${SLUICE_HSA_INCLUDE_DIR})
   target_link_libraries(sluice_core PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 else()

@@ -136,7 +136,7 @@ struct Description {
   const char* gate_deadlock_advice = nullptr;
   /// Whether freeing memory waits for all work on the device, the program's own included.
   bool free_waits = false;
-  /// If not, streams take the queues in turn.
+  /// Whether a stream gets the least busy queue. Otherwise streams take the queues in turn.
   bool tracks_busy_queues = true;
   /// Empty where a kernel is a plain call that makes its own teams.
   std::optional<GridLimits> grid;

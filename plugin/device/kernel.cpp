@@ -47,7 +47,7 @@ std::uint64_t choose_threads(const Kernel& kernel, const LaunchRequest& request,
   std::uint64_t threads = std::max<std::uint64_t>(device.usual_threads, traits.min_threads);
   if (mode == Mode::spmd && request.teams[0] == 0 && request.trip_count > 0) {
     // LLVM spreads a short loop over many small teams. Fewer and full teams measure faster.
-    constexpr std::uint64_t kLeastOfLlvm = 32;  // Also where a warp has more.
+    constexpr std::uint64_t kLeastOfLlvm = 32;  // Even on a GPU with larger warps.
     const std::uint64_t enough =
         user.rule == GeometryRule::llvm
             ? std::max(std::bit_ceil(divide_up(request.trip_count, device.usual_teams)),

@@ -65,7 +65,7 @@ struct Argument {
 inline constexpr std::size_t kMostArguments = 13;
 inline constexpr std::size_t kMostOperands = 4;
 inline constexpr std::size_t kMostScalars = 2;
-/// Of a loop whose calls are merged.
+/// The most calls that one turn of a loop may make, if they are to be merged.
 inline constexpr std::size_t kMostCallsInTurn = 4;
 
 /// A factor such as alpha, padded with zeros. A library may load it whole, and so it is aligned.

@@ -125,7 +125,8 @@ class CudaBackend final : public Backend {
 
   std::unique_ptr<Module> load(const ElfImage& image) override {
     if (image.refers_to("vprintf")) context_.expect_printing();
-    // A KiB takes a quarter of a GiB on an H100, so programs with LLVM's library get no more.
+    // Each KiB of stack takes a quarter of a GiB on an H100. So the stack grows only so far, and
+    // only for images with Sluice's device library.
     constexpr std::size_t kMostStackBytes = 4096;
     constexpr std::size_t kBytesForRecursion = 1024;
     if (const std::size_t bytes = image.bound_of_unknown_stack();
