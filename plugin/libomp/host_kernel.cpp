@@ -142,8 +142,10 @@ void run(std::uint32_t thread_limit, const std::function<void()>& kernel) {
     return;
   }
   const int error_number = errno;
-  std::fenv_t floating_point;
-  std::fegetenv(&floating_point);
+  // The whole environment would take a twentieth of a short region's time to save and restore.
+  femode_t modes;
+  fegetmode(&modes);
+  const int exceptions = std::fetestexcept(FE_ALL_EXCEPT);
   const std::int32_t thread = libomp().global_thread_num(&kNoLocation);
   const Settings before = Settings::current();
   const bool on_queue = on_runtime_thread();
@@ -154,7 +156,11 @@ void run(std::uint32_t thread_limit, const std::function<void()>& kernel) {
   if (!on_queue) main_thread_turns.fetch_add(1, std::memory_order_release);
   run_as_initial_task(thread, thread_limit, kernel);
   if (!on_queue) main_thread_turns.fetch_add(1, std::memory_order_release);
-  std::fesetenv(&floating_point);
+  fesetmode(&modes);
+  if (std::fetestexcept(FE_ALL_EXCEPT) != exceptions) {
+    std::feclearexcept(FE_ALL_EXCEPT);
+    fesetexcept(exceptions);
+  }
   if (Settings::current() != before) before.apply();
   errno = error_number;
 }

@@ -55,6 +55,10 @@ static void floating_point(void) {
     errno = EDOM;
   }
   EXPECT(errno != EDOM && fegetround() == FE_TONEAREST && !fetestexcept(FE_DIVBYZERO));
+  feraiseexcept(FE_OVERFLOW);
+#pragma omp target
+  feclearexcept(FE_ALL_EXCEPT);
+  EXPECT(fetestexcept(FE_OVERFLOW));
   fesetround(FE_UPWARD);
 #pragma omp target map(from : rounding)
   rounding = fegetround();
