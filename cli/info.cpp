@@ -2,6 +2,7 @@
 #include <link.h>
 
 #include <array>
+#include <cctype>
 #include <cstdlib>
 #include <iomanip>
 #include <set>
@@ -22,20 +23,6 @@ namespace {
 
 using backend::Backends;
 
-Backends print_devices(std::ostream& out, const char* title, Backends (*discover)()) {
-  out << '\n' << title << '\n';
-  Backends devices;
-  try {
-    devices = discover();
-  } catch (const Error& error) {
-    out << "  none: " << error.what() << '\n';
-  }
-  int number = 0;
-  for (const auto& device : devices)
-    out << "  " << number++ << ": " << device->description().summary() << '\n';
-  return devices;
-}
-
 /// Shows which file the loader chose, as a stub or an old copy may come before the real driver.
 void print_loaded_driver(std::ostream& out) {
   void* const handle = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
@@ -43,6 +30,29 @@ void print_loaded_driver(std::ostream& out) {
   if (handle != nullptr && dlinfo(handle, RTLD_DI_LINKMAP, static_cast<void*>(&library)) == 0) {
     out << "  driver: " << library->l_name << '\n';
   }
+}
+
+std::string condition_of(const backend::Platform& platform) {
+  if (platform.why_not_automatic != nullptr) return concat("with SLUICE_BACKEND=", platform.name);
+  if (platform.choice != BackendChoice::host) return "for programs with an image that fits";
+  return concat("otherwise, for programs with an ", processor::kName, " image");
+}
+
+Backends print_devices(std::ostream& out, const backend::Platform& platform) {
+  std::string title = platform.title;
+  title.front() = static_cast<char>(std::toupper(title.front()));
+  out << '\n' << title << " devices, " << condition_of(platform) << '\n';
+  Backends devices;
+  try {
+    devices = platform.find_devices();
+  } catch (const Error& error) {
+    out << "  none: " << error.what() << '\n';
+  }
+  int number = 0;
+  for (const auto& device : devices)
+    out << "  " << number++ << ": " << device->description().summary() << '\n';
+  if (platform.choice == BackendChoice::cuda) print_loaded_driver(out);
+  return devices;
 }
 
 void print_options(std::ostream& out) {
@@ -115,13 +125,7 @@ bool print_selection(std::ostream& out, const Program& program) {
 void print_machine_info(std::ostream& out) {
   options();  // A value that would stop a program stops this too, with the same message.
   out << "Sluice " SLUICE_VERSION_TEXT "\n";
-  print_devices(out, "CUDA devices, for programs with an image that fits", backend::cuda_devices);
-  print_loaded_driver(out);
-  print_devices(out, "HSA devices, with SLUICE_BACKEND=hsa", backend::hsa_devices);
-  print_devices(
-      out,
-      concat("Host devices, otherwise, for programs with an ", processor::kName, " image").c_str(),
-      backend::host_devices);
+  for (const backend::Platform& platform : backend::platforms()) print_devices(out, platform);
   print_options(out);
 }
 
@@ -151,12 +155,10 @@ bool print_program_info(std::ostream& out, const std::string& name) {
       out << " or before, so Sluice serves it only if a later clang has linked it";
     out << '\n';
   }
-  print_fit(out, program, print_devices(out, "CUDA devices", backend::cuda_devices));
-  print_loaded_driver(out);
-  if (program.targets(EM_AMDGPU))
-    print_fit(out, program,
-              print_devices(out, "HSA devices, with SLUICE_BACKEND=hsa", backend::hsa_devices));
-  print_fit(out, program, print_devices(out, "Host devices", backend::host_devices));
+  for (const backend::Platform& platform : backend::platforms()) {
+    if (platform.why_not_automatic == nullptr || program.targets(platform.elf_machine))
+      print_fit(out, program, print_devices(out, platform));
+  }
   out << '\n';
   return print_selection(out, program);
 }
