@@ -492,14 +492,14 @@ HSA_WAITS = [
         HSA_QUEUE,
         "is_exposed_ && !signals_of_frontier(&ring_).empty()",
         "false",
-        FOREIGN_PACKETS,
+        CONTRACT_ON_HSA,
     ),
     Wait(
-        "hsa: host call behind foreign packets",
+        "hsa: copy behind foreign packets",
         HSA_QUEUE,
         "is_exposed_ && !std::holds_alternative<Launch>(operation)",
         "false",
-        FOREIGN_PACKETS,
+        CONTRACT_ON_HSA,
     ),
     Wait(
         "hsa: edge from foreign packets",
