@@ -7,20 +7,33 @@
 namespace sluice::backend::hsa {
 namespace {
 
+std::vector<hsa_amd_memory_pool_t> pools_in(hsa_amd_segment_t segment, hsa_agent_t agent) {
+  auto pools = list<hsa_amd_memory_pool_t>(api().hsa_amd_agent_iterate_memory_pools, agent);
+  std::erase_if(pools, [&](hsa_amd_memory_pool_t pool) {
+    return info<hsa_amd_segment_t>(api().hsa_amd_memory_pool_get_info, pool,
+                                   HSA_AMD_MEMORY_POOL_INFO_SEGMENT) != segment;
+  });
+  return pools;
+}
+
 /// The first of the agent's pools with that flag that one can allocate from.
 std::optional<hsa_amd_memory_pool_t> pool_with(hsa_amd_memory_pool_global_flag_t flag,
                                                hsa_agent_t agent) {
   const auto get = api().hsa_amd_memory_pool_get_info;
-  for (const auto pool :
-       list<hsa_amd_memory_pool_t>(api().hsa_amd_agent_iterate_memory_pools, agent)) {
-    if (info<hsa_amd_segment_t>(get, pool, HSA_AMD_MEMORY_POOL_INFO_SEGMENT) ==
-            HSA_AMD_SEGMENT_GLOBAL &&
-        info<bool>(get, pool, HSA_AMD_MEMORY_POOL_INFO_RUNTIME_ALLOC_ALLOWED) &&
+  for (const auto pool : pools_in(HSA_AMD_SEGMENT_GLOBAL, agent)) {
+    if (info<bool>(get, pool, HSA_AMD_MEMORY_POOL_INFO_RUNTIME_ALLOC_ALLOWED) &&
         (info<std::uint32_t>(get, pool, HSA_AMD_MEMORY_POOL_INFO_GLOBAL_FLAGS) & flag) != 0) {
       return pool;
     }
   }
   return std::nullopt;
+}
+
+std::size_t shared_bytes_of(hsa_agent_t agent) {
+  const auto pools = pools_in(HSA_AMD_SEGMENT_GROUP, agent);
+  if (pools.empty()) return 0;
+  return info<std::size_t>(api().hsa_amd_memory_pool_get_info, pools.front(),
+                           HSA_AMD_MEMORY_POOL_INFO_SIZE);
 }
 
 // The first instruction set is the agent's own, with a name such as "amdgcn-amd-amdhsa--gfx90a".
@@ -43,7 +56,7 @@ Agents Agents::find() {
         info<hsa_device_type_t>(api().hsa_agent_get_info, agent, HSA_AGENT_INFO_DEVICE);
     if (type == HSA_DEVICE_TYPE_GPU) {
       if (const auto memory = pool_with(HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_COARSE_GRAINED, agent))
-        found.gpus.push_back({agent, target_of(agent), *memory});
+        found.gpus.push_back({agent, target_of(agent), *memory, shared_bytes_of(agent)});
     } else if (type == HSA_DEVICE_TYPE_CPU && found.cpu.handle == 0) {
       const auto host = pool_with(HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_FINE_GRAINED, agent);
       const auto arguments = pool_with(HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_KERNARG_INIT, agent);

@@ -16,6 +16,7 @@ struct Gpu {
   hsa_agent_t agent;
   std::string target;  // Its processor and features, as in "gfx90a:sramecc+:xnack-".
   hsa_amd_memory_pool_t memory;
+  std::size_t shared_bytes;  // The most that one team can have.
 };
 
 struct Agents {

@@ -18,7 +18,7 @@ class HsaModule final : public Module {
 
   ~HsaModule() override {
     // An error may have left copies or kernels in flight, and HSA would not wait for them.
-    if (std::uncaught_exceptions() > 0) return;
+    if (is_loaded_ && std::uncaught_exceptions() > 0) return;
     api().hsa_executable_destroy(executable_);
     if (reader_) api().hsa_code_object_reader_destroy(*reader_);
     if (heap_ != nullptr) device_.memory.free(heap_);
@@ -41,6 +41,7 @@ class HsaModule final : public Module {
       if (descriptor != 0) kernels_[name] = {std::move(layout), descriptor};
     }
     give_heap();
+    is_loaded_ = true;
   }
 
   std::optional<Function> function(const std::string& name) override {
@@ -89,6 +90,7 @@ class HsaModule final : public Module {
   std::optional<hsa_code_object_reader_t> reader_;
   std::map<std::string, LoadedKernel> kernels_;
   void* heap_ = nullptr;
+  bool is_loaded_ = false;
 };
 
 }  // namespace

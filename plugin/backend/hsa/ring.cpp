@@ -22,18 +22,6 @@ void take_queue_error(hsa_status_t status, hsa_queue_t* /*queue*/, void* /*data*
   note_fault(text);
 }
 
-std::uint32_t shared_bytes_of(const Gpu& gpu) {
-  const auto get = api().hsa_amd_memory_pool_get_info;
-  for (const auto pool :
-       list<hsa_amd_memory_pool_t>(api().hsa_amd_agent_iterate_memory_pools, gpu.agent)) {
-    if (info<hsa_amd_segment_t>(get, pool, HSA_AMD_MEMORY_POOL_INFO_SEGMENT) ==
-        HSA_AMD_SEGMENT_GROUP)
-      return static_cast<std::uint32_t>(
-          info<std::size_t>(get, pool, HSA_AMD_MEMORY_POOL_INFO_SIZE));
-  }
-  return 0;
-}
-
 /// A packet counts the threads of the whole grid, and not its teams.
 std::uint32_t grid_size(const Geometry& geometry, std::size_t dimension) {
   const std::uint64_t size = std::uint64_t{geometry.teams[dimension]} * geometry.threads[dimension];
@@ -43,7 +31,7 @@ std::uint32_t grid_size(const Geometry& geometry, std::size_t dimension) {
 
 }  // namespace
 
-Ring::Ring(const Gpu& gpu) : most_shared_bytes_(shared_bytes_of(gpu)) {
+Ring::Ring(const Gpu& gpu) : most_shared_bytes_(gpu.shared_bytes) {
   const std::uint32_t packets =
       std::clamp(std::bit_ceil(options().hsa_queue_size),
                  gpu.attribute<std::uint32_t>(HSA_AGENT_INFO_QUEUE_MIN_SIZE),

@@ -31,7 +31,7 @@ class Ring : Immovable {
   void write(const Packet& packet, hsa_packet_type_t type, Start start);
 
   hsa_queue_t* queue_ = nullptr;
-  const std::uint32_t most_shared_bytes_;
+  const std::size_t most_shared_bytes_;
 };
 
 }  // namespace sluice::backend::hsa
