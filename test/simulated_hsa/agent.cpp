@@ -5,11 +5,14 @@
 #include <unistd.h>
 
 #include <array>
+#include <chrono>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <deque>
 #include <utility>
+
+#include "memory.h"
 
 using namespace simulated;
 
@@ -51,6 +54,7 @@ std::string isa_name() { return "amdgcn-amd-amdhsa--" + target(); }
 
 // By number, since later releases have attributes that these headers lack.
 void describe_gpu(int attribute, void* value) {
+  constexpr int kMemoryAvailable = 0xA015;
   constexpr int kTimestampFrequency = 0xA016;
   switch (attribute) {
     case HSA_AGENT_INFO_NAME:
@@ -80,6 +84,8 @@ void describe_gpu(int attribute, void* value) {
       return answer<std::uint32_t>(value, 32);
     case HSA_AMD_AGENT_INFO_CHIP_ID:
       return answer<std::uint32_t>(value, 0x740f);
+    case kMemoryAvailable:
+      return answer<std::uint64_t>(value, free_device_bytes());
     case kTimestampFrequency:
       return answer<std::uint64_t>(value, 100'000'000);
     default:
@@ -88,6 +94,12 @@ void describe_gpu(int attribute, void* value) {
 }
 
 }  // namespace
+
+std::uint64_t simulated::ticks() {
+  using Ticks = std::chrono::duration<std::uint64_t, std::ratio<1, kTicksPerSecond>>;
+  const auto now = std::chrono::steady_clock::now() + std::chrono::hours(1);
+  return std::chrono::duration_cast<Ticks>(now.time_since_epoch()).count();
+}
 
 std::string simulated::target() {
   const char* const chosen = std::getenv("SIMULATED_HSA_TARGET");
@@ -146,6 +158,7 @@ hsa_status_t hsa_status_string(hsa_status_t status, const char** text) {
 
 hsa_status_t hsa_system_get_info(hsa_system_info_t attribute, void* value) {
   return call([&] {
+    if (attribute == HSA_SYSTEM_INFO_TIMESTAMP) return answer(value, ticks());
     refuse_unless(attribute == HSA_SYSTEM_INFO_TIMESTAMP_FREQUENCY);
     answer(value, kTicksPerSecond);
   });

@@ -19,7 +19,10 @@ inline constexpr std::uint64_t kCpu = 0xc0;
 inline constexpr std::uint64_t kGpu = 0xa0;
 inline constexpr std::uint32_t kMostTeamThreads = 1024;
 inline constexpr std::size_t kSharedBytes = std::size_t{64} << 10U;
-inline constexpr std::uint64_t kTicksPerSecond = 1'000'000'000;
+
+/// The clock has a rate and an origin of its own, so a client has to convert its times.
+inline constexpr std::uint64_t kTicksPerSecond = 100'000'000;
+std::uint64_t ticks();
 
 /// The GPU's processor and features, as in "gfx90a:sramecc+:xnack-".
 std::string target();

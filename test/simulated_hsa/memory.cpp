@@ -71,6 +71,8 @@ void unmap_later(const Region& region) {
 
 }  // namespace
 
+std::size_t simulated::free_device_bytes() { return kPoolBytes - device_bytes_in_use; }
+
 std::shared_ptr<Region> simulated::region_with(const void* address, std::size_t bytes) {
   const auto next = regions().upper_bound(number_of(address));
   if (next == regions().begin()) return nullptr;
@@ -141,8 +143,7 @@ hsa_status_t hsa_amd_memory_pool_allocate(hsa_amd_memory_pool_t handle, std::siz
     refuse_unless(bytes > 0);
     refuse_unless(pool != Pool::group && bytes <= kPoolBytes, HSA_STATUS_ERROR_INVALID_ALLOCATION);
     const bool is_device = pool == Pool::device;
-    refuse_unless(!is_device || bytes <= kPoolBytes - device_bytes_in_use,
-                  HSA_STATUS_ERROR_OUT_OF_RESOURCES);
+    refuse_unless(!is_device || bytes <= free_device_bytes(), HSA_STATUS_ERROR_OUT_OF_RESOURCES);
     *memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
                    MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     refuse_unless(*memory != MAP_FAILED, HSA_STATUS_ERROR_OUT_OF_RESOURCES);

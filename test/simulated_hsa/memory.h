@@ -21,6 +21,8 @@ struct Region {
 /// Null unless one region has all those bytes.
 std::shared_ptr<Region> region_with(const void* address, std::size_t bytes);
 
+std::size_t free_device_bytes();
+
 void add_region(const Region& region);
 void remove_region(void* begin);
 

@@ -28,10 +28,6 @@ struct Packet {
   std::optional<Dispatch> dispatch = {};  // Otherwise it is a barrier packet.
 };
 
-std::uint64_t ticks() {
-  return static_cast<std::uint64_t>(std::chrono::steady_clock::now().time_since_epoch().count());
-}
-
 unsigned field(std::uint32_t header, unsigned first_bit, unsigned bits) {
   return (header >> first_bit) & ((1U << bits) - 1);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "backend/hsa/dispatch_times.h"
 #include "backend/hsa/pools.h"
 
 namespace sluice::backend::hsa {
@@ -14,6 +15,7 @@ struct Device : Immovable {
   const std::size_t number;
   SignalPool signals;
   ArgumentPool arguments{memory};
+  DispatchTimes dispatch_times{gpu.agent};
 };
 
 }  // namespace sluice::backend::hsa

@@ -98,6 +98,9 @@ class HsaBackend final : public Backend {
     return memory_->agents().gpus.size() == 1 ? PeerAccess::kernels_too : PeerAccess::nothing;
   }
 
+  const char* why_no_kernel_times() override { return nullptr; }
+  void flush_kernel_times(bool /*is_last*/) override { device_.dispatch_times.flush(); }
+
   bool try_pin(void* memory, std::size_t bytes) override {
     void* for_gpus = nullptr;
     return !classify(memory) &&

@@ -42,11 +42,7 @@ class HsaEvent final : public Event {
   void synchronize() override { wait_until_finished(frontier()); }
 
   double seconds_since(Event& other) override {
-    std::uint64_t ticks_per_second = 0;
-    check(api().hsa_system_get_info(HSA_SYSTEM_INFO_TIMESTAMP_FREQUENCY, &ticks_per_second),
-          "asking for the clock's frequency");
-    const auto ticks = static_cast<std::int64_t>(time() - static_cast<HsaEvent&>(other).time());
-    return static_cast<double>(ticks) / static_cast<double>(ticks_per_second);
+    return time_between(static_cast<HsaEvent&>(other).tick(), tick()).count();
   }
 
   [[nodiscard]] bool is_timed() const { return timing_ == Timing::timed; }
@@ -63,12 +59,9 @@ class HsaEvent final : public Event {
   }
 
  private:
-  std::uint64_t time() {
+  std::uint64_t tick() {
     const std::lock_guard lock(mutex_);
-    hsa_amd_profiling_dispatch_time_t span{};
-    check(api().hsa_amd_profiling_get_dispatch_time(agent_, *frontier_.at(0).signal, &span),
-          "reading the time of an event");
-    return span.end;
+    return ticks_of(frontier_.at(0).signal, agent_).end;
   }
 
   const Timing timing_;
@@ -169,11 +162,12 @@ class HsaQueue final : public Queue {
       ring_.dispatch(launch, block.get(), Ring::Start::at_once, *signal);
       frontier_.push_back({signal, &ring_});
       in_flight_.push_back({signal, {}, std::move(block)});
-      return;
+    } else {
+      hold_ring_for_frontier();
+      ring_.dispatch(launch, block.get(), Ring::Start::after_all, *signal);
+      advance({signal, &ring_}, std::move(block));
     }
-    hold_ring_for_frontier();
-    ring_.dispatch(launch, block.get(), Ring::Start::after_all, *signal);
-    advance({signal, &ring_}, std::move(block));
+    if (launch.tag != 0) device_.dispatch_times.add(launch.tag, signal);
   }
 
   void enqueue(const Copy& copy) {

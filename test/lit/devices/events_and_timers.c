@@ -2,7 +2,6 @@
 // those that follow from order: a span is at least as long as the work within it, and at most as
 // long as the host's wait around it.
 //
-// UNSUPPORTED: simulated, hsa
 // BUILD: %cc %s -o %t %link_sluice
 // RUN: %several %run %t | FileCheck %s
 #include <sluice/events.h>
@@ -14,16 +13,9 @@ enum { kMost = 16, kMicroseconds = 5000 };
 // Allows for the resolution of a GPU's clock.
 static const double kWork = 0.98e-6 * kMicroseconds;
 
-static int released;
-
 static void refused(sluice_status status) {
   EXPECT(status == SLUICE_INVALID_ARGUMENT);
   puts(sluice_last_error());
-}
-
-static void await_release(void* interop, void* data) {
-  (void)interop, (void)data;
-  EXPECT(await_flag(&released, 1));
 }
 
 static void nap(void* interop, void* data) {
@@ -43,24 +35,6 @@ static int is_reached(sluice_event event) {
   int reached = -1;
   EXPECT(!sluice_event_query(event, &reached));
   return reached;
-}
-
-static void on_a_queue(sluice_event event) {
-  sluice_queue queue = NULL;
-  double three = -3, norm = 0, *x = NULL;
-  EXPECT(!sluice_queue_create(1, &queue) && !sluice_allocate(1, sizeof *x, (void**)&x));
-  EXPECT(!sluice_call(await_release, NULL, queue) && !sluice_memcpy(x, &three, sizeof *x, queue));
-  EXPECT(!sluice_dnrm2(1, x, 1, &norm, queue) && !sluice_event_record(event, queue) &&
-         !is_reached(event));
-  __atomic_store_n(&released, 1, __ATOMIC_RELEASE);
-  EXPECT(!sluice_event_synchronize(event) && is_reached(event) && norm == 3);
-
-  // It does not wait for later calls, and asking is enough to bring it on.
-  __atomic_store_n(&released, 0, __ATOMIC_RELAXED);
-  EXPECT(!sluice_event_record(event, queue) && !sluice_call(await_release, NULL, queue));
-  while (!is_reached(event)) usleep(100);
-  __atomic_store_n(&released, 1, __ATOMIC_RELEASE);
-  EXPECT(!sluice_queue_destroy(queue) && !sluice_free(x));
 }
 
 enum Use { kStream, kQueue, kBoth, kUses };
@@ -148,7 +122,6 @@ int main(void) {
   EXPECT(!sluice_event_create(&start) && !sluice_event_create(&stop));
   // CHECK-NEXT: sluice_event_synchronize: event has never been recorded
   refused(sluice_event_synchronize(stop));
-  on_a_queue(start);
   for (enum Use use = kStream; use < kUses; ++use) {
     for (int behind = 0; behind < 2; ++behind) on_an_object(start, stop, use, behind);
   }

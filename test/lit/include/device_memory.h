@@ -4,11 +4,32 @@
 
 #include <dlfcn.h>
 #include <malloc.h>
+#include <stdint.h>
 
 #include "test.h"
 
-// Once a construct has run on this thread, which leaves the first GPU's context current.
+// Only a GPU answers, which ends the search with HSA_STATUS_INFO_BREAK. HSA's headers may be
+// absent.
+static inline int note_free_bytes(uint64_t agent, void* bytes) {
+  enum { kMemoryAvailable = 0xA015 };
+  void* const runtime = dlopen("libhsa-runtime64.so.1", RTLD_NOW | RTLD_NOLOAD);
+  int (*const ask)(uint64_t, int, void*) =
+      (int (*)(uint64_t, int, void*))dlsym(runtime, "hsa_agent_get_info");
+  return ask(agent, kMemoryAvailable, bytes) == 0;
+}
+
+// Only differences count. A construct must have run on this thread, which leaves the first GPU's
+// context current.
 static inline long taken_mib(void) {
+  void* const runtime = dlopen("libhsa-runtime64.so.1", RTLD_NOW | RTLD_NOLOAD);
+  if (runtime) {
+    typedef int (*Visit)(uint64_t, void*);
+    int (*const iterate)(Visit, void*) =
+        (int (*)(Visit, void*))dlsym(runtime, "hsa_iterate_agents");
+    uint64_t available = 0;
+    EXPECT(iterate(note_free_bytes, &available) == 1);
+    return -(long)(available >> 20);
+  }
   void* const driver = dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD);
   if (!driver) {
     const struct mallinfo2 heap = mallinfo2();

@@ -1,6 +1,5 @@
 // Scalars of every type arrive, and so do more arguments than there are registers.
 //
-// UNSUPPORTED: hsa
 // RUN: %run %t | FileCheck %s
 // CHECK: -3 300 -70000 5000000000 1.5 -2.25
 // CHECK: weighted sums: 24682 24682
@@ -18,8 +17,14 @@ int main(int argc, char** argv) {
   long large = 5000000000 * argc;
   float single = 1.5F * (float)argc;
   double twice = -2.25 * argc;
-#pragma omp target
-  printf("%d %d %d %ld %.1f %.2f\n", tiny, small, medium, large, single, twice);
+  long whole[4];
+  double real[2];
+#pragma omp target map(from : whole, real)
+  {
+    whole[0] = (long)tiny, whole[1] = small, whole[2] = medium, whole[3] = large;
+    real[0] = single, real[1] = twice;
+  }
+  printf("%ld %ld %ld %ld %.1f %.2f\n", whole[0], whole[1], whole[2], whole[3], real[0], real[1]);
 
   long next = argc + 1;  // The values are 3 to 42, and their weights 2 to 41.
   FORTY(DECLARE)

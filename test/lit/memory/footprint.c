@@ -1,7 +1,7 @@
 // Memory in flight is bounded, whatever the shape of the loop, and idle memory stays within the
 // limit of the cache, whatever the size of its blocks. None of this memory is ever touched.
 //
-// UNSUPPORTED: sanitizer, cuda && !whole-gpu, hsa
+// UNSUPPORTED: sanitizer, cuda && !whole-gpu
 // RUN: %run %t chain
 // RUN: %run %t independent
 // RUN: %run %t data

@@ -1,7 +1,7 @@
 // Programs that have nothing to mend get no finding, however small its loss. A limit on the queues
 // is no fault of theirs, so with one the report may name that.
 //
-// UNSUPPORTED: thread, hsa
+// UNSUPPORTED: thread
 // BUILD: %cc %s -g -o %t
 // DEFINE: %{traced} = env SLUICE_TRACE=%t.json %run %t
 // DEFINE: %{check} = %{sluice} report --min-loss 0 %t.json | awk -f %S/Inputs/timeless.awk | grep -v '^1. All queues busy' | FileCheck %s --implicit-check-not='{{^[0-9]+\. |Note:}}' --check-prefix

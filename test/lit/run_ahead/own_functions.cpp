@@ -1,20 +1,21 @@
 // A program keeps what it has put in its own pointer to a clock, and its `operator new` may read
 // one.
 //
-// UNSUPPORTED: sanitizer, hsa
+// UNSUPPORTED: sanitizer
 // BUILD: %cxx %s -o %t
 // BUILD: %cxx %s -DREPLACES_NEW -o %t.new
 // RUN: %ahead %run %t
 // RUN: %ahead %run %t.new 2>&1 | FileCheck %s --check-prefix=%{device}
 // host: sluice: constructs run ahead: 2001
 // cuda: sluice: run-ahead was off because: {{.*}} replaces malloc or operator new
+// hsa: sluice: run-ahead was off because: {{.*}} replaces malloc or operator new
 #include <dlfcn.h>
 
 #include <ctime>
 
 #include "test.h"
 
-#if defined(REPLACES_NEW) && !defined(__NVPTX__)
+#if defined(REPLACES_NEW) && !defined(__NVPTX__) && !defined(__AMDGPU__)
 void* operator new(std::size_t bytes) {
   EXPECT(std::time(nullptr) > 0);
   return std::malloc(bytes);
