@@ -6,10 +6,10 @@
 #include <cstring>
 #include <optional>
 #include <span>
-#include <vector>
 
 #include "backend/backend.h"
 #include "linalg/precision.h"
+#include "linalg/problem_list.h"
 
 /// Queues of BLAS and LAPACK calls.
 namespace sluice::linalg {
@@ -63,7 +63,6 @@ struct Argument {
 };
 
 inline constexpr std::size_t kMostArguments = 13;
-inline constexpr std::size_t kMostOperands = 4;
 inline constexpr std::size_t kMostScalars = 2;
 /// The most calls that one turn of a loop may make, if they are to be merged.
 inline constexpr std::size_t kMostCallsInTurn = 4;
@@ -133,13 +132,6 @@ struct Form {
   bool operator==(const Form&) const = default;
 };
 
-/// The addresses of one problem.
-struct Problem {
-  std::array<std::byte*, kMostOperands> operands{};
-  std::byte* result = nullptr;  // Null also if a later call would overwrite it unread.
-  std::uint64_t call = 0;       // The number of its call, among those of the queue.
-};
-
 /// Problems that lie at even distances, and whose results lie side by side.
 struct Strides {
   std::size_t count = 0;
@@ -161,7 +153,7 @@ struct Call {
 
 /// Problems of one form, in no order: those of one call, or one each of calls that were merged.
 struct Batch : Call {
-  std::vector<Problem> merged;  // The problems after `first`.
+  ProblemList merged;  // The problems after `first`.
 
   [[nodiscard]] std::size_t size() const { return strides ? strides->count : merged.size() + 1; }
 
@@ -185,8 +177,7 @@ struct Batch : Call {
     if (strides) {
       part.strides = Strides{.count = count, .bytes = strides->bytes};
     } else {
-      const auto rest = std::span(merged).subspan(index, count - 1);
-      part.merged.assign(rest.begin(), rest.end());
+      for (std::size_t i = 1; i < count; ++i) part.merged.push_back((*this)[index + i]);
     }
     return part;
   }

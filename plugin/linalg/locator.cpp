@@ -41,9 +41,13 @@ bool Locator::touches_host(const Copy& copy) {
 // Peer access would make it work, slowly, on some machines and not on others.
 Locator::Residence Locator::own_residence_of(const char* name, const void* pointer) {
   const Known& known = find(pointer);
-  if (known.residence != Residence::other_device) return known.residence;
+  if (known.residence == Residence::other_device) refuse_other_device(name, known.device);
+  return known.residence;
+}
+
+void Locator::refuse_other_device(const char* name, int device) {
   forget();
-  throw Error(Error::Cause::bad_argument, name, " is memory of device ", known.device,
+  throw Error(Error::Cause::bad_argument, name, " is memory of device ", device,
               ", but the queue is on device ", device_.number());
 }
 

@@ -34,8 +34,10 @@ class Locator {
   };
 
   const Known& find(const void* pointer);
-  const Known& ask(const void* pointer);
   Residence own_residence_of(const char* name, const void* pointer);
+  // These are kept out of the path of each call.
+  [[gnu::noinline]] const Known& ask(const void* pointer);
+  [[noreturn, gnu::noinline]] void refuse_other_device(const char* name, int device);
 
   Device& device_;
   std::array<Known, 2 * kMostOperands> known_;  // A new answer replaces the oldest.

@@ -12,14 +12,15 @@ void StepList::add(Step step, bool is_mergeable) {
 }
 
 bool StepList::try_merge(const Call& call, bool needs_results) {
-  const std::optional<std::size_t> joined = step_to_join(call, needs_results);
+  const Uses uses(call.form, call.first);
+  const std::optional<std::size_t> joined = step_to_join(call, uses, needs_results);
   if (!joined) return false;
   // An earlier call's result would otherwise be written beside this one's, or after it.
   for (std::size_t step = *joined; step < steps_.size(); ++step) {
     if (footprint_at(step).last_result() == call.first.result)
       batch_at(step).last().result = nullptr;
   }
-  footprint_at(*joined).add(call.form, call.first);
+  footprint_at(*joined).add(uses);
   batch_at(*joined).merged.push_back(call.first);
   steps_[*joined].needs_results |= needs_results;
   return true;
@@ -29,17 +30,19 @@ std::vector<Step> StepList::take() { return std::exchange(*this, {}).steps_; }
 
 Footprint& StepList::footprint_at(std::size_t step) {
   Footprint& footprint = footprints_[step % kMostOpen];
-  if (footprint.is_empty()) footprint.add(batch_at(step).form, batch_at(step).first);
+  if (footprint.is_empty()) [[unlikely]]
+    footprint.add({batch_at(step).form, batch_at(step).first});
   return footprint;
 }
 
 // Where a turn of a loop has two calls of one form, the smaller batch is the one whose turn it is.
-std::optional<std::size_t> StepList::step_to_join(const Call& call, bool needs_results) {
+std::optional<std::size_t> StepList::step_to_join(const Call& call, const Uses& uses,
+                                                  bool needs_results) {
   std::size_t earliest = steps_.size() - open_;
   while (earliest < steps_.size() && !batch_at(earliest).has_form_of(call)) ++earliest;
   std::optional<std::size_t> best;
   for (std::size_t step = steps_.size(); step-- > earliest;) {
-    if (footprint_at(step).conflicts_with(call.form, call.first)) break;
+    if (footprint_at(step).conflicts_with(uses)) break;
     const Batch& batch = batch_at(step);
     if ((step == earliest || batch.has_form_of(call)) &&
         (!best || batch.size() <= batch_at(*best).size())) {

@@ -25,7 +25,8 @@ class StepList {
   Batch& batch_at(std::size_t step) { return std::get<Batch>(steps_[step].work); }
   /// Made only when it is first asked for, since many calls have none to merge with.
   Footprint& footprint_at(std::size_t step);
-  [[nodiscard]] std::optional<std::size_t> step_to_join(const Call& call, bool needs_results);
+  [[nodiscard]] std::optional<std::size_t> step_to_join(const Call& call, const Uses& uses,
+                                                        bool needs_results);
 
   std::vector<Step> steps_;
   std::size_t open_ = 0;  // How many of the last steps are batches that a call may join.

@@ -33,5 +33,25 @@ TEST(Batch, IsCutIntoPiecesWhetherStridedOrMerged) {
   expect_every_piece_to_keep_its_problems(batch);
 }
 
+TEST(ProblemList, KeepsItsProblemsWhereverTheyStopLyingEvenly) {
+  constexpr std::size_t kCount = 8;
+  std::array<std::byte, 64> memory{};
+  const auto first_operand = [](const linalg::Problem& problem) { return problem.operands[0]; };
+  const auto second_operand = [](const linalg::Problem& problem) { return problem.operands[1]; };
+  for (std::size_t odd = 0; odd <= kCount; ++odd) {
+    linalg::ProblemList list;
+    std::vector<linalg::Problem> expected;
+    for (std::size_t i = 0; i < kCount; ++i) {
+      expected.push_back({{&memory[40 - (4 * i)], &memory[i]}, &memory[63], i + 1});
+      list.push_back(expected.back());
+      if (i == odd) list.back().operands[1] = expected.back().operands[1] = nullptr;
+    }
+    ASSERT_EQ(list.size(), kCount);
+    for (std::size_t i = 0; i < kCount; ++i) EXPECT_TRUE(list[i] == expected[i]) << odd << ' ' << i;
+    EXPECT_TRUE(list.is_spaced(first_operand, address_of(&memory[40]), -4UL));
+    EXPECT_EQ(list.is_spaced(second_operand, address_of(memory.data()), 1), odd == kCount);
+  }
+}
+
 }  // namespace
 }  // namespace sluice::test

@@ -27,11 +27,11 @@ TEST(Footprint, RefusesExactlyTheProblemsThatConflict) {
       const std::string met = written.substr(from, kReadBytes) + written.substr(to, kWrittenBytes) +
                               read.substr(to, kWrittenBytes);
       const bool is_free = met.find('x') == std::string::npos;
-      const Problem problem{.operands = {&memory[from], &memory[to]}};
-      ASSERT_EQ(footprint.conflicts_with(form, problem), !is_free);
+      const Uses problem(form, {.operands = {&memory[from], &memory[to]}});
+      ASSERT_EQ(footprint.conflicts_with(problem), !is_free);
       refused += is_free ? 0 : 1;
       if (!is_free) continue;
-      footprint.add(form, problem);
+      footprint.add(problem);
       read.replace(from, kReadBytes, kReadBytes, 'x');
       written.replace(to, kWrittenBytes, kWrittenBytes, 'x');
     }

@@ -11,16 +11,12 @@ namespace sluice::linalg::cuda {
 template <class Select>
 Addresses VendorCalls::addresses(const Select& select, std::size_t stride) {
   if (batch.merged.empty()) return {.first = select(batch.first), .stride = stride};
-  Address last = address_of(select(batch.first));
-  const std::size_t distance = address_of(select(batch.merged.front())) - last;
-  if (std::ranges::all_of(batch.merged, [&](const Problem& problem) {
-        return address_of(select(problem)) == (last += distance);
-      })) {
+  const Address second = address_of(select(batch[1]));
+  const std::size_t distance = second - address_of(select(batch.first));
+  if (batch.merged.is_spaced(select, second, distance))
     return {.first = select(batch.first), .stride = distance};
-  }
   auto** const pinned = reinterpret_cast<std::byte**>(take_pinned(batch.size() * kPointerBytes));
-  pinned[0] = select(batch.first);
-  std::ranges::transform(batch.merged, pinned + 1, select);
+  for (std::size_t i = 0; i < batch.size(); ++i) pinned[i] = select(batch[i]);
   return {.list = pinned};
 }
 
