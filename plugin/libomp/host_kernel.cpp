@@ -57,6 +57,26 @@ struct Settings {
   std::uint64_t floating_point = 0;
 };
 
+/// The thread's modes and exception flags. `fegetenv` and `fesetenv` would take a twentieth of a
+/// short region's time.
+class FloatingPointState {
+ public:
+  FloatingPointState() { fegetmode(&modes_); }
+
+  void restore() const {
+    fesetmode(&modes_);
+    processor::set_floating_point_status(status_);
+    if (std::fetestexcept(FE_ALL_EXCEPT) == exceptions_) return;
+    std::feclearexcept(FE_ALL_EXCEPT);
+    fesetexcept(exceptions_);
+  }
+
+ private:
+  femode_t modes_{};
+  const std::uint64_t status_ = processor::floating_point_status();
+  const int exceptions_ = std::fetestexcept(FE_ALL_EXCEPT);
+};
+
 // The settings that the first kernel found on a queue's new thread. Release and acquire publish
 // them.
 std::atomic<const Settings*> initial_settings{nullptr};
@@ -142,10 +162,7 @@ void run(std::uint32_t thread_limit, const std::function<void()>& kernel) {
     return;
   }
   const int error_number = errno;
-  // The whole environment would take a twentieth of a short region's time to save and restore.
-  femode_t modes;
-  fegetmode(&modes);
-  const int exceptions = std::fetestexcept(FE_ALL_EXCEPT);
+  const FloatingPointState floating_point;
   const std::int32_t thread = libomp().global_thread_num(&kNoLocation);
   const Settings before = Settings::current();
   const bool on_queue = on_runtime_thread();
@@ -156,11 +173,7 @@ void run(std::uint32_t thread_limit, const std::function<void()>& kernel) {
   if (!on_queue) main_thread_turns.fetch_add(1, std::memory_order_release);
   run_as_initial_task(thread, thread_limit, kernel);
   if (!on_queue) main_thread_turns.fetch_add(1, std::memory_order_release);
-  fesetmode(&modes);
-  if (std::fetestexcept(FE_ALL_EXCEPT) != exceptions) {
-    std::feclearexcept(FE_ALL_EXCEPT);
-    fesetexcept(exceptions);
-  }
+  floating_point.restore();
   if (Settings::current() != before) before.apply();
   errno = error_number;
 }

@@ -24,6 +24,12 @@ inline void pause() { __builtin_ia32_pause(); }
 /// How the thread rounds and traps, without the flags of exceptions that have occurred.
 inline std::uint64_t floating_point_modes() { return __builtin_ia32_stmxcsr() & ~0x3fU; }
 
+/// The register with the flags of exceptions, except those of `long double`.
+inline std::uint64_t floating_point_status() { return __builtin_ia32_stmxcsr(); }
+inline void set_floating_point_status(std::uint64_t status) {
+  __builtin_ia32_ldmxcsr(static_cast<std::uint32_t>(status));
+}
+
 inline std::uintptr_t stack_pointer(const ucontext_t& context) {
   return static_cast<std::uintptr_t>(context.uc_mcontext.gregs[REG_RSP]);
 }
@@ -44,6 +50,15 @@ inline std::uint64_t floating_point_modes() {
   std::uint64_t modes = 0;
   asm volatile("mrs %0, fpcr" : "=r"(modes));
   return modes;
+}
+
+inline std::uint64_t floating_point_status() {
+  std::uint64_t status = 0;
+  asm volatile("mrs %0, fpsr" : "=r"(status));
+  return status;
+}
+inline void set_floating_point_status(std::uint64_t status) {
+  asm volatile("msr fpsr, %0" : : "r"(status));
 }
 
 inline std::uintptr_t stack_pointer(const ucontext_t& context) { return context.uc_mcontext.sp; }
