@@ -12,7 +12,7 @@ constexpr Microseconds kLongestTinyRegion = 50;
 constexpr std::size_t kLeastTinyRegions = 100;
 /// A construct that leaves the device idle for longer does something else, such as allocating.
 constexpr Microseconds kLongestLaunch = 200;
-/// A loop takes 16 launches to be recognised, and a replay of fewer than 64 is given up.
+/// A loop takes 16 launches to be recognised, and a replay of fewer than 64 may be given up.
 constexpr std::size_t kLeastReplayedRegions = 80;
 
 void find_host_work(const Run& run, Findings& findings) {

@@ -9,8 +9,11 @@ namespace {
 // As a bit of `unordered`, it also stands for all earlier launches, and rules out any cut nearby.
 constexpr std::uint64_t kOldestLaunch = std::uint64_t{1} << (SiblingOrder::kWindow - 1);
 
-// Fewer buffered launches than this do not make up for the start and the end of a replay.
+// Fewer buffered launches than this do not make up for the start and the end of a replay on
+// branches, or for passing over a longer step that has the loop in it.
 constexpr std::size_t kLeastUsefulLaunches = 64;
+// A chain that is part of no longer step gains as soon as it has sent a graph.
+constexpr std::size_t kLeastUsefulInLoneChain = 17;
 constexpr std::size_t kLeastUsefulSteps = 4;
 // The first graph takes as long to make as it saves on this many blocking constructs.
 constexpr std::uint64_t kConstructsBeforeFirstGraph = 256;
@@ -158,7 +161,9 @@ void Replay::stop() {
   for (const std::weak_ptr<Stream>& each : streams_) {
     if (const auto stream = each.lock()) stream->stop_buffering();
   }
-  if (buffered_ < std::max(kLeastUsefulLaunches, kLeastUsefulSteps * period_.size())) {
+  const bool is_lone_chain = streams_.size() == 1 && history_.is_empty();
+  const std::size_t least = is_lone_chain ? kLeastUsefulInLoneChain : kLeastUsefulLaunches;
+  if (buffered_ < std::max(least, kLeastUsefulSteps * period_.size())) {
     back_off();
   } else {
     until_next_look_ = patience_ = kLeastPatience;
@@ -169,8 +174,8 @@ void Replay::stop() {
 }
 
 void Replay::start_afresh() {
+  history_.clear();  // First, which tells `stop` that no step can go on across this point.
   stop();
-  history_.clear();
   launches_by_serial_.fill(1);
   until_next_look_ = patience_;
 }

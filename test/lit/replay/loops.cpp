@@ -7,6 +7,8 @@
 // RUN: %{counted} %run %t chain 2>&1 | %{check}=CHAIN
 // RUN: %{counted} %run %t swapped 2>&1 | %{check}=SWAPPED
 // RUN: %{counted} %run %t nested 2>&1 | %{check}=NESTED
+// RUN: %{counted} %run %t longer_nested 2>&1 | %{check}=LONGER
+// RUN: %{counted} %run %t short_chains 2>&1 | %{check}=SHORT
 //
 // Branches are replayed only if each can have a queue.
 // RUN: %{counted} %run %t forks 2>&1 %if overlap %{ | %{check}=FORKS %}
@@ -101,6 +103,24 @@ void nested() {
   }
 }
 
+// The inner loop would pay, with 16 regions in each of its 40 runs, but the outer one pays more.
+// LONGER: sluice: regions replayed: {{1[45][0-9][0-9]$}}
+void longer_nested() {
+  for (unsigned step = 0; step < 40; ++step) {
+    for (unsigned sweep = 0; sweep < 40; ++sweep) mix<1>(0, 1, 2, sweep);
+    mix<2>(1, 0, 2, step);
+  }
+}
+
+// Between two waits, one graph is enough.
+// SHORT: sluice: regions replayed: 160
+void short_chains() {
+  for (int run = 0; run < 10; ++run) {
+    for (unsigned sweep = 0; sweep < 40; ++sweep) mix<1>(0, 1, 2, sweep);
+#pragma omp taskwait
+  }
+}
+
 // DEVIATIONS: sluice: regions replayed: {{[6-9][0-9][0-9]$}}
 void deviations() {
   for (unsigned step = 1; step <= 210; ++step) {
@@ -181,6 +201,8 @@ int main(int /*argc*/, char** argv) {
                                                 {"swapped", swapped},
                                                 {"forks", forks},
                                                 {"nested", nested},
+                                                {"longer_nested", longer_nested},
+                                                {"short_chains", short_chains},
                                                 {"deviations", deviations},
                                                 {"many_loops", many_loops},
                                                 {"two_chains", two_chains},
