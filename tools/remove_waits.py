@@ -474,6 +474,8 @@ HSA_WAITS = [
         ("copy", "awaited = signals_of_frontier(nullptr);", "awaited;"),
         ("copy of ordinary memory", "if (copy.is_pageable) wait_until_finished(frontier_);", ""),
         ("event", "frontier_.insert(frontier_.end(), awaited.begin(), awaited.end());", ""),
+        ("host's wait for an event", "wait_until_finished(frontier());", ""),
+        ("timed event", "own.is_timed() || is_exposed_", "is_exposed_"),
         ("host call", "frontier_.size() != 1", "frontier_.empty()"),
         ("gate", "frontier_.push_back({gate});", ""),
         ("reuse of signals and arguments", "&& is_done(in_flight_.front().signal)", ""),
