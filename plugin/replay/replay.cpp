@@ -9,11 +9,8 @@ namespace {
 // As a bit of `unordered`, it also stands for all earlier launches, and rules out any cut nearby.
 constexpr std::uint64_t kOldestLaunch = std::uint64_t{1} << (SiblingOrder::kWindow - 1);
 
-// Fewer buffered launches than this do not make up for the start and the end of a replay on
-// branches, or for passing over a longer step that has the loop in it.
+// Fewer buffered launches than this do not make up for the start and the end of a replay.
 constexpr std::size_t kLeastUsefulLaunches = 64;
-// A chain that is part of no longer step gains as soon as it has sent a graph.
-constexpr std::size_t kLeastUsefulInLoneChain = 17;
 constexpr std::size_t kLeastUsefulSteps = 4;
 // The first graph takes as long to make as it saves on this many blocking constructs.
 constexpr std::uint64_t kConstructsBeforeFirstGraph = 256;
@@ -44,7 +41,7 @@ std::shared_ptr<Stream> Replay::begin(ReplayResources& device, const SiblingOrde
   // A successor of all that is on the first stream may go on there.
   std::shared_ptr<Stream> first =
       order.unordered == 0 && !streams_.empty() ? streams_[0].lock() : nullptr;
-  stop();
+  stop(End::deviated);
   return first;
 }
 
@@ -57,7 +54,7 @@ bool Replay::try_buffer(const std::shared_ptr<Stream>& stream, const OperationGr
   current_.begins_construct = launches_++ == 0;
   const bool is_buffered = !period_.empty() && current_ == expected() && try_continue(stream) &&
                            stream->try_buffer(group);
-  is_buffered ? void(++buffered_) : stop();
+  is_buffered ? void(++buffered_) : stop(End::deviated);
   history_.add(current_);
   current_.key.unordered =
       (current_.key.unordered << 1U) | (current_.key.unordered & kOldestLaunch);
@@ -141,7 +138,7 @@ std::shared_ptr<BufferedLaunches> Replay::start(const std::shared_ptr<Stream>& s
   const auto regions_per_step =
       static_cast<std::size_t>(std::ranges::count_if(period_, &Signature::is_region));
   const BufferedLaunches::Sizes sizes{
-      .kept_back = waits_ == Waits::for_all ? 0 : period_.size(),
+      .kept_back = kept_back(),
       .regions_per_graph = branches_.size() / period_.size() * regions_per_step};
   auto all = std::make_shared<BufferedLaunches>(std::move(graph), sizes, device_->queues.events());
   buffer_ = all;
@@ -156,17 +153,23 @@ std::uint64_t Replay::own_number() {
   return number_;
 }
 
-void Replay::stop() {
+// A chain that is interrupted gains as soon as it has sent a graph. One that merely deviates may be
+// part of a longer step, which would gain more, and which only backing off can find.
+bool Replay::was_useful(End end) const {
+  const bool is_whole_chain = end == End::interrupted && streams_.size() == 1;
+  const std::size_t least = is_whole_chain ? branches_.size() + kept_back() : kLeastUsefulLaunches;
+  return buffered_ >= std::max(least, kLeastUsefulSteps * period_.size());
+}
+
+void Replay::stop(End end) {
   if (period_.empty()) return;
   for (const std::weak_ptr<Stream>& each : streams_) {
     if (const auto stream = each.lock()) stream->stop_buffering();
   }
-  const bool is_lone_chain = streams_.size() == 1 && history_.is_empty();
-  const std::size_t least = is_lone_chain ? kLeastUsefulInLoneChain : kLeastUsefulLaunches;
-  if (buffered_ < std::max(least, kLeastUsefulSteps * period_.size())) {
-    back_off();
-  } else {
+  if (was_useful(end)) {
     until_next_look_ = patience_ = kLeastPatience;
+  } else {
+    back_off();
   }
   streams_.clear();
   period_.clear();
@@ -174,8 +177,8 @@ void Replay::stop() {
 }
 
 void Replay::start_afresh() {
-  history_.clear();  // First, which tells `stop` that no step can go on across this point.
-  stop();
+  stop(End::interrupted);
+  history_.clear();
   launches_by_serial_.fill(1);
   until_next_look_ = patience_;
 }

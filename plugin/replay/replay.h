@@ -64,6 +64,14 @@ class Replay : Immovable {
   static constexpr std::size_t kLeastPatience = 16;
   static constexpr std::size_t kMostPatience = LaunchHistory::kLength;
 
+  enum class End {
+    deviated,     // A launch was not the expected one.
+    interrupted,  // By a wait, or by a construct that no step can contain.
+  };
+
+  [[nodiscard]] std::size_t kept_back() const {
+    return waits_ == Waits::for_all ? 0 : period_.size();
+  }
   [[nodiscard]] std::uint64_t in_launches(std::uint64_t siblings) const;
   [[nodiscard]] const Signature& expected() const { return period_[buffered_ % period_.size()]; }
   [[nodiscard]] std::size_t expected_branch() const {
@@ -74,7 +82,8 @@ class Replay : Immovable {
   bool try_continue(const std::shared_ptr<Stream>& stream);
   std::shared_ptr<BufferedLaunches> start(const std::shared_ptr<Stream>& stream);
   std::uint64_t own_number();
-  void stop();
+  [[nodiscard]] bool was_useful(End end) const;
+  void stop(End end);
   void start_afresh();
   void back_off();
 
