@@ -481,7 +481,7 @@ HSA_WAITS = [
         ("reuse of signals and arguments", "&& is_done(in_flight_.front().signal)", ""),
     ]
 ] + [
-    Wait("hsa: full ring", "backend/hsa/ring.cpp", ">= queue_->size", "== ~0UL", FULL_RING),
+    Wait("hsa: full ring", "backend/hsa/ring.cpp", "< queue_->size", "!= ~0UL", FULL_RING),
     Wait(
         "hsa: barrier bit of a mark",
         "backend/hsa/ring.cpp",
@@ -500,6 +500,13 @@ HSA_WAITS = [
         "hsa: copy behind foreign packets",
         HSA_QUEUE,
         "is_exposed_ && !std::holds_alternative<Launch>(operation)",
+        "false",
+        CONTRACT_ON_HSA,
+    ),
+    Wait(
+        "hsa: query behind foreign packets",
+        HSA_QUEUE,
+        "is_exposed_ && ring_.ends_with_foreign_packet()",
         "false",
         CONTRACT_ON_HSA,
     ),

@@ -42,7 +42,7 @@ SLUICE_EXPORT int omp_target_is_accessible(const void* memory, std::size_t bytes
     if (!runtime.is_device(device)) return false;
     if (runtime.description(device).can_use_host_memory) return true;
     const auto known = runtime.target(device).device().backend().classify(memory);
-    return known && bytes <= known->bytes_left;
+    return known && !known->is_only_for_copies && bytes <= known->bytes_left;
   });
   return accessible ? 1 : 0;
 }

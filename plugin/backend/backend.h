@@ -34,6 +34,7 @@ struct KnownMemory {
   MemoryKind kind;
   std::size_t bytes_left;  // From the address that was asked about.
   std::size_t device = 0;  // Of device memory: its back end's index among those found together.
+  bool is_only_for_copies = false;  // Kernels would need another address for it.
 };
 
 /// A loaded image.

@@ -43,7 +43,7 @@ class ProblemList {
   /// Whether the addresses that `select` takes from the problems start at `first`, and are
   /// `distance` apart.
   [[nodiscard]] bool is_spaced(const auto& select, Address first, std::size_t distance) const {
-    // The first two answer for all that lie evenly.
+    // If two of the even problems are in their places, so are the other even ones.
     for (std::size_t i = 0; i < size(); i = i == 0 ? 1 : std::max(i + 1, even_)) {
       if (address_of(select((*this)[i])) != first + (i * distance)) return false;
     }

@@ -179,6 +179,11 @@ hsa_status_t hsa_queue_destroy(hsa_queue_t* handle) {
   });
 }
 
+std::uint64_t hsa_queue_load_write_index_relaxed(const hsa_queue_t* handle) {
+  const Locked locked;
+  return queue_of(handle).write_index;
+}
+
 std::uint64_t hsa_queue_add_write_index_relaxed(const hsa_queue_t* handle, std::uint64_t count) {
   const Locked locked;
   shuffle(std::chrono::microseconds(200));

@@ -40,6 +40,7 @@ namespace sluice::backend::hsa {
   X(hsa_queue_create)                          \
   X(hsa_queue_destroy)                         \
   X(hsa_queue_load_read_index_scacquire)       \
+  X(hsa_queue_load_write_index_relaxed)        \
   X(hsa_signal_create)                         \
   X(hsa_signal_load_scacquire)                 \
   X(hsa_signal_store_screlease)                \

@@ -14,7 +14,7 @@ namespace sluice::backend::hsa {
 
 /// What the metadata of a code object says of one kernel.
 struct KernelLayout {
-  /// An argument that the runtime has to supply. It leaves those that are not listed zero.
+  /// An argument that Sluice has to supply. It leaves those that are not listed zero.
   struct Hidden {
     enum class Kind : std::uint8_t { teams, threads, dimensions, shared_bytes };
 

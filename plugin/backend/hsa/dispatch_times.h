@@ -14,7 +14,7 @@ hsa_amd_profiling_dispatch_time_t ticks_of(const Signal& packet, hsa_agent_t age
 /// How long after `earlier` the tick `later` is. It may be before.
 std::chrono::duration<double> time_between(std::uint64_t earlier, std::uint64_t later);
 
-/// Reports the times of one GPU's tagged launches, which it stamps on their signals. Thread safe.
+/// Reports the times of tagged launches, which the GPU notes in their signals. Thread safe.
 class DispatchTimes : Immovable {
  public:
   explicit DispatchTimes(hsa_agent_t agent) : agent_(agent) {}

@@ -101,13 +101,8 @@ class HsaBackend final : public Backend {
   const char* why_no_kernel_times() override { return nullptr; }
   void flush_kernel_times(bool /*is_last*/) override { device_.dispatch_times.flush(); }
 
-  bool try_pin(void* memory, std::size_t bytes) override {
-    void* for_gpus = nullptr;
-    return !classify(memory) &&
-           api().hsa_amd_memory_lock(memory, bytes, nullptr, 0, &for_gpus) == HSA_STATUS_SUCCESS;
-  }
-
-  void unpin(void* memory) noexcept override { api().hsa_amd_memory_unlock(memory); }
+  bool try_pin(void* memory, std::size_t bytes) override { return memory_->try_pin(memory, bytes); }
+  void unpin(void* memory) noexcept override { memory_->unpin(memory); }
 
  private:
   const std::shared_ptr<Memory> memory_;

@@ -117,6 +117,11 @@ class HsaQueue final : public Queue {
   bool finished() override {
     const std::lock_guard lock(mutex_);
     retire();
+    // Only a packet behind the program's own can tell of their end.
+    if (is_exposed_ && ring_.ends_with_foreign_packet()) {
+      if (ring_.is_full()) return false;
+      join();
+    }
     return has_finished(frontier_);
   }
 
@@ -178,7 +183,8 @@ class HsaQueue final : public Queue {
     });
   }
 
-  // The runtime's own fill blocks, and takes only whole words. This doubles what is filled.
+  // The runtime's own fill blocks, and takes only whole words. So this fills the start, and then
+  // copies all that is filled so far onto the next part.
   void enqueue(const Fill& fill) {
     constexpr std::size_t kFirstBytes = 4096;
     auto* const to = static_cast<std::byte*>(fill.to);
@@ -261,7 +267,7 @@ class HsaQueue final : public Queue {
   Frontier frontier_;
   std::deque<InFlight> in_flight_;
   bool is_exposed_ = false;
-  // Apart from mutex_, whose holder may be waiting for room behind a gate.
+  // A lock of its own, since the holder of mutex_ may be waiting for room behind a gate.
   std::mutex gates_mutex_;
   std::deque<Signal> closed_gates_;  // Guarded by gates_mutex_.
 };

@@ -9,12 +9,15 @@
 
 namespace sluice::backend::hsa {
 
-/// A signal is 1 while its operation is unfinished, and 0 afterwards. It goes back to its pool with
-/// its last owner, so whatever names a signal has to own it until that has finished itself.
+/// A signal is 1 while its operation is unfinished, and 0 afterwards, or negative if it has failed.
+/// It goes back to its pool with its last owner, so whatever names a signal has to own it until
+/// that has finished itself.
 using Signal = std::shared_ptr<const hsa_signal_t>;
 
 [[nodiscard]] inline bool is_done(const Signal& signal) {
-  return api().hsa_signal_load_scacquire(*signal) == 0;
+  const hsa_signal_value_t value = api().hsa_signal_load_scacquire(*signal);
+  if (value < 0) note_fault("a copy has failed");
+  return value == 0;
 }
 
 class SignalPool : Immovable {

@@ -95,14 +95,18 @@ void Ring::mark(hsa_signal_t completion) {
   write(packet, HSA_PACKET_TYPE_BARRIER_AND, Start::after_all);
 }
 
+std::uint64_t Ring::write_index() const { return api().hsa_queue_load_write_index_relaxed(queue_); }
+
+bool Ring::has_room_for(std::uint64_t index) const {
+  return index - api().hsa_queue_load_read_index_scacquire(queue_) < queue_->size;
+}
+
 // The GPU may read the slot at any time, so the first word, which makes it valid, comes last.
 template <class Packet>
 void Ring::write(const Packet& packet, hsa_packet_type_t type, Start start) {
   const std::uint64_t index = api().hsa_queue_add_write_index_relaxed(queue_, 1);
-  for (const Backoff backoff;
-       index - api().hsa_queue_load_read_index_scacquire(queue_) >= queue_->size; backoff.pause()) {
-    require_no_fault();
-  }
+  own_end_ = index + 1;
+  for (const Backoff backoff; !has_room_for(index); backoff.pause()) require_no_fault();
   auto words = std::bit_cast<std::array<std::uint32_t, 16>>(packet);
   auto* const slot = static_cast<decltype(words)*>(queue_->base_address) + (index % queue_->size);
   std::ranges::copy(std::span(words).subspan(1), slot->begin() + 1);

@@ -74,6 +74,16 @@ TEST_F(ForeignPackets, FollowAHostCall) {
   EXPECT_TRUE(is_zero(passed));
 }
 
+TEST_F(ForeignPackets, KeepTheQueueFromBeingFinished) {
+  Queue& queue = new_exposed_queue();
+  EXPECT_TRUE(queue.finished());
+  const hsa_signal_t go = new_signal();
+  write_barrier(queue, go);
+  EXPECT_FALSE(queue.finished());
+  api().hsa_signal_store_screlease(go, 0);
+  while (!queue.finished()) std::this_thread::yield();
+}
+
 TEST_F(ForeignPackets, PrecedeACopy) {
   Cell* const cells = new_cells(2);
   Queue& queue = new_exposed_queue();

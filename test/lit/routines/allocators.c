@@ -2,7 +2,9 @@
 // omp_target_is_accessible says of them.
 //
 // BUILD: %cc %s -o %t %link_sluice
-// RUN: %run %t
+// RUN: %run %t %{device} %if agent %{ moved %}
+#include <string.h>
+
 #include "test.h"
 
 enum { kBytes = 4096 };
@@ -18,7 +20,7 @@ static void use_on_device(int* memory, int host_can_read) {
   EXPECT(seen == 42 && (!host_can_read || memory[0] == 42));
 }
 
-int main(void) {
+int main(int argc, char** argv) {
   int* device = llvm_omp_target_alloc_device(kBytes, 0);
   int* pinned = llvm_omp_target_alloc_host(kBytes, 0);
   int* shared = llvm_omp_target_alloc_shared(kBytes, 0);
@@ -48,7 +50,10 @@ int main(void) {
   EXPECT(!omp_target_is_accessible(ordinary, kBytes, omp_get_initial_device() + 1));
   if (omp_target_is_accessible(ordinary, kBytes, 0)) use_on_device(ordinary, 1);
   EXPECT(llvm_omp_target_lock_mem(ordinary, kBytes, 0) == ordinary);
-  use_on_device(ordinary, 1);
+  // HSA may give pinned memory another address for the GPU, and the software agent always does.
+  const int is_accessible = omp_target_is_accessible(ordinary, kBytes, 0);
+  EXPECT(argc > 2 ? !is_accessible : is_accessible || strcmp(argv[1], "hsa") == 0);
+  if (is_accessible) use_on_device(ordinary, 1);
   llvm_omp_target_unlock_mem(ordinary, 0);
   free(ordinary);
 }
