@@ -145,22 +145,24 @@ backend::Geometry Submission::geometry_of(const Kernel& kernel, LaunchRequest re
 
 backend::Launch Submission::launch_packed(const Kernel& kernel, const LaunchRequest& request,
                                           backend::Arguments arguments, const Site& site) {
-  const backend::Geometry geometry = geometry_of(kernel, request);
+  backend::Operation operation =
+      backend::Launch{kernel.function, geometry_of(kernel, request), arguments};
+  auto& launch = std::get<backend::Launch>(operation);
+  const backend::Geometry& geometry = launch.geometry;
+  if (request.environment_place == EnvironmentPlace::last)
+    launch.function.takes_addresses_on_host = true;
   info::report(info::Topic::launches, device_.number(), [&] {
     const bool has_grid = device_.backend().description().grid.has_value();
     return concat("launching ", kernel.name, has_grid ? describe(geometry) : "");
   });
-  backend::Function function = kernel.function;
-  function.takes_addresses_on_host = request.environment_place == EnvironmentPlace::last;
-  backend::Operation launch = backend::Launch{function, geometry, arguments};
   const ObservedLaunch observed(request.teams[0], [&] {
     return device_.backend().description().grid ? facts_of(kernel, request, geometry)
                                                 : trace::LaunchFacts{};
   });
-  route({.operations = {&launch, 1}, .region = &site}, request.may_run_on_caller);
+  route({.operations = {&operation, 1}, .region = &site}, request.may_run_on_caller);
   stats::add(stats::Counter::regions);
   if (options().stats) stream_->keep(std::make_shared<stats::InFlight>());
-  return {function, geometry, arguments};
+  return {launch.function, geometry, arguments};
 }
 
 // Every operation of every construct passes through here.

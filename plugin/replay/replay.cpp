@@ -70,6 +70,7 @@ bool Replay::end(bool only_launched) {
   }
   launches_by_serial_[serial_ % SiblingOrder::kWindow] =
       static_cast<std::uint8_t>(std::min<std::size_t>(launches_, SiblingOrder::kWindow));
+  single_launches_ = launches_ == 1 ? single_launches_ + 1 : 0;
   if (period_.empty()) {
     until_next_look_ -= std::min(until_next_look_, launches_);
     if (until_next_look_ == 0) look_for_period();
@@ -79,6 +80,7 @@ bool Replay::end(bool only_launched) {
 
 // Turns one bit for each earlier sibling into one for each of their launches.
 std::uint64_t Replay::in_launches(std::uint64_t siblings) const {
+  if (single_launches_ >= SiblingOrder::kWindow) return siblings;
   std::uint64_t launches = 0;
   std::size_t bit = 0;
   for (std::uint64_t serial = serial_ - 1; siblings != 0; siblings >>= 1U, --serial) {
@@ -180,6 +182,7 @@ void Replay::start_afresh() {
   stop(End::interrupted);
   history_.clear();
   launches_by_serial_.fill(1);
+  single_launches_ = SiblingOrder::kWindow;
   until_next_look_ = patience_;
 }
 
