@@ -21,14 +21,14 @@ CallTask::CallTask(std::shared_ptr<Issuer> issuer, Step first, bool is_mergeable
 }
 
 bool CallTask::try_add(Step& step, bool is_mergeable) {
-  const auto lock = lock_eagerly(mutex_);
+  const std::lock_guard lock(mutex_);
   if (!is_open()) return false;
   add(std::move(step), is_mergeable);
   return true;
 }
 
 bool CallTask::try_merge(const Call& call, bool needs_results) {
-  const auto lock = lock_eagerly(mutex_);
+  const std::lock_guard lock(mutex_);
   if (!is_open() || !steps_.try_merge(call, needs_results)) return false;
   ++next_call_;
   return true;
@@ -77,7 +77,7 @@ void CallTask::linger() {
   const Backoff whole;
   for (std::uint64_t seen = 0; !whole.has_lasted(kLongestDelay);) {
     {
-      const auto lock = lock_eagerly(mutex_);
+      const std::lock_guard lock(mutex_);
       if (!is_open() || !all_mergeable_ || std::exchange(seen, next_call_) == next_call_) return;
     }
     for (const Backoff idle; !idle.has_lasted(kIdleTime); idle.pause()) {

@@ -5,6 +5,7 @@
 
 #include "linalg/issuer.h"
 #include "linalg/step_list.h"
+#include "support/spin_lock.h"
 #include "tasks/device_task.h"
 
 namespace sluice::linalg {
@@ -46,7 +47,7 @@ class CallTask final : public DeviceTask {
   std::atomic<bool> sealed_{false};  // Relaxed: what was added before it is found under mutex_.
 
   // Apart from sealed_, which another thread watches while calls are added.
-  alignas(64) std::mutex mutex_;  // Guards all that follows.
+  alignas(64) SpinLock mutex_;  // Guards all that follows.
   StepList steps_;
   std::uint64_t next_call_;
   bool all_mergeable_ = true;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <mutex>
 #include <thread>
 
 #include "support/processor.h"
@@ -44,15 +43,5 @@ class Backoff {
 
   Clock::time_point start_ = Clock::now();
 };
-
-/// For a lock that is held for less time than it takes to fall asleep on it.
-inline std::unique_lock<std::mutex> lock_eagerly(std::mutex& mutex) {
-  constexpr int kAttempts = 500;
-  for (int attempt = 0; attempt < kAttempts; ++attempt) {
-    if (mutex.try_lock()) return {mutex, std::adopt_lock};
-    processor::pause();
-  }
-  return std::unique_lock(mutex);
-}
 
 }  // namespace sluice

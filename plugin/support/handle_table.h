@@ -5,9 +5,9 @@
 #include <unordered_map>
 
 #include "support/address.h"
-#include "support/backoff.h"
 #include "support/error.h"
 #include "support/lifetime.h"
+#include "support/spin_lock.h"
 
 namespace sluice {
 
@@ -25,7 +25,7 @@ class HandleTable : Immovable {
 
   /// Null if `handle` is not a live object.
   std::shared_ptr<T> find(const void* handle) {
-    const auto lock = lock_eagerly(mutex_);
+    const std::lock_guard lock(mutex_);
     const auto found = by_handle_.find(handle);
     return found == by_handle_.end() ? nullptr : found->second;
   }
@@ -45,7 +45,7 @@ class HandleTable : Immovable {
   }
 
  private:
-  std::mutex mutex_;  // Guards both fields.
+  SpinLock mutex_;  // Guards both fields.
   std::unordered_map<const void*, std::shared_ptr<T>> by_handle_;
   Address last_handle_ = kBeforeFirstHandle;
 };

@@ -4,8 +4,22 @@
 #include <utility>
 
 #include "support/backoff.h"
+#include "support/processor.h"
 
 namespace sluice {
+namespace {
+
+// The lock is held for less time than it takes to fall asleep on it, but a condition needs a mutex.
+std::unique_lock<std::mutex> lock_eagerly(std::mutex& mutex) {
+  constexpr int kAttempts = 500;
+  for (int attempt = 0; attempt < kAttempts; ++attempt) {
+    if (mutex.try_lock()) return {mutex, std::adopt_lock};
+    processor::pause();
+  }
+  return std::unique_lock(mutex);
+}
+
+}  // namespace
 
 void ThreadPool::post(Job job, std::size_t times) {
   assert(times > 0);

@@ -23,7 +23,7 @@ Backlog::~Backlog() {
 }
 
 Backlog::Ticket Backlog::defer(std::function<void()> call) {
-  const auto lock = lock_eagerly(mutex_);
+  const std::lock_guard lock(mutex_);
   calls_.push_back(std::move(call));
   const std::uint64_t count = accepted_.load(std::memory_order_relaxed) + 1;
   accepted_.store(count, std::memory_order_release);
@@ -33,7 +33,7 @@ Backlog::Ticket Backlog::defer(std::function<void()> call) {
 // One submitter takes a series of calls on one queue. A second could only wait for it, and calls
 // that change threads cost the driver an eighth more.
 void Backlog::hand_over() {
-  auto lock = lock_eagerly(mutex_);
+  std::unique_lock lock(mutex_);
   const Ticket ticket = last();
   if (std::exchange(handed_over_, ticket.count) == ticket.count) return;
   if (open_job_ != 0 && submitters_.last_served_.load(std::memory_order_relaxed) == this) return;
@@ -47,7 +47,7 @@ void Backlog::hand_over() {
 void Backlog::make_job(std::uint64_t name) {
   for (std::uint64_t count = name;;) {
     Ticket{this, count}.flush();
-    const auto lock = lock_eagerly(mutex_);
+    const std::lock_guard lock(mutex_);
     if (open_job_ == name && handed_over_ == count) open_job_ = 0;
     if (open_job_ != name) break;
     count = handed_over_;
@@ -61,7 +61,7 @@ void Backlog::try_to_make(std::uint64_t count) {
     return;
   }
   for (std::uint64_t next = made_.load(std::memory_order_relaxed) + 1; next <= count; ++next) {
-    auto lock = lock_eagerly(mutex_);
+    std::unique_lock lock(mutex_);
     assert(!calls_.empty());
     const std::function<void()> call = std::move(calls_.front());
     calls_.pop_front();

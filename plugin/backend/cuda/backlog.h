@@ -8,6 +8,7 @@
 #include <mutex>
 
 #include "support/lifetime.h"
+#include "support/spin_lock.h"
 #include "support/thread_pool.h"
 
 namespace sluice::backend::cuda {
@@ -61,7 +62,7 @@ class Backlog : Immovable {
   std::atomic<std::uint64_t> made_{0};
   std::atomic<std::uint64_t> accepted_{0};  // Stored under mutex_, with release.
   std::atomic<std::size_t> posted_{0};      // Release and acquire, for the destructor.
-  std::mutex mutex_;                        // Guards all that follows.
+  SpinLock mutex_;                          // Guards all that follows.
   std::deque<std::function<void()>> calls_;
   std::uint64_t handed_over_ = 0;
   std::uint64_t open_job_ = 0;  // The count of its ticket; zero if no job can be added to.

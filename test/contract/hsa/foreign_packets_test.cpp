@@ -1,5 +1,4 @@
 // The program may write packets of its own into a queue whose handle it has been given.
-#include <bit>
 #include <chrono>
 #include <thread>
 
@@ -37,7 +36,7 @@ class ForeignPackets : public Contract {
     std::ranges::fill(slot.dep_signal, hsa_signal_t{});
     slot.dep_signal[0] = awaited;
     slot.completion_signal = completion;
-    std::atomic_ref(*std::bit_cast<std::uint32_t*>(&slot))
+    std::atomic_ref(*reinterpret_cast<std::uint32_t*>(&slot))
         .store(HSA_PACKET_TYPE_BARRIER_AND | (1U << HSA_PACKET_HEADER_BARRIER),
                std::memory_order_release);
     api().hsa_signal_store_screlease(ring->doorbell_signal, static_cast<hsa_signal_value_t>(index));
