@@ -46,7 +46,7 @@ class CallTask final : public DeviceTask {
   const std::uint64_t first_call_;
   std::atomic<bool> sealed_{false};  // Relaxed: what was added before it is found under mutex_.
 
-  // Apart from sealed_, which another thread watches while calls are added.
+  // Off the cache line of sealed_, which another thread watches while calls are added.
   alignas(64) SpinLock mutex_;  // Guards all that follows.
   StepList steps_;
   std::uint64_t next_call_;

@@ -98,7 +98,7 @@ class Replay : Immovable {
   Signature current_;             // Of its next launch.
   std::size_t launches_ = 0;      // That it has made.
   std::array<std::uint8_t, SiblingOrder::kWindow> launches_by_serial_{};
-  std::uint64_t single_launches_ = 0;  // How many of those in a row, up to the latest, are 1.
+  std::uint64_t single_launches_ = 0;  // The latest constructs in a row that made one launch each.
   LaunchHistory history_;
 
   // How many launches must have repeated before a replay. It grows while replays come to little,
