@@ -6,12 +6,14 @@
 namespace sluice::linalg {
 
 void StepList::add(Step step, bool is_mergeable) {
-  footprints_[steps_.size() % kMostOpen].clear();
+  if (!footprints_.empty()) footprints_[steps_.size() % kMostOpen].clear();
   steps_.push_back(std::move(step));
   open_ = is_mergeable ? std::min(open_ + 1, kMostOpen) : 0;
 }
 
 bool StepList::try_merge(const Call& call, bool needs_results) {
+  if (footprints_.empty()) [[unlikely]]
+    footprints_.resize(kMostOpen);
   const Uses uses(call.form, call.first);
   const std::optional<std::size_t> joined = step_to_join(call, uses, needs_results);
   if (!joined) return false;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <vector>
 
 #include "linalg/footprint.h"
@@ -30,7 +29,9 @@ class StepList {
 
   std::vector<Step> steps_;
   std::size_t open_ = 0;  // How many of the last steps are batches that a call may join.
-  std::array<Footprint, kMostOpen> footprints_;  // By the index of the step, modulo their number.
+  // By the index of the step, modulo kMostOpen. Empty until a call may be merged, since they would
+  // be half the size of a task.
+  std::vector<Footprint> footprints_;
 };
 
 }  // namespace sluice::linalg
