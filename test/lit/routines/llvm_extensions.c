@@ -1,7 +1,7 @@
 // The calls that are particular to LLVM's runtime, and device ids.
 //
 // BUILD: %cc %s -g -o %t %link_sluice
-// RUN: %run %t 2>&1 | grep -v 'has no mappings' | FileCheck %s --implicit-check-not=sluice:
+// RUN: %run %t 2>&1 | grep -v 'has no mappings' | FileCheck %s --check-prefixes=CHECK,%{device} --implicit-check-not=sluice:
 // RUN: not %run %t record 2>&1 | FileCheck %s --check-prefix=REPLAY
 // RUN: not %run %t replay 2>&1 | FileCheck %s --check-prefix=REPLAY
 // REPLAY: sluice: error: Sluice does not serve kernel record and replay
@@ -34,7 +34,10 @@ int main(int argc, char** argv) {
   EXPECT(omp_get_uid_from_device(omp_get_initial_device() + 1) == NULL);
   EXPECT(omp_get_device_from_uid("no such id") == -2 && omp_get_device_from_uid(NULL) == -2);
 
-  // CHECK: device 0: {{.*}} MiB, {{.*}} queues, {{.*}}, {{CPU-0|GPU-[0-9a-f]{8}(-|[0-9a-f]{8})}}
+  // CHECK: device 0: {{.*}} MiB, {{.*}} queues, {{.*}} memory,
+  // host-SAME: CPU-0
+  // cuda-SAME: GPU-{{[0-9a-f]{8}-}}
+  // hsa-SAME: GPU-{{[0-9a-f]{16}$}}
   EXPECT(__tgt_print_device_info(0));
   fflush(stdout);
 
