@@ -8,8 +8,8 @@
 
 #include "test.h"
 
-// Only a GPU answers, which ends the search with HSA_STATUS_INFO_BREAK. HSA's headers may be
-// absent.
+// A visitor for hsa_iterate_agents that stores the first GPU's free memory. It returns 1, which is
+// HSA_STATUS_INFO_BREAK, at that GPU. The types are plain, since HSA's headers may be absent.
 static inline int note_free_bytes(uint64_t agent, void* bytes) {
   enum { kMemoryAvailable = 0xA015 };
   void* const runtime = dlopen("libhsa-runtime64.so.1", RTLD_NOW | RTLD_NOLOAD);

@@ -1,6 +1,7 @@
 // LLVM's three kinds of memory, by their own routines and through libomp's allocators, and what
 // omp_target_is_accessible says of them.
 //
+// A second argument says that pinning is sure to give memory another address for the device.
 // BUILD: %cc %s -o %t %link_sluice
 // RUN: %run %t %{device} %if agent %{ moved %}
 #include <string.h>
