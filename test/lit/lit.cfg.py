@@ -162,6 +162,8 @@ config.substitutions += [
     ("%link_cuda", f"-isystem {cuda}/include -L{cuda}/lib64 -Wl,-rpath,{cuda}/lib64 -lcudart"),
     ("%several", "env SLUICE_SPLIT_GPU=3"),
     ("%ahead", f"env SLUICE_STATS=1 SLUICE_RUN_AHEAD={run_ahead}"),
+    # mallinfo2 counts the freed blocks that glibc caches for each thread as still in use.
+    ("%exact_heap", "env GLIBC_TUNABLES=glibc.malloc.tcache_count=0"),
     ("%run_long", f"timeout -k 5 {60 + random_programs} {with_sluice}"),
     ("%run", f"{limit} {with_sluice}"),
     ("%by_library_path", by_library_path),

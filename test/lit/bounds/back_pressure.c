@@ -2,7 +2,8 @@
 // wait for a host task are exempt: their creator may be the one to complete it.
 //
 // UNSUPPORTED: sanitizer
-// RUN: env SLUICE_MAX_PENDING=16 SLUICE_MAX_QUEUES=2 SLUICE_STATS=1 %run %t 2>&1 | FileCheck %s
+// RUN: %exact_heap env SLUICE_MAX_PENDING=16 SLUICE_MAX_QUEUES=2 SLUICE_STATS=1 %run %t 2>&1 \
+// RUN:   | FileCheck %s
 // CHECK: sluice: waits for room: {{[1-9]}}
 #include <limits.h>
 #include <malloc.h>

@@ -20,7 +20,7 @@
 // MEMORY: returned: call 1 of the queue, sluice_dpotrf: {{.*}}; 1 more failed after it
 //
 // The heap would include the simulated driver's.
-// RUN: %if !sanitizer && !simulated %{ env SLUICE_MAX_PENDING=64 %run %t flat %}
+// RUN: %if !sanitizer && !simulated %{ %exact_heap env SLUICE_MAX_PENDING=64 %run %t flat %}
 #include <malloc.h>
 #include <sluice/events.h>
 #include <string.h>
