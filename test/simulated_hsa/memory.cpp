@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cstdio>
+#include <cstdlib>
 #include <deque>
 
 #include "signals.h"
@@ -56,6 +58,14 @@ void when_all_zero(const std::shared_ptr<NamedSignals>& signals, std::size_t fir
                    const std::function<void()>& job) {
   if (first == signals->dependences().size()) return job();
   signals->dependences()[first]->when_equal(0, [=] { when_all_zero(signals, first + 1, job); });
+}
+
+bool next_copy_fails() {
+  static unsigned long copies = 0;
+  const char* const chosen = std::getenv("SIMULATED_HSA_FAILING_COPY");
+  if (chosen == nullptr || ++copies != std::strtoul(chosen, nullptr, 10)) return false;
+  std::fputs("software agent: this copy will fail\n", stderr);
+  return true;
 }
 
 // The last few stay mapped without access, so that touching one is a fault.
@@ -229,18 +239,19 @@ hsa_status_t hsa_amd_memory_async_copy(void* to, hsa_agent_t to_agent, const voi
                (from_agent.handle == kGpu || owner_of(sides[1]->pool) == kCpu),
            "a copy names the CPU as the agent of the GPU's memory");
     const auto signals = std::make_shared<NamedSignals>(dependences, dependence_count, completion);
+    const bool fails = next_copy_fails();
     happens_before(signals.get());
     when_all_zero(signals, 0, [=] {
       run_on_own_thread([=] {
         shuffle(std::chrono::microseconds(2000));
         happens_after(signals.get());
         signals->start();
-        {
+        if (!fails) {
           const Unlocked unlocked;
           std::memmove(on_host(to), on_host(from), bytes);
         }
         for (const auto& side : sides) --side->users;
-        signals->complete();
+        fails ? signals->fail() : signals->complete();
       });
     });
   });

@@ -49,6 +49,11 @@ void NamedSignals::complete(hsa_amd_profiling_dispatch_time_t times) {
   completion_->set(completion_->value - 1);
 }
 
+void NamedSignals::fail() {
+  --completion_->writers;
+  completion_->set(-1);
+}
+
 namespace {
 
 // One thread calls all handlers.
@@ -114,6 +119,11 @@ void hsa_signal_subtract_screlease(hsa_signal_t handle, hsa_signal_value_t amoun
   const Locked locked;
   const std::shared_ptr<Signal> signal = Objects<Signal>::get(handle.handle);
   signal->set(signal->value - amount);
+}
+
+hsa_signal_value_t hsa_signal_load_relaxed(hsa_signal_t handle) {
+  const Locked locked;
+  return Objects<Signal>::get(handle.handle)->value;
 }
 
 hsa_signal_value_t hsa_signal_load_scacquire(hsa_signal_t handle) {

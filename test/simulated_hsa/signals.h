@@ -36,6 +36,8 @@ class NamedSignals {
   /// To be called once each dependence has been seen to be zero.
   void start();
   void complete(hsa_amd_profiling_dispatch_time_t times = {});
+  /// Makes the completion signal negative, so nothing that waits for its zero ever starts.
+  void fail();
 
  private:
   std::vector<std::shared_ptr<Signal>> dependences_;

@@ -1,8 +1,8 @@
 #include "backend/hsa/api.h"
 
-#include <atomic>
 #include <variant>
 
+#include "backend/hsa/faults.h"
 #include "support/bound_once.h"
 #include "support/error.h"
 #include "support/shared_library.h"
@@ -10,8 +10,6 @@
 
 namespace sluice::backend::hsa {
 namespace {
-
-std::atomic<const char*> first_fault{nullptr};  // Relaxed: it points to a lasting text.
 
 const char* text_of(const Api& functions, hsa_status_t status) {
   const char* text = "an unknown error";
@@ -64,16 +62,6 @@ void check(hsa_status_t status, const char* call) {
   throw Error(status == HSA_STATUS_ERROR_OUT_OF_RESOURCES ? Error::Cause::out_of_memory
                                                           : Error::Cause::device_failure,
               call, " failed: ", text_of(api(), status));
-}
-
-void note_fault(const char* text) noexcept {
-  const char* none = nullptr;
-  first_fault.compare_exchange_strong(none, text, std::memory_order_relaxed);
-}
-
-void require_no_fault() {
-  if (const char* const text = first_fault.load(std::memory_order_relaxed))
-    throw Error(Error::Cause::device_failure, "running a kernel or copy failed: ", text);
 }
 
 }  // namespace sluice::backend::hsa

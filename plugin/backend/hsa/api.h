@@ -42,6 +42,7 @@ namespace sluice::backend::hsa {
   X(hsa_queue_load_read_index_scacquire)       \
   X(hsa_queue_load_write_index_relaxed)        \
   X(hsa_signal_create)                         \
+  X(hsa_signal_load_relaxed)                   \
   X(hsa_signal_load_scacquire)                 \
   X(hsa_signal_store_screlease)                \
   X(hsa_status_string)                         \
@@ -59,11 +60,6 @@ void start_api();
 const Api& api();
 
 void check(hsa_status_t status, const char* call);
-
-/// Keeps the first fault of any GPU, for the runtime tells of one on a thread of its own.
-void note_fault(const char* text) noexcept;
-/// Throws if there has been one, since what is in flight then never finishes.
-void require_no_fault();
 
 /// Asks `get_info` about one attribute of `subject`.
 template <class Value, class Subject, class Attribute>

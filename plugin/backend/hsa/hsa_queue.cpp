@@ -8,6 +8,7 @@
 #include <deque>
 #include <utility>
 
+#include "backend/hsa/faults.h"
 #include "backend/hsa/ring.h"
 #include "support/backoff.h"
 #include "support/error.h"

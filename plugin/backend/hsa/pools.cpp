@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "backend/hsa/faults.h"
+
 namespace sluice::backend::hsa {
 
 Signal SignalPool::take() {
@@ -11,6 +13,7 @@ Signal SignalPool::take() {
   if (idle_.empty()) {
     lock.unlock();
     check(api().hsa_signal_create(1, 0, nullptr, &signal), "creating a signal");
+    watch_for_failure(signal);
   } else {
     signal = idle_.back();
     idle_.pop_back();

@@ -15,9 +15,7 @@ namespace sluice::backend::hsa {
 using Signal = std::shared_ptr<const hsa_signal_t>;
 
 [[nodiscard]] inline bool is_done(const Signal& signal) {
-  const hsa_signal_value_t value = api().hsa_signal_load_scacquire(*signal);
-  if (value < 0) note_fault("a copy has failed");
-  return value == 0;
+  return api().hsa_signal_load_scacquire(*signal) == 0;
 }
 
 class SignalPool : Immovable {

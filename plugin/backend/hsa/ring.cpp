@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstring>
 
+#include "backend/hsa/faults.h"
 #include "support/backoff.h"
 #include "support/error.h"
 #include "support/options.h"
