@@ -23,8 +23,8 @@ struct Watched {
   std::atomic<Clock::time_point> next_search;  // Relaxed: it only sets the pace.
 };
 
-// A wait may be for something that follows the failed copy from afar, even from another device. So
-// this reads every signal, but seldom.
+// Only a copy's own signal shows that it has failed, but a thread may be waiting for later work
+// that depends on the copy, on any queue or device. So this reads every signal, but seldom.
 void search_for_failed_copy() {
   constexpr std::chrono::milliseconds kInterval{20};
   auto& watched = immortal<Watched>();

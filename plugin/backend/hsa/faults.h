@@ -5,7 +5,7 @@
 
 namespace sluice::backend::hsa {
 
-/// Keeps the first fault, for the runtime tells of one on a thread of its own.
+/// Keeps the first fault for the waiting threads to throw. HSA reports one on a thread of its own.
 void note_fault(const char* text) noexcept;
 
 /// Makes it a fault if the signal ever turns negative, as a failed copy's does. The signal must
