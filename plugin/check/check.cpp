@@ -5,7 +5,8 @@
 
 namespace sluice::check {
 
-void start() {
+// `cold` puts it apart from the rest of the check, so that other runs load none of those pages.
+[[gnu::cold]] void start() {
   if (options().check_file.empty()) return;
   watch_for_fork();
   verdicts::start();

@@ -51,7 +51,7 @@ Owner adopt(const Encounter& encounter, const std::shared_ptr<DeviceTask>& task)
     fast_path::check_modules();
     scope.children = std::make_shared<Join>();
   }
-  scope.dependences.add(task, encounter.dependences);
+  if (!encounter.dependences.empty()) scope.dependences.add(task, encounter.dependences);
   const EnclosingJoins joins = parent->joins_for_child();
   if (task->checked()) {
     joins.defer(*task->checked());

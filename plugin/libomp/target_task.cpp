@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "libomp/the_runtime.h"
+#include "support/lookup_cache.h"
 
 namespace sluice {
 namespace {
@@ -17,24 +18,29 @@ constexpr std::size_t kAlignment = 64;  // What libomp gives a task.
 class EntryKinds {
  public:
   Kind find(TaskEntry entry) {
-    const std::shared_lock lock(mutex_);
-    const auto found = kinds_.find(entry);
-    return found == kinds_.end() ? Kind::unknown : found->second;
+    return cache_.find({reinterpret_cast<const void*>(entry)}, [&] {
+      const std::shared_lock lock(mutex_);
+      const auto found = kinds_.find(entry);
+      return found == kinds_.end() ? Kind::unknown : found->second;
+    });
   }
 
   void remember(TaskEntry entry, Kind kind) {
     const std::lock_guard lock(mutex_);
     kinds_[entry] = kind;
+    cache_.invalidate();
   }
 
   void clear() {
     const std::lock_guard lock(mutex_);
     kinds_.clear();
+    cache_.invalidate();
   }
 
  private:
   std::shared_mutex mutex_;
   std::unordered_map<TaskEntry, Kind> kinds_;  // Guarded by mutex_.
+  LookupCache<Kind> cache_;
 };
 
 thread_local TargetTask* running_task = nullptr;

@@ -90,11 +90,10 @@ TaskContext* TaskContext::make_innermost(TaskContext* context) {
 }
 
 EnclosingJoins TaskContext::joins_for_child() const {
-  EnclosingJoins joins = inherited;
-  if (team != nullptr) joins.barrier = &(*team)[barriers_passed % 2];
-  if (scope != nullptr && !scope->taskgroups.empty())
-    joins.taskgroup = &scope->taskgroups.back()->join;
-  return joins;
+  const bool has_taskgroup = scope != nullptr && !scope->taskgroups.empty();
+  return {.taskgroup = has_taskgroup ? &scope->taskgroups.back()->join : inherited.taskgroup,
+          .barrier = team != nullptr ? &(*team)[barriers_passed % 2] : inherited.barrier,
+          .reduction = inherited.reduction};
 }
 
 Scope& TaskContext::ensure_scope() {

@@ -272,14 +272,16 @@ DataEnvironment::Entry DataEnvironment::enter(std::span<MapItem> items, Entering
   Mappings for_tool;
   entering.for_tool = &for_tool;
   if (submission.policy().takes_memory_in_stream_order) entering.stream = submission.stream().get();
-  entry.pass = device_.memory().claim(
-      [&] { entry.copies_in = std::make_unique<CopyPlan>(plan_entry(items, entering, entry)); });
+  entry.pass =
+      device_.memory().claim([&] { entry.copies_in = plan_entry(items, entering, entry); });
   for (const auto& mapping : for_tool) tell_tool_of_allocation(*mapping, device_);
   return entry;
 }
 
-CopyPlan DataEnvironment::plan_entry(std::span<MapItem> items, Entering entering, Entry& entry) {
-  CopyPlan plan(Direction::to_device, device_.number());
+std::unique_ptr<CopyPlan> DataEnvironment::plan_entry(std::span<MapItem> items, Entering entering,
+                                                      Entry& entry) {
+  auto result = std::make_unique<CopyPlan>(Direction::to_device, device_.number());
+  CopyPlan& plan = *result;
   entry.new_bytes = 0;
   const Lock lock = lock_table();
   ++construct_;
@@ -321,7 +323,7 @@ CopyPlan DataEnvironment::plan_entry(std::span<MapItem> items, Entering entering
     if (item.mapping && item.has(MapFlag::return_address)) expose(*item.mapping);
   }
   plan.seal(hazards_);
-  return plan;
+  return result;
 }
 
 void DataEnvironment::undo_entry(std::span<MapItem> items) {

@@ -93,7 +93,7 @@ class DataEnvironment : Immovable {
   Entry try_borrow(std::span<MapItem> items);
   Entry enter(std::span<MapItem> items, Entering entering, Submission& submission);
   /// Takes the lock. If memory runs out, it leaves the table as it was.
-  CopyPlan plan_entry(std::span<MapItem> items, Entering entering, Entry& entry);
+  std::unique_ptr<CopyPlan> plan_entry(std::span<MapItem> items, Entering entering, Entry& entry);
 
   // These need the lock.
   void undo_entry(std::span<MapItem> items);

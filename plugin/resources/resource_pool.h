@@ -10,6 +10,7 @@
 
 #include "support/error.h"
 #include "support/lifetime.h"
+#include "support/spin_lock.h"
 #include "support/stats.h"
 
 namespace sluice {
@@ -119,7 +120,7 @@ class ResourcePool : Immovable {
 
   const Factory factory_;
   std::mutex doubling_mutex_;  // Only ever tried, never waited for.
-  mutable std::mutex mutex_;   // Guards all that follows.
+  mutable SpinLock mutex_;     // Guards all that follows.
   std::vector<std::unique_ptr<T>> idle_;
   std::size_t size_ = 0;
 };

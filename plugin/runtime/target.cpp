@@ -43,6 +43,7 @@ void Target::load(const std::function<std::vector<const Program*>()>& programs) 
     for (const auto& [id, kernel] : load.loaded->kernels()) {
       kernels_.emplace(id, OwnedKernel{.owner = program, .kernel = &kernel});
     }
+    kernel_cache_.invalidate();
   }
 }
 
@@ -64,6 +65,7 @@ void Target::unload(const Program& program) {
     data_.remove_variable(variable.host, variable.device);
   const std::lock_guard lock(kernels_mutex_);
   std::erase_if(kernels_, [&](const auto& each) { return each.second.owner == &program; });
+  kernel_cache_.invalidate();
 }
 
 void Target::finalize_for_tool() {
@@ -81,12 +83,14 @@ void Target::tell_tool_of(const Program& program, Load& load) {
 }
 
 const Kernel* Target::find_kernel(const void* region, const void* caller) {
-  const std::shared_lock lock(kernels_mutex_);
-  const auto [first, last] = kernels_.equal_range(region);
-  if (first == last) return nullptr;
-  const auto own = std::find_if(
-      first, last, [&](const auto& each) { return each.second.owner->contains(caller); });
-  return (own != last ? own : first)->second.kernel;
+  return kernel_cache_.find({region, caller}, [&]() -> const Kernel* {
+    const std::shared_lock lock(kernels_mutex_);
+    const auto [first, last] = kernels_.equal_range(region);
+    if (first == last) return nullptr;
+    const auto own = std::find_if(
+        first, last, [&](const auto& each) { return each.second.owner->contains(caller); });
+    return (own != last ? own : first)->second.kernel;
+  });
 }
 
 Error Target::why_missing(const void* region) {

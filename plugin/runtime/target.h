@@ -11,6 +11,7 @@
 #include "device/device.h"
 #include "mapping/data_environment.h"
 #include "runtime/loaded_program.h"
+#include "support/lookup_cache.h"
 
 namespace sluice {
 
@@ -63,6 +64,7 @@ class Target : Immovable {
   bool is_known_to_tool_ = false;         // Guarded by load_mutex_.
   std::shared_mutex kernels_mutex_;
   std::unordered_multimap<const void*, OwnedKernel> kernels_;  // Guarded by kernels_mutex_.
+  LookupCache<const Kernel*> kernel_cache_;
 };
 
 }  // namespace sluice

@@ -23,7 +23,7 @@ class BoundOnce {
  private:
   // Out of line, so that `get` is small enough to be inlined.
   template <class Bind>
-  [[gnu::noinline]] const T& bind_and_publish(const Bind& bind) {
+  [[gnu::cold, gnu::noinline]] const T& bind_and_publish(const Bind& bind) {
     const T* known = nullptr;
     auto mine = std::make_unique<const T>(bind());
     return value_.compare_exchange_strong(known, mine.get(), std::memory_order_acq_rel)

@@ -23,10 +23,10 @@ class Error : public std::runtime_error {
   };
 
   template <class... Parts>
-  explicit Error(std::string_view first, const Parts&... rest)
+  [[gnu::cold]] explicit Error(std::string_view first, const Parts&... rest)
       : std::runtime_error(concat(first, rest...)) {}
   template <class... Parts>
-  explicit Error(Cause cause, const Parts&... parts)
+  [[gnu::cold]] explicit Error(Cause cause, const Parts&... parts)
       : std::runtime_error(concat(parts...)), cause_(cause) {}
 
   [[nodiscard]] Cause cause() const { return cause_; }
@@ -40,8 +40,8 @@ class Error : public std::runtime_error {
   Cause cause_ = Cause::other;
 };
 
-void inform(std::string_view text) noexcept;
-void warn(std::string_view text) noexcept;
+[[gnu::cold]] void inform(std::string_view text) noexcept;
+[[gnu::cold]] void warn(std::string_view text) noexcept;
 
 /// Prints one message, however many threads fail together, and ends the process: with status 1, or
 /// by SIGABRT if SLUICE_ON_ERROR says so.

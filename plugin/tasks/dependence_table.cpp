@@ -60,8 +60,11 @@ void DependenceTable::add(const std::shared_ptr<Task>& task, Dependences depende
   for (const Dependence& dependence : dependences) {
     if (dependence.address == 0) continue;  // libomp ignores it, and the two have to agree.
     const Type type = effective_type(dependence.type, task->runs_on_host());
-    follow_conflicts(*task, dependence.address, type);
-    record(task, dependence.address, type);
+    const auto [at, is_new] = histories_.try_emplace(dependence.address);
+    History& history = at->second;
+    if (is_new && last_all_memory_) history.latest.push_back(last_all_memory_);
+    follow_all(*task, history.conflicts_with(type));
+    history.record(task, type);
   }
 }
 
@@ -74,7 +77,11 @@ void DependenceTable::find_predecessors(Task& task, Dependences dependences) con
   }
   for (const Dependence& dependence : dependences) {
     if (dependence.address == 0) continue;
-    follow_conflicts(task, dependence.address, effective_type(dependence.type, false));
+    if (const auto found = histories_.find(dependence.address); found != histories_.end()) {
+      follow_all(task, found->second.conflicts_with(effective_type(dependence.type, false)));
+    } else if (last_all_memory_) {
+      add_edge(task, last_all_memory_);
+    }
   }
 }
 
@@ -106,34 +113,24 @@ void DependenceTable::start_order(SiblingOrder& order, Dependences dependences) 
   }
 }
 
-void DependenceTable::follow_conflicts(Task& task, Address address, Type type) const {
-  const auto found = histories_.find(address);
-  if (found == histories_.end()) {
-    if (last_all_memory_) add_edge(task, last_all_memory_);
-    return;
-  }
-  const History& history = found->second;
-  follow_all(task, type != Type::out && type == history.type ? history.before : history.latest);
+const Task::List& DependenceTable::History::conflicts_with(Type next) const {
+  return next != Type::out && next == type ? before : latest;
 }
 
-void DependenceTable::record(const std::shared_ptr<Task>& task, Address address, Type type) {
-  const auto [at, is_new] = histories_.try_emplace(address);
-  History& history = at->second;
-  if (is_new && last_all_memory_) history.latest.push_back(last_all_memory_);
-  if (type == Type::out) {
-    history.before.clear();
-    history.latest.clear();
-  } else if (type != history.type) {
-    history.before.assign(std::make_move_iterator(history.latest.begin()),
-                          std::make_move_iterator(history.latest.end()));
-    history.latest.clear();
-  } else if (history.latest.size() == history.latest.capacity()) {
-    const auto complete = std::ranges::remove_if(history.latest, is_spent);
-    history.latest.erase(complete.begin(), complete.end());
-    history.latest.reserve(2 * history.latest.size());
+void DependenceTable::History::record(const std::shared_ptr<Task>& task, Type next) {
+  if (next == Type::out) {
+    before.clear();
+    latest.clear();
+  } else if (next != type) {
+    before.assign(std::make_move_iterator(latest.begin()), std::make_move_iterator(latest.end()));
+    latest.clear();
+  } else if (latest.size() == latest.capacity()) {
+    const auto complete = std::ranges::remove_if(latest, is_spent);
+    latest.erase(complete.begin(), complete.end());
+    latest.reserve(2 * latest.size());
   }
-  history.type = type;
-  history.latest.push_back(task);
+  type = next;
+  latest.push_back(task);
 }
 
 void DependenceTable::drop_complete() {

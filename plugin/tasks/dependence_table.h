@@ -45,14 +45,16 @@ class DependenceTable {
  private:
   /// Tasks of one set type do not order each other; all of them follow the tasks before.
   struct History {
+    /// The tasks that a new one of that type has to follow.
+    [[nodiscard]] const Task::List& conflicts_with(Dependence::Type next) const;
+    void record(const std::shared_ptr<Task>& task, Dependence::Type next);
+
     Dependence::Type type = Dependence::Type::out;
     Task::List latest;
     Task::List before;
   };
 
   void start_order(SiblingOrder& order, Dependences dependences);
-  void follow_conflicts(Task& task, Address address, Dependence::Type type) const;
-  void record(const std::shared_ptr<Task>& task, Address address, Dependence::Type type);
   void drop_complete();
 
   std::unordered_map<Address, History> histories_;

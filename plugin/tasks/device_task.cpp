@@ -33,7 +33,7 @@ thread_local bool in_awaited_task = false;
 
 void DeviceTask::release() {
   advance_all(enter_joins());
-  advance(shared_from_this(), Runner::program);
+  advance(Runner::program);
 }
 
 void DeviceTask::release_at_once() {
@@ -98,7 +98,7 @@ void DeviceTask::run_at_once() {
 
 void DeviceTask::take_up() noexcept {
   if (!waits_for_worker_.exchange(false, std::memory_order_acquire)) return;
-  or_fatal([this] { advance(shared_from_this(), Runner::worker); });
+  or_fatal([this] { shared_from_this()->advance(Runner::worker); });
 }
 
 void DeviceTask::wait_for_held_tasks() { immortal<HeldTasks>().wait(); }
@@ -128,11 +128,11 @@ std::shared_ptr<Stream> DeviceTask::inherit_stream(const Device& device) {
 }
 
 // A loop, not recursion: one task can set off a chain of millions.
-void DeviceTask::advance(std::shared_ptr<DeviceTask> task, Runner runner) {
-  Ready woken = task->step(runner);
+void DeviceTask::advance(Runner runner) {
+  Ready woken = step(runner);
   if (woken.empty()) return;
   std::deque<std::shared_ptr<DeviceTask>> pending;
-  for (task = nullptr;;) {
+  for (std::shared_ptr<DeviceTask> task;;) {
     for (auto& waiter : woken) {
       if (waiter->siblings_) waiter->siblings_->catch_up().note_woken();
       pending.push_back(std::move(waiter));
@@ -146,7 +146,7 @@ void DeviceTask::advance(std::shared_ptr<DeviceTask> task, Runner runner) {
 }
 
 void DeviceTask::advance_all(Ready tasks) {
-  for (auto& task : tasks) advance(std::move(task), Runner::anyone);
+  for (auto& task : tasks) std::exchange(task, nullptr)->advance(Runner::anyone);
 }
 
 DeviceTask::Ready DeviceTask::step(Runner runner) {
@@ -184,18 +184,18 @@ bool DeviceTask::hold_unless_ready(Kind kind) {
   const bool only_enqueues = kind == Kind::enqueues || kind == Kind::calls_libraries;
   const bool all_must_finish = !only_enqueues || options().ordering == Ordering::strict;
   for (; cleared_predecessors_ < predecessors().size(); ++cleared_predecessors_) {
-    // A copy, as the list may be cleared by the time that the call below returns.
-    if (std::shared_ptr<Task> predecessor = predecessors()[cleared_predecessors_];
-        predecessor->stage() != Stage::enqueued) {
+    const std::shared_ptr<Task>& predecessor = predecessors()[cleared_predecessors_];
+    if (predecessor->stage() != Stage::enqueued) {
       note_held();
-      if (predecessor->notify_at(Stage::enqueued, shared_from_this())) return true;
+      // A copy, as the list may be cleared by the time that the call returns.
+      if (std::shared_ptr(predecessor)->notify_at(Stage::enqueued, shared_from_this())) return true;
     }
-    const Outcome& outcome = predecessors()[cleared_predecessors_]->outcome();
+    const Outcome& outcome = predecessor->outcome();
     if ((all_must_finish || (outcome.writes_host && reads_host_memory())) &&
         !outcome.mark.reached()) {
       note_held();
       immortal<Watcher>().when_reached(
-          outcome.mark, [self = shared_from_this()] { advance(self, Runner::anyone); });
+          outcome.mark, [self = shared_from_this()] { self->advance(Runner::anyone); });
       return true;
     }
   }
@@ -247,7 +247,7 @@ DeviceTask::Ready DeviceTask::run_and_publish(Kind kind) {
   // A thread that one join lets go may fork, and its child must find the task in none of them.
   std::optional<ForkDelay> delay;
   if (is_awaited) delay.emplace();
-  Ready waiters = publish(std::move(result));
+  Ready waiters = publish(std::move(result), is_awaited);
   for_each_join([mark](Join& join) { join.arrive(mark); });
   if (held_in_ != nullptr) held_in_->arrive(mark);
   return waiters;

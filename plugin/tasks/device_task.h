@@ -59,7 +59,7 @@ class DeviceTask : public Task, public std::enable_shared_from_this<DeviceTask> 
   // For a task that belongs to no join, and that libomp does not know.
 
   /// Releases it as soon as no predecessor is blocked.
-  void release_behind_predecessors() { advance(shared_from_this(), Runner::program); }
+  void release_behind_predecessors() { shared_from_this()->advance(Runner::program); }
   /// Like `release_and_run`, but whoever waits for held tasks waits for this one too.
   void run_at_once();
   /// Runs it on this thread if it only waits for a worker.
@@ -93,7 +93,8 @@ class DeviceTask : public Task, public std::enable_shared_from_this<DeviceTask> 
   enum class Runner { program, worker, anyone };
 
   [[nodiscard]] bool has_dependences() const { return order_.serial != 0; }
-  static void advance(std::shared_ptr<DeviceTask> task, Runner runner);
+  /// The caller has to keep the task alive, since another thread may finish it meanwhile.
+  void advance(Runner runner);
   Ready step(Runner runner);
   Ready step_unblocked(Runner runner);
   bool stays_blocked();

@@ -9,9 +9,10 @@
 namespace sluice {
 
 void Join::expect() {
+  const std::uint64_t earlier = expected_.fetch_add(1, std::memory_order_relaxed);
+  if (earlier < arrived_.load(std::memory_order_relaxed) + options().max_pending) return;
   const std::lock_guard lock(mutex_);
-  if (++not_enqueued_ > options().max_pending) many_held_.store(true, std::memory_order_relaxed);
-  idle_.store(false, std::memory_order_relaxed);
+  if (not_enqueued() > options().max_pending) many_held_.store(true, std::memory_order_relaxed);
 }
 
 void Join::arrive(Mark mark) {
@@ -22,9 +23,10 @@ void Join::arrive(Mark mark) {
     room_ = {.queue = mark.queue, .count = mark.count - (limit / 2)};
     queue_is_full_.store(true, std::memory_order_relaxed);
   }
-  assert(not_enqueued_ > 0);
-  --not_enqueued_;
-  if (not_enqueued_ == 0 || not_enqueued_ == limit / 2) fewer_held_.notify_all();
+  assert(not_enqueued() > 0);
+  arrived_.store(arrived_.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
+  if (const std::uint64_t left = not_enqueued(); left == 0 || left == limit / 2)
+    fewer_held_.notify_all();
 }
 
 void Join::wait_for_room_in_queue() {
@@ -41,30 +43,31 @@ void Join::wait_for_room_in_queue() {
 void Join::wait_for_fewer_held() {
   if (!many_held_.load(std::memory_order_relaxed)) return;
   std::unique_lock lock(mutex_);
-  const auto has_room = [this] { return not_enqueued_ <= options().max_pending / 2; };
+  const auto has_room = [this] { return not_enqueued() <= options().max_pending / 2; };
   if (!has_room()) stats::add(stats::Counter::waits_for_room);
   fewer_held_.wait(lock, has_room);
   many_held_.store(false, std::memory_order_relaxed);
 }
 
 void Join::wait() {
-  if (idle_.load(std::memory_order_acquire)) return;
+  if (is_idle()) return;
   std::unique_lock lock(mutex_, std::try_to_lock);
   if (!lock) {
     require_parent_to_wait();
     lock.lock();
   }
-  if (not_enqueued_ > 0) {
+  if (not_enqueued() > 0) {
     require_parent_to_wait();
     stats::add(stats::Counter::host_waits);
   }
-  fewer_held_.wait(lock, [this] { return not_enqueued_ == 0; });
+  fewer_held_.wait(lock, [this] { return not_enqueued() == 0; });
   const MarkSet marks = marks_;
   lock.unlock();
   for (const Mark mark : marks) mark.wait();
   lock.lock();
   marks_.drop_known_reached();
-  if (not_enqueued_ == 0 && marks_.empty()) idle_.store(true, std::memory_order_release);
+  if (not_enqueued() == 0 && marks_.empty())
+    seen_complete_.store(arrived_.load(std::memory_order_relaxed), std::memory_order_release);
 }
 
 bool RollingJoin::wait() {

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <condition_variable>
 #include <cstddef>
+#include <cstdint>
 #include <mutex>
 
 #include "check/node.h"
@@ -23,7 +24,10 @@ class Join : Immovable {
   /// Blocks until the tasks that have entered are complete. Several threads may wait at once.
   void wait();
   /// Whether none has entered since a wait last saw them all complete.
-  [[nodiscard]] bool is_idle() const { return idle_.load(std::memory_order_acquire); }
+  [[nodiscard]] bool is_idle() const {
+    const std::uint64_t expected = expected_.load(std::memory_order_relaxed);
+    return seen_complete_.load(std::memory_order_acquire) >= expected;
+  }
 
   // Back-pressure: whoever has added a task calls these. They are cheap unless they block.
 
@@ -39,17 +43,25 @@ class Join : Immovable {
   check::Past& past() { return past_; }
 
  private:
+  /// Needs mutex_.
+  [[nodiscard]] std::uint64_t not_enqueued() const {
+    return expected_.load(std::memory_order_relaxed) - arrived_.load(std::memory_order_relaxed);
+  }
+
   CatchUp catch_up_;
   check::Past past_;
-  // Stored under mutex_. An acquire load of `true` sees what the finished tasks wrote.
-  std::atomic<bool> idle_{true};
+  // The tasks that have entered. Relaxed: a task enters before it arrives, and before any wait
+  // that has to cover it.
+  std::atomic<std::uint64_t> expected_{0};
+  std::atomic<std::uint64_t> arrived_{0};  // Stored under mutex_. Relaxed: elsewhere it is a hint.
+  // Stored under mutex_, with release. The first tasks to enter, whose writes an acquire load sees.
+  std::atomic<std::uint64_t> seen_complete_{0};
   // Stored under mutex_. Relaxed: they only say that it is worth taking.
   std::atomic<bool> queue_is_full_{false};
   std::atomic<bool> many_held_{false};
 
   std::mutex mutex_;  // Guards all that follows.
   std::condition_variable fewer_held_;
-  std::size_t not_enqueued_ = 0;
   MarkSet marks_;
   Mark room_;  // When it is reached, the full queue has room again.
 };

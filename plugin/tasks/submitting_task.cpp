@@ -33,8 +33,9 @@ Task::Outcome SubmittingTask::finish() {
                   .writes_host = submission_->writes_host(),
                   .follows_foreign_work = follows_foreign_work_,
                   .device = &submission_->device(),
-                  .stream = submission_->stream()};
-  if (replay_ != nullptr && replay_->end(submission_->only_launched())) outcome.stream.reset();
+                  .stream = {}};
+  const bool replay_goes_on = replay_ != nullptr && replay_->end(submission_->only_launched());
+  if (!replay_goes_on) outcome.stream = submission_->stream();
   submission_.reset();
   return outcome;
 }

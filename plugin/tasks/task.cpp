@@ -58,10 +58,15 @@ void Task::wait_for_predecessors() {
   predecessors_.clear();
 }
 
-std::vector<std::shared_ptr<DeviceTask>> Task::publish(Outcome outcome) {
+std::vector<std::shared_ptr<DeviceTask>> Task::publish(Outcome outcome, bool may_have_waiters) {
   predecessors_.clear();
   assert(stage() != Stage::enqueued);
   outcome_ = std::move(outcome);
+  if (!may_have_waiters) {
+    assert(waiters_.empty());
+    stage_.store(Stage::enqueued, std::memory_order_release);
+    return {};
+  }
   const std::lock_guard lock(mutex_);
   stage_.store(Stage::enqueued, std::memory_order_release);
   was_enqueued_.notify_all();

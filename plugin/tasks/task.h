@@ -86,8 +86,10 @@ class Task : Immovable {
  protected:
   friend DeviceTask;
 
-  /// Returns the tasks that were waiting for this.
-  [[nodiscard]] std::vector<std::shared_ptr<DeviceTask>> publish(Outcome outcome);
+  /// Returns the tasks that were waiting for this. It has no waiters while only the calling thread
+  /// knows of it.
+  [[nodiscard]] std::vector<std::shared_ptr<DeviceTask>> publish(Outcome outcome,
+                                                                 bool may_have_waiters = true);
   /// False if it has reached that stage already. The waiter may also be woken at an earlier one.
   bool notify_at(Stage stage, const std::shared_ptr<DeviceTask>& waiter);
   /// The stream, for the first successor on the same device that asks.
@@ -111,7 +113,8 @@ class Task : Immovable {
   bool needs_event_ = false;
   SiblingOrder order_;
 
-  // The release store of `enqueued`, made under mutex_, publishes outcome_.
+  // The release store of `enqueued` publishes outcome_. It is made under mutex_ if there may be
+  // waiters.
   std::atomic<Stage> stage_{Stage::blocked};
   Outcome outcome_;
   std::atomic<bool> stream_taken_{false};  // Relaxed: it only elects the taker.

@@ -22,7 +22,7 @@ Backlog::~Backlog() {
   while (posted_.load(std::memory_order_acquire) > 0) std::this_thread::yield();
 }
 
-Backlog::Ticket Backlog::defer(std::function<void()> call) {
+Backlog::Ticket Backlog::defer(DeferredCall call) {
   const std::lock_guard lock(mutex_);
   calls_.push_back(std::move(call));
   const std::uint64_t count = accepted_.load(std::memory_order_relaxed) + 1;
@@ -63,7 +63,7 @@ void Backlog::try_to_make(std::uint64_t count) {
   for (std::uint64_t next = made_.load(std::memory_order_relaxed) + 1; next <= count; ++next) {
     std::unique_lock lock(mutex_);
     assert(!calls_.empty());
-    const std::function<void()> call = std::move(calls_.front());
+    const DeferredCall call = std::move(calls_.front());
     calls_.pop_front();
     lock.unlock();
     or_fatal(call);  // The construct that it belongs to has returned.

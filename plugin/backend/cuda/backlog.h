@@ -4,9 +4,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
-#include <functional>
 #include <mutex>
 
+#include "backend/deferred_call.h"
 #include "support/lifetime.h"
 #include "support/spin_lock.h"
 #include "support/thread_pool.h"
@@ -46,7 +46,7 @@ class Backlog : Immovable {
   ~Backlog();
 
   /// The call waits for the next `hand_over` or `flush`.
-  Ticket defer(std::function<void()> call);
+  Ticket defer(DeferredCall call);
   /// Has a submitter make the calls deferred so far.
   void hand_over();
   [[nodiscard]] Ticket last() { return {this, accepted_.load(std::memory_order_acquire)}; }
@@ -63,7 +63,7 @@ class Backlog : Immovable {
   std::atomic<std::uint64_t> accepted_{0};  // Stored under mutex_, with release.
   std::atomic<std::size_t> posted_{0};      // Release and acquire, for the destructor.
   SpinLock mutex_;                          // Guards all that follows.
-  std::deque<std::function<void()>> calls_;
+  std::deque<DeferredCall> calls_;
   std::uint64_t handed_over_ = 0;
   std::uint64_t open_job_ = 0;  // The count of its ticket; zero if no job can be added to.
 };

@@ -2,7 +2,6 @@
 
 #include <atomic>
 #include <cassert>
-#include <vector>
 
 #include "backend/cuda/cuda_event.h"
 #include "backend/cuda/flood.h"
@@ -146,9 +145,7 @@ class CudaQueue final : public Queue {
       }
       stats::add(stats::Counter::launches_by_submitters);
       const Backlog::Ticket ticket = stream_.backlog().defer(
-          [this, make, bytes = std::vector(arguments.begin(), arguments.end())] {
-            make(stream_, bytes);
-          });
+          {[this, make](Arguments copy) { make(stream_, copy); }, arguments});
       stream_.backlog().hand_over();
       flood.note_deferred(ticket);
     });

@@ -64,10 +64,11 @@ ThreadGroup::Body HostQueue::body() {
 
 void HostQueue::submit(Operation&& operation) {
   if (const auto* const launch = std::get_if<Launch>(&operation)) {
-    call([this, function = launch->function, geometry = launch->geometry, tag = launch->tag,
-          bytes = std::vector(launch->arguments.begin(), launch->arguments.end())] {
-      run_kernel({function, geometry, bytes, tag});
-    });
+    const auto run = [this, function = launch->function, geometry = launch->geometry,
+                      tag = launch->tag](Arguments copy) {
+      run_kernel({function, geometry, copy, tag});
+    };
+    call({run, launch->arguments});
   } else if (auto* const host_call = std::get_if<HostCall>(&operation)) {
     call(std::move(host_call->function));
   } else {
@@ -80,11 +81,12 @@ void HostQueue::launch_graph(Graph& graph, Arguments packed) {
     launch_on_branches(graph, packed);
     return;
   }
-  call([this, &graph, bytes = std::vector(packed.begin(), packed.end())] {
+  const auto run = [this, &graph](Arguments copy) {
     graph.for_each_launch(
-        graph.nodes().size(), bytes,
+        graph.nodes().size(), copy,
         [this](std::size_t /*index*/, const Launch& launch) { run_kernel(launch); });
-  });
+  };
+  call({run, packed});
 }
 
 void HostQueue::launch_on_branches(const Graph& graph, Arguments packed) {
@@ -124,7 +126,7 @@ void HostQueue::run_kernel(const Launch& launch) {
   unbind_this_thread();
 }
 
-void HostQueue::call(std::function<void()> function) {
+void HostQueue::call(DeferredCall function) {
   {
     const std::lock_guard lock(mutex_);
     if (worker_.size() == 0) worker_.start(body());
@@ -210,7 +212,7 @@ void HostQueue::work(const std::stop_token& stop) {
     worker_may_proceed_.wait(lock, [&] { return stop.stop_requested() || !operations_.empty(); });
     if (stop.stop_requested()) return;  // Whatever has come since is the next worker's.
     {
-      const std::function<void()> operation = std::move(operations_.front());
+      const DeferredCall operation = std::move(operations_.front());
       operations_.pop_front();
       const auto delay = shuffle_.next_delay();
       lock.unlock();

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "backend/backend.h"
+#include "backend/deferred_call.h"
 #include "backend/host/immediate.h"
 #include "backend/host/shuffle.h"
 #include "support/thread.h"
@@ -43,7 +44,7 @@ class HostQueue final : public Queue {
   bool try_start();
   ThreadGroup::Body body();
   void run_kernel(const Launch& launch);
-  void call(std::function<void()> function);
+  void call(DeferredCall function);
   void work(const std::stop_token& stop);
   void launch_on_branches(const Graph& graph, Arguments packed);
   /// One that runs a graph's nodes beside this queue; this one for 0, or for lack of threads.
@@ -53,7 +54,7 @@ class HostQueue final : public Queue {
   std::mutex mutex_;  // Guards all that follows.
   std::condition_variable worker_may_proceed_;
   std::condition_variable progressed_;
-  std::deque<std::function<void()>> operations_;
+  std::deque<DeferredCall> operations_;
   std::uint64_t submitted_ = 0;
   std::uint64_t finished_ = 0;
   std::uint64_t first_awaited_ = UINT64_MAX;  // Progress short of this would wake sleepers in vain.
