@@ -37,6 +37,7 @@ Graph::Graph(Nodes nodes) : nodes_(std::move(nodes)) {
     tails.resize(std::max(tails.size(), branch + 1));
     tails[branch] = index;
     branches_.push_back(branch);
+    packed_bytes_ += kHeaderBytes + nodes_[index].argument_bytes;
   }
 }
 

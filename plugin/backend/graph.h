@@ -50,10 +50,13 @@ class Graph : Immovable {
   /// Appends what can change between two launches of a node.
   static void pack(const Launch& launch, std::vector<std::byte>& packed);
 
-  /// Calls `visit(index, launch)` for the first of the packed launches, and returns the bytes that
-  /// they take. After the last node comes the first.
+  /// What one launch of each node takes.
+  [[nodiscard]] std::size_t packed_bytes() const { return packed_bytes_; }
+
+  /// Calls `visit(index, launch)` for the first of the packed launches. After the last node comes
+  /// the first.
   template <class Visit>
-  std::size_t for_each_launch(std::size_t launches, Arguments packed, const Visit& visit) const {
+  void for_each_launch(std::size_t launches, Arguments packed, const Visit& visit) const {
     std::size_t offset = 0;
     for (std::size_t index = 0; index < launches; ++index) {
       const Node& node = nodes_[index % nodes_.size()];
@@ -63,7 +66,6 @@ class Graph : Immovable {
       visit(index, launch);
       offset += kHeaderBytes + node.argument_bytes;
     }
-    return offset;
   }
 
  private:
@@ -72,6 +74,7 @@ class Graph : Immovable {
 
   const Nodes nodes_;
   std::vector<std::size_t> branches_;
+  std::size_t packed_bytes_ = 0;
 };
 
 /// What such a graph takes of the budget.

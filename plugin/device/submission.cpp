@@ -74,7 +74,8 @@ bool Submission::may_read_host_now() { return std::ranges::all_of(host_writers_,
 // Between events, stores would be timed as part of another operation. On the caller they gain
 // nothing.
 void Submission::allow_stores() {
-  if (immediate_ == nullptr && !device_.activity().times_launches_with_events())
+  if (store_kernel_ != nullptr || immediate_ != nullptr) return;
+  if (!device_.activity().times_launches_with_events())
     store_kernel_ = device_.backend().store_kernel();
 }
 
@@ -133,14 +134,18 @@ backend::Launch Submission::launch(const Kernel& kernel, const LaunchRequest& re
   return launch_packed(kernel, request, std::as_bytes(arguments), site);
 }
 
-backend::Geometry Submission::geometry_of(const Kernel& kernel, LaunchRequest request) const {
-  request.shared_bytes = std::max(request.shared_bytes, options().shared_memory_bytes);
+backend::Geometry Submission::geometry_of(const Kernel& kernel,
+                                          const LaunchRequest& request) const {
+  const Options& given = options();
   const auto& grid = device_.backend().description().grid;
-  if (!grid) return {.threads = request.threads, .shared_bytes = request.shared_bytes};
-  return choose_geometry(kernel, request, *grid,
-                         {.teams = options().num_teams.on(device_.number()),
-                          .threads = options().teams_thread_limit.on(device_.number()),
-                          .rule = options().geometry});
+  backend::Geometry geometry =
+      grid ? choose_geometry(kernel, request, *grid,
+                             {.teams = given.num_teams.on(device_.number()),
+                              .threads = given.teams_thread_limit.on(device_.number()),
+                              .rule = given.geometry})
+           : backend::Geometry{.threads = request.threads};
+  geometry.shared_bytes = std::max(request.shared_bytes, given.shared_memory_bytes);
+  return geometry;
 }
 
 backend::Launch Submission::launch_packed(const Kernel& kernel, const LaunchRequest& request,
@@ -166,7 +171,7 @@ backend::Launch Submission::launch_packed(const Kernel& kernel, const LaunchRequ
 }
 
 // Every operation of every construct passes through here.
-void Submission::route(OperationGroup group, bool may_run_on_caller) {
+void Submission::route(const OperationGroup& group, bool may_run_on_caller) {
   send_stores();
   const bool is_on_caller = may_run_on_caller && immediate_ != nullptr && stream_->tail().reached();
   if (device_.activity().is_timed()) [[unlikely]] {

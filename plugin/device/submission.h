@@ -130,8 +130,9 @@ class Submission : Immovable {
   Mark finish();
 
  private:
-  [[nodiscard]] backend::Geometry geometry_of(const Kernel& kernel, LaunchRequest request) const;
-  void route(OperationGroup group, bool may_run_on_caller);
+  [[nodiscard]] backend::Geometry geometry_of(const Kernel& kernel,
+                                              const LaunchRequest& request) const;
+  void route(const OperationGroup& group, bool may_run_on_caller);
   void route_timed(OperationGroup group, bool is_on_caller);
   void run_on_caller(const OperationGroup& group) const;
   /// Counts the group, whether or not it is buffered.

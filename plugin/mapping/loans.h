@@ -7,6 +7,7 @@
 
 #include "mapping/map_item.h"
 #include "mapping/present_table.h"
+#include "support/spin_lock.h"
 
 namespace sluice {
 
@@ -29,7 +30,7 @@ class Loans : Immovable {
     Loan* find(const MapItem& item);
     Account* enter(std::span<MapItem> items);
 
-    std::mutex mutex_;  // Guards all that follows. It is taken after the table's.
+    SpinLock mutex_;  // Guards all that follows. It is taken after the table's.
     State state_ = State::idle;
     std::vector<Loan> loans_;
   };

@@ -69,7 +69,7 @@ void BufferedLaunches::add(const backend::Launch& launch) {
   assert(launch.function == graph_->nodes()[count_ % nodes].function);
   backend::Graph::pack(launch, packed_);
   if (++count_ < nodes + sizes_.kept_back) return;
-  const std::size_t bytes = graph_->for_each_launch(nodes, packed_, [](const auto&...) {});
+  const std::size_t bytes = graph_->packed_bytes();
   for (const SharedEvent& event : std::exchange(before_first_graph_, {})) queues_[0]->wait(**event);
   queues_[0]->launch_graph(*graph_, {packed_.data(), bytes});
   packed_.erase(packed_.begin(), packed_.begin() + static_cast<std::ptrdiff_t>(bytes));

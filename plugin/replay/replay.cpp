@@ -54,11 +54,17 @@ bool Replay::try_buffer(const std::shared_ptr<Stream>& stream, const OperationGr
   current_.begins_construct = launches_++ == 0;
   const bool is_buffered = !period_.empty() && current_ == expected() && try_continue(stream) &&
                            stream->try_buffer(group);
-  is_buffered ? void(++buffered_) : stop(End::deviated);
+  is_buffered ? count_buffered() : stop(End::deviated);
   history_.add(current_);
   current_.key.unordered =
       (current_.key.unordered << 1U) | (current_.key.unordered & kOldestLaunch);
   return is_buffered;
+}
+
+void Replay::count_buffered() {
+  ++buffered_;
+  if (++next_launch_ == period_.size()) next_launch_ = 0;
+  if (++next_node_ == branches_.size()) next_node_ = 0;
 }
 
 bool Replay::end(bool only_launched) {
@@ -175,7 +181,7 @@ void Replay::stop(End end) {
   }
   streams_.clear();
   period_.clear();
-  buffered_ = 0;
+  buffered_ = next_launch_ = next_node_ = 0;
 }
 
 void Replay::start_afresh() {

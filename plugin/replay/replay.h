@@ -73,10 +73,9 @@ class Replay : Immovable {
     return waits_ == Waits::for_all ? 0 : period_.size();
   }
   [[nodiscard]] std::uint64_t in_launches(std::uint64_t siblings) const;
-  [[nodiscard]] const Signature& expected() const { return period_[buffered_ % period_.size()]; }
-  [[nodiscard]] std::size_t expected_branch() const {
-    return branches_[buffered_ % branches_.size()];
-  }
+  [[nodiscard]] const Signature& expected() const { return period_[next_launch_]; }
+  [[nodiscard]] std::size_t expected_branch() const { return branches_[next_node_]; }
+  void count_buffered();
   std::shared_ptr<Stream> stream_of_expected();
   void look_for_period();
   bool try_continue(const std::shared_ptr<Stream>& stream);
@@ -108,6 +107,8 @@ class Replay : Immovable {
 
   Period period_;  // Empty unless a replay is expected or under way.
   std::size_t buffered_ = 0;
+  std::size_t next_launch_ = 0;  // In period_.
+  std::size_t next_node_ = 0;    // In the graph.
   std::uint64_t first_serial_ = 0;
   // The queues own these two, so that an unused graph is idle.
   std::weak_ptr<BufferedLaunches> buffer_;

@@ -241,11 +241,13 @@ std::string Runtime::describe_devices() const {
   return concat(slots_.size(), ' ', first.foreign_runtime_name, " (", first.name, ')');
 }
 
+void Runtime::refuse_device(std::int64_t number) {
+  throw Error(Error::Cause::bad_argument, "there is no device ", number, ": the process has ",
+              device_count(), ", numbered from 0");
+}
+
 Runtime::Slot& Runtime::slot(std::int64_t number) {
-  if (!is_device(number)) {
-    throw Error(Error::Cause::bad_argument, "there is no device ", number, ": the process has ",
-                device_count(), ", numbered from 0");
-  }
+  if (!is_device(number)) refuse_device(number);
   return slots_[static_cast<std::size_t>(number)];
 }
 

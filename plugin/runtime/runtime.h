@@ -55,7 +55,7 @@ class Runtime : Immovable {
   [[nodiscard]] bool is_device(std::int64_t number);
   /// Whether a construct with this number runs on the host.
   [[nodiscard]] bool means_host(std::int64_t number) {
-    return device_count() == 0 || is_host(number);
+    return !is_device(number) && (device_count() == 0 || is_host(number));
   }
 
   // These throw an Error whose cause is bad_argument if there is no such device.
@@ -133,6 +133,8 @@ class Runtime : Immovable {
     std::atomic<std::uint64_t> generation{0};
   };
 
+  // Out of line, so that `slot` is small enough to be inlined.
+  [[noreturn, gnu::noinline]] void refuse_device(std::int64_t number);
   Slot& slot(std::int64_t number);
   /// The device, with at least the programs of that generation. A task that may be waited
   /// for under the loader's lock names the one of its creation, and so never needs the loader.

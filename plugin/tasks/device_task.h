@@ -26,7 +26,7 @@ class DeviceTask : public Task, public std::enable_shared_from_this<DeviceTask> 
   [[nodiscard]] bool runs_on_host() const final { return false; }
 
   /// `replay` is the parent's, or null if the task cannot be replayed.
-  void belong_to(std::shared_ptr<Join> siblings, EnclosingJoins enclosing,
+  void belong_to(std::shared_ptr<Join> siblings, const EnclosingJoins& enclosing,
                  std::shared_ptr<Replay> replay) {
     replay_ = std::move(replay);
     siblings_ = std::move(siblings);

@@ -25,8 +25,15 @@ void Join::arrive(Mark mark) {
   }
   assert(not_enqueued() > 0);
   arrived_.store(arrived_.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
+  if (sleepers_ == 0) return;
   if (const std::uint64_t left = not_enqueued(); left == 0 || left == limit / 2)
     fewer_held_.notify_all();
+}
+
+void Join::sleep_until_at_most(std::uint64_t held, std::unique_lock<std::mutex>& lock) {
+  ++sleepers_;
+  fewer_held_.wait(lock, [&] { return not_enqueued() <= held; });
+  --sleepers_;
 }
 
 void Join::wait_for_room_in_queue() {
@@ -43,9 +50,9 @@ void Join::wait_for_room_in_queue() {
 void Join::wait_for_fewer_held() {
   if (!many_held_.load(std::memory_order_relaxed)) return;
   std::unique_lock lock(mutex_);
-  const auto has_room = [this] { return not_enqueued() <= options().max_pending / 2; };
-  if (!has_room()) stats::add(stats::Counter::waits_for_room);
-  fewer_held_.wait(lock, has_room);
+  const std::size_t half = options().max_pending / 2;
+  if (not_enqueued() > half) stats::add(stats::Counter::waits_for_room);
+  sleep_until_at_most(half, lock);
   many_held_.store(false, std::memory_order_relaxed);
 }
 
@@ -60,7 +67,7 @@ void Join::wait() {
     require_parent_to_wait();
     stats::add(stats::Counter::host_waits);
   }
-  fewer_held_.wait(lock, [this] { return not_enqueued() == 0; });
+  sleep_until_at_most(0, lock);
   const MarkSet marks = marks_;
   lock.unlock();
   for (const Mark mark : marks) mark.wait();

@@ -43,7 +43,8 @@ class Join : Immovable {
   check::Past& past() { return past_; }
 
  private:
-  /// Needs mutex_.
+  // These two need mutex_.
+  void sleep_until_at_most(std::uint64_t held, std::unique_lock<std::mutex>& lock);
   [[nodiscard]] std::uint64_t not_enqueued() const {
     return expected_.load(std::memory_order_relaxed) - arrived_.load(std::memory_order_relaxed);
   }
@@ -62,6 +63,7 @@ class Join : Immovable {
 
   std::mutex mutex_;  // Guards all that follows.
   std::condition_variable fewer_held_;
+  std::size_t sleepers_ = 0;
   MarkSet marks_;
   Mark room_;  // When it is reached, the full queue has room again.
 };

@@ -1,6 +1,5 @@
 #include "backend/cuda/backlog.h"
 
-#include <cassert>
 #include <thread>
 #include <utility>
 
@@ -20,14 +19,6 @@ void Backlog::Ticket::flush() const {
 
 Backlog::~Backlog() {
   while (posted_.load(std::memory_order_acquire) > 0) std::this_thread::yield();
-}
-
-Backlog::Ticket Backlog::defer(DeferredCall call) {
-  const std::lock_guard lock(mutex_);
-  calls_.push_back(std::move(call));
-  const std::uint64_t count = accepted_.load(std::memory_order_relaxed) + 1;
-  accepted_.store(count, std::memory_order_release);
-  return {this, count};
 }
 
 // One submitter takes a series of calls on one queue. A second could only wait for it, and calls
@@ -62,11 +53,10 @@ void Backlog::try_to_make(std::uint64_t count) {
   }
   for (std::uint64_t next = made_.load(std::memory_order_relaxed) + 1; next <= count; ++next) {
     std::unique_lock lock(mutex_);
-    assert(!calls_.empty());
-    const DeferredCall call = std::move(calls_.front());
-    calls_.pop_front();
+    DeferredCalls::Taken call = calls_.take();
     lock.unlock();
-    or_fatal(call);  // The construct that it belongs to has returned.
+    or_fatal([&] { call->make(); });  // The construct that it belongs to has returned.
+    call.reset();
     made_.store(next, std::memory_order_release);
   }
   making_.store(false, std::memory_order_release);

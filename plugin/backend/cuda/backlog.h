@@ -3,10 +3,10 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
-#include <deque>
 #include <mutex>
+#include <utility>
 
-#include "backend/deferred_call.h"
+#include "backend/deferred_calls.h"
 #include "support/lifetime.h"
 #include "support/spin_lock.h"
 #include "support/thread_pool.h"
@@ -45,8 +45,15 @@ class Backlog : Immovable {
   explicit Backlog(Submitters& submitters) : submitters_(submitters) {}
   ~Backlog();
 
-  /// The call waits for the next `hand_over` or `flush`.
-  Ticket defer(DeferredCall call);
+  /// The call waits for the next `hand_over` or `flush`. See DeferredCalls::add.
+  template <class Function>
+  Ticket defer(Function function, Arguments arguments = {}) {
+    const std::lock_guard lock(mutex_);
+    calls_.add(std::move(function), arguments);
+    const std::uint64_t count = accepted_.load(std::memory_order_relaxed) + 1;
+    accepted_.store(count, std::memory_order_release);
+    return {this, count};
+  }
   /// Has a submitter make the calls deferred so far.
   void hand_over();
   [[nodiscard]] Ticket last() { return {this, accepted_.load(std::memory_order_acquire)}; }
@@ -63,7 +70,7 @@ class Backlog : Immovable {
   std::atomic<std::uint64_t> accepted_{0};  // Stored under mutex_, with release.
   std::atomic<std::size_t> posted_{0};      // Release and acquire, for the destructor.
   SpinLock mutex_;                          // Guards all that follows.
-  std::deque<DeferredCall> calls_;
+  DeferredCalls calls_;
   std::uint64_t handed_over_ = 0;
   std::uint64_t open_job_ = 0;  // The count of its ticket; zero if no job can be added to.
 };

@@ -144,8 +144,8 @@ class CudaQueue final : public Queue {
         return;
       }
       stats::add(stats::Counter::launches_by_submitters);
-      const Backlog::Ticket ticket = stream_.backlog().defer(
-          {[this, make](Arguments copy) { make(stream_, copy); }, arguments});
+      const Backlog::Ticket ticket =
+          stream_.backlog().defer([this, make](Arguments copy) { make(stream_, copy); }, arguments);
       stream_.backlog().hand_over();
       flood.note_deferred(ticket);
     });

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cassert>
 #include <chrono>
+#include <deque>
 #include <map>
 #include <thread>
 #include <vector>
@@ -68,7 +69,7 @@ void HostQueue::submit(Operation&& operation) {
                       tag = launch->tag](Arguments copy) {
       run_kernel({function, geometry, copy, tag});
     };
-    call({run, launch->arguments});
+    call(run, launch->arguments);
   } else if (auto* const host_call = std::get_if<HostCall>(&operation)) {
     call(std::move(host_call->function));
   } else {
@@ -86,7 +87,7 @@ void HostQueue::launch_graph(Graph& graph, Arguments packed) {
         graph.nodes().size(), copy,
         [this](std::size_t /*index*/, const Launch& launch) { run_kernel(launch); });
   };
-  call({run, packed});
+  call(run, packed);
 }
 
 void HostQueue::launch_on_branches(const Graph& graph, Arguments packed) {
@@ -126,11 +127,12 @@ void HostQueue::run_kernel(const Launch& launch) {
   unbind_this_thread();
 }
 
-void HostQueue::call(DeferredCall function) {
+template <class Function>
+void HostQueue::call(Function function, Arguments arguments) {
   {
     const std::lock_guard lock(mutex_);
     if (worker_.size() == 0) worker_.start(body());
-    operations_.push_back(std::move(function));
+    operations_.add(std::move(function), arguments);
     ++submitted_;
   }
   worker_may_proceed_.notify_one();
@@ -212,12 +214,11 @@ void HostQueue::work(const std::stop_token& stop) {
     worker_may_proceed_.wait(lock, [&] { return stop.stop_requested() || !operations_.empty(); });
     if (stop.stop_requested()) return;  // Whatever has come since is the next worker's.
     {
-      const DeferredCall operation = std::move(operations_.front());
-      operations_.pop_front();
+      const DeferredCalls::Taken operation = operations_.take();
       const auto delay = shuffle_.next_delay();
       lock.unlock();
       std::this_thread::sleep_for(delay);
-      operation();
+      operation->make();
     }
     lock.lock();
     if (++finished_ < first_awaited_) continue;

@@ -2,13 +2,12 @@
 
 #include <condition_variable>
 #include <cstdint>
-#include <deque>
 #include <memory>
 #include <mutex>
 #include <vector>
 
 #include "backend/backend.h"
-#include "backend/deferred_call.h"
+#include "backend/deferred_calls.h"
 #include "backend/host/immediate.h"
 #include "backend/host/shuffle.h"
 #include "support/thread.h"
@@ -44,7 +43,8 @@ class HostQueue final : public Queue {
   bool try_start();
   ThreadGroup::Body body();
   void run_kernel(const Launch& launch);
-  void call(DeferredCall function);
+  template <class Function>
+  void call(Function function, Arguments arguments = {});
   void work(const std::stop_token& stop);
   void launch_on_branches(const Graph& graph, Arguments packed);
   /// One that runs a graph's nodes beside this queue; this one for 0, or for lack of threads.
@@ -54,7 +54,7 @@ class HostQueue final : public Queue {
   std::mutex mutex_;  // Guards all that follows.
   std::condition_variable worker_may_proceed_;
   std::condition_variable progressed_;
-  std::deque<DeferredCall> operations_;
+  DeferredCalls operations_;
   std::uint64_t submitted_ = 0;
   std::uint64_t finished_ = 0;
   std::uint64_t first_awaited_ = UINT64_MAX;  // Progress short of this would wake sleepers in vain.
