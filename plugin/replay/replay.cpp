@@ -78,6 +78,7 @@ bool Replay::end(bool only_launched) {
       static_cast<std::uint8_t>(std::min<std::size_t>(launches_, SiblingOrder::kWindow));
   single_launches_ = launches_ == 1 ? single_launches_ + 1 : 0;
   if (period_.empty()) {
+    end_back_off_if_due();
     until_next_look_ -= std::min(until_next_look_, launches_);
     if (until_next_look_ == 0) look_for_period();
   }
@@ -176,6 +177,7 @@ void Replay::stop(End end) {
   }
   if (was_useful(end)) {
     until_next_look_ = patience_ = kLeastPatience;
+    back_off_length_ = kShortestBackOff;
   } else {
     back_off();
   }
@@ -196,6 +198,17 @@ void Replay::start_afresh() {
 void Replay::back_off() {
   until_next_look_ = patience_ =
       std::min(patience_ + std::max(patience_, buffered_ + kLeastPatience), kMostPatience);
+  since_back_off_ = 0;
+}
+
+// One delay of the thread can cut a replay short, and a program goes on to other loops. The next
+// look stays where it is, since a replay that starts late in a short loop would come to little.
+void Replay::end_back_off_if_due() {
+  if (patience_ == kLeastPatience) return;
+  since_back_off_ += launches_;
+  if (since_back_off_ < back_off_length_) return;
+  patience_ = kLeastPatience;
+  back_off_length_ *= 2;
 }
 
 }  // namespace sluice

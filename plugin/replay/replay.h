@@ -63,6 +63,7 @@ class Replay : Immovable {
  private:
   static constexpr std::size_t kLeastPatience = 16;
   static constexpr std::size_t kMostPatience = LaunchHistory::kLength;
+  static constexpr std::size_t kShortestBackOff = 1024;
 
   enum class End {
     deviated,     // A launch was not the expected one.
@@ -85,6 +86,7 @@ class Replay : Immovable {
   void stop(End end);
   void start_afresh();
   void back_off();
+  void end_back_off_if_due();
 
   const Waits waits_;
   std::atomic_flag is_taken_;  // Release and acquire pass on all that follows.
@@ -104,6 +106,9 @@ class Replay : Immovable {
   // and then also finds the long step that has short loops in it.
   std::size_t patience_ = kLeastPatience;
   std::size_t until_next_look_ = kLeastPatience;
+  // For how many launches a grown patience lasts, and how many there have been since it grew.
+  std::size_t back_off_length_ = kShortestBackOff;
+  std::size_t since_back_off_ = 0;
 
   Period period_;  // Empty unless a replay is expected or under way.
   std::size_t buffered_ = 0;

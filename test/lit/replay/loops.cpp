@@ -9,6 +9,8 @@
 // RUN: %{counted} %run %t nested 2>&1 | %{check}=NESTED
 // RUN: %{counted} %run %t longer_nested 2>&1 | %{check}=LONGER
 // RUN: %{counted} %run %t short_chains 2>&1 | %{check}=SHORT
+// RUN: %{counted} %run %t after_tiny_chains 2>&1 | %{check}=AFTER-TINY
+// RUN: %{counted} %run %t after_many_tiny_chains 2>&1 | %{check}=AFTER-MANY
 //
 // Branches are replayed only if each can have a queue.
 // RUN: %{counted} %run %t forks 2>&1 %if overlap %{ | %{check}=FORKS %}
@@ -112,13 +114,29 @@ void longer_nested() {
   }
 }
 
-// Between two waits, one graph is enough.
-// SHORT: sluice: regions replayed: 160
-void short_chains() {
-  for (int run = 0; run < 10; ++run) {
-    for (unsigned sweep = 0; sweep < 40; ++sweep) mix<1>(0, 1, 2, sweep);
+void awaited_chains(int chains, unsigned length) {
+  for (int run = 0; run < chains; ++run) {
+    for (unsigned sweep = 0; sweep < length; ++sweep) mix<1>(0, 1, 2, sweep);
 #pragma omp taskwait
   }
+}
+
+// Between two waits, one graph is enough.
+// SHORT: sluice: regions replayed: 160
+void short_chains() { awaited_chains(10, 40); }
+
+// One replay that comes to nothing rules out the next 1024 launches, or 26 chains, and no more.
+// AFTER-TINY: sluice: regions replayed: 64{{$}}
+void after_tiny_chains() {
+  awaited_chains(1, 30);
+  awaited_chains(30, 40);
+}
+
+// The 37th tiny chain is the second try, which rules out 2048 launches, or 52 chains.
+// AFTER-MANY: sluice: regions replayed: 64{{$}}
+void after_many_tiny_chains() {
+  awaited_chains(37, 30);
+  awaited_chains(56, 40);
 }
 
 // DEVIATIONS: sluice: regions replayed: {{[6-9][0-9][0-9]$}}
@@ -203,6 +221,8 @@ int main(int /*argc*/, char** argv) {
                                                 {"nested", nested},
                                                 {"longer_nested", longer_nested},
                                                 {"short_chains", short_chains},
+                                                {"after_tiny_chains", after_tiny_chains},
+                                                {"after_many_tiny_chains", after_many_tiny_chains},
                                                 {"deviations", deviations},
                                                 {"many_loops", many_loops},
                                                 {"two_chains", two_chains},
