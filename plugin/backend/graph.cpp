@@ -46,7 +46,8 @@ void Graph::pack(const Launch& launch, std::vector<std::byte>& packed) {
   packed.resize(offset + kHeaderBytes + launch.arguments.size());
   std::memcpy(&packed[offset], &launch.geometry, sizeof(Geometry));
   std::memcpy(&packed[offset + sizeof(Geometry)], &launch.tag, sizeof(Tag));
-  std::ranges::copy(launch.arguments, packed.data() + offset + kHeaderBytes);
+  std::copy_n(launch.arguments.data(), launch.arguments.size(),
+              packed.data() + offset + kHeaderBytes);
 }
 
 std::vector<std::size_t> Graph::parents_of(std::size_t index) const {

@@ -7,10 +7,11 @@
 namespace sluice::info {
 namespace {
 
-std::atomic<std::uint32_t>& topics() {
-  static std::atomic<std::uint32_t> bits{options().info};  // Relaxed: it publishes nothing.
-  return bits;
-}
+struct Topics {
+  std::atomic<std::uint32_t> bits{options().info};  // Relaxed: it publishes nothing.
+};
+
+std::atomic<std::uint32_t>& topics() { return immortal<Topics>().bits; }
 
 }  // namespace
 

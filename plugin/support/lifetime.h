@@ -1,15 +1,30 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
 
 namespace sluice {
+namespace detail {
+
+template <class T>
+inline constinit std::atomic<T*> immortal_instance{nullptr};  // Release and acquire publish it.
+
+// Out of line, so that each use of `immortal` is only a load and a test.
+template <class T>
+[[gnu::cold, gnu::noinline]] T& make_immortal() {
+  static T* const instance = new T();
+  immortal_instance<T>.store(instance, std::memory_order_release);
+  return *instance;
+}
+
+}  // namespace detail
 
 /// The process-wide instance of T. It is never destroyed, because static destructors may still
 /// offload and the runtime's threads are never joined.
 template <class T>
 T& immortal() {
-  static T* const instance = new T();
-  return *instance;
+  T* const made = detail::immortal_instance<T>.load(std::memory_order_acquire);
+  return made != nullptr ? *made : detail::make_immortal<T>();
 }
 
 /// Base for objects that others refer to by address.

@@ -302,8 +302,7 @@ Options parse_options(const char* const* environment) {
   return parsed;
 }
 
-// They are never destroyed, as exit handlers use them.
-const Options* detail::read_options() { return new Options(parse_options(environ)); }
+detail::ProcessOptions::ProcessOptions() : Options(parse_options(environ)) {}
 
 OnError on_error() noexcept {
   constexpr const char* kName = "SLUICE_ON_ERROR";

@@ -8,6 +8,8 @@
 #include <string>
 #include <string_view>
 
+#include "support/lifetime.h"
+
 namespace sluice {
 
 enum class BackendChoice { automatic, cuda, hsa, host };
@@ -150,14 +152,13 @@ std::span<const OptionSpec> option_table();
 Options parse_options(const char* const* environment);
 
 namespace detail {
-const Options* read_options();
-}
+struct ProcessOptions : Options {
+  ProcessOptions();
+};
+}  // namespace detail
 
 /// The options of this process, read at the first call. Every construct asks several times.
-inline const Options& options() {
-  static const Options* const kRead = detail::read_options();
-  return *kRead;
-}
+inline const Options& options() { return immortal<detail::ProcessOptions>(); }
 
 /// `options().on_error`, also when another option is the error.
 OnError on_error() noexcept;

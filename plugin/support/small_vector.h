@@ -47,7 +47,10 @@ class SmallVector : detail::InlineStorage<T, Count>,
   using Base = std::vector<T, detail::InlineAllocator<T, Count>>;
 
  public:
-  SmallVector() : Base(detail::InlineAllocator<T, Count>{this->bytes.data()}) { reserve(Count); }
+  // With `reserve` inlined, this comes down to a few stores.
+  [[gnu::flatten]] SmallVector() : Base(detail::InlineAllocator<T, Count>{this->bytes.data()}) {
+    reserve(Count);
+  }
 
   using Base::assign;
   using Base::back;
