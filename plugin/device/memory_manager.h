@@ -67,6 +67,10 @@ class MemoryManager : Immovable {
 
   /// As the back end answers, but for the pools' memory only up to the end of the block.
   [[nodiscard]] std::optional<backend::KnownMemory> classify(const void* pointer);
+  /// Whether it leads into the pool of device memory. That costs far less than asking the back end.
+  [[nodiscard]] bool owns_device_memory(const void* pointer) {
+    return pool(backend::MemoryKind::device).contains(pointer);
+  }
 
  private:
   MemoryPool& pool(backend::MemoryKind kind) { return pools_[static_cast<std::size_t>(kind)]; }

@@ -83,6 +83,7 @@ bool exposes_host_memory(const MapItem& item, Device& device, const Site& site) 
   if (item.has(MapFlag::is_private) && !item.has(MapFlag::attach)) return false;
   const Address pointer = item.has(MapFlag::literal) ? item.base : item.host_base();
   if (pointer == 0 || (item.has(MapFlag::literal) && !may_be_address(pointer))) return false;
+  if (device.memory().owns_device_memory(pointer_to(pointer))) return false;
   if (const auto known = device.backend().classify(pointer_to(pointer))) {
     device.warn_if_unreachable(*known, site);
     return known->kind != backend::MemoryKind::device;

@@ -94,6 +94,7 @@ void MemoryPool::trim(std::optional<std::size_t> cache_bytes) {
     Lock lock(mutex_);
     while (idle_bytes() > most_idle && segments_.any_idle()) {
       const std::span<std::byte> memory = segments_.remove_idle(most_idle);
+      contained_.invalidate();
       lent_ += memory.size();
       lock.unlock();
       backend_.free(memory.data(), kind_);
@@ -132,6 +133,10 @@ std::size_t MemoryPool::free_bytes() {
 std::optional<std::size_t> MemoryPool::bytes_left_in_block(const void* address) {
   const std::lock_guard lock(mutex_);
   return segments_.bytes_left_in_block(address);
+}
+
+bool MemoryPool::contains(const void* address) {
+  return contained_.find({address}, [&] { return bytes_left_in_block(address).has_value(); });
 }
 
 void MemoryPool::take_back(UsedBlock used) {
@@ -193,6 +198,7 @@ std::optional<Segments::Block> MemoryPool::grow(Segments::Size size, Lock& lock)
     needless_growth_ += size.segment;
   }
   stats::add(stats::Counter::pool_growths);
+  contained_.invalidate();
   return segments_.add(static_cast<std::byte*>(memory), size);
 }
 

@@ -11,6 +11,7 @@
 #include "backend/backend.h"
 #include "resources/blocks_in_flight.h"
 #include "resources/segments.h"
+#include "support/lookup_cache.h"
 
 namespace sluice {
 
@@ -104,6 +105,8 @@ class MemoryPool : Immovable {
   [[nodiscard]] std::size_t free_bytes();
   /// From that address to the end of its block. Empty unless it is this pool's.
   [[nodiscard]] std::optional<std::size_t> bytes_left_in_block(const void* address);
+  /// Whether the address is this pool's. It takes no lock if this thread has asked lately.
+  [[nodiscard]] bool contains(const void* address);
 
  private:
   friend Buffer;
@@ -132,6 +135,8 @@ class MemoryPool : Immovable {
   std::atomic<bool> wants_trim_{false};
   std::atomic<bool> needs_trim_{false};
   std::atomic<bool> has_new_excess_{false};
+
+  LookupCache<bool> contained_;  // Invalidated under mutex_ when a segment is added or removed.
 
   // Held throughout a trim, so that a second does not miss what the first is about to give back.
   std::mutex trim_mutex_;

@@ -65,6 +65,23 @@ TEST(MemoryPool, FreesOnlyWhenTrimmedAndCountsAllIdleMemory) {
   EXPECT_FALSE(pool.wants_trim());
 }
 
+TEST(MemoryPool, ContainsAnAddressOnlyWhileItHasItsSegment) {
+  RationedBackend backend;
+  MemoryPool pool(backend, MemoryKind::device, {});
+  MemoryPool other(backend, MemoryKind::pinned, {});
+  const std::byte* last = nullptr;
+  {
+    const Buffer buffer = take(pool, 4 * kMib);
+    last = buffer.data() + (4 * kMib) - 1;
+    EXPECT_FALSE(pool.contains(last + 1));
+    EXPECT_TRUE(pool.contains(last));
+    EXPECT_FALSE(other.contains(last));
+  }
+  EXPECT_TRUE(pool.contains(last));
+  pool.trim(0);
+  EXPECT_FALSE(pool.contains(last));
+}
+
 TEST(MemoryPool, StaysWithinItsLimit) {
   RationedBackend backend;
   MemoryPool pool(backend, MemoryKind::device, {.cache_bytes = 64 * kMib, .most_bytes = 7 * kMib});
