@@ -165,6 +165,7 @@ backend::Launch Submission::launch_packed(const Kernel& kernel, const LaunchRequ
                                                 : trace::LaunchFacts{};
   });
   route({.operations = {&operation, 1}, .region = &site}, request.may_run_on_caller);
+  launched_one_team_ = geometry.teams == backend::Dimensions{1, 1, 1};
   stats::add(stats::Counter::regions);
   if (options().stats) stream_->keep(std::make_shared<stats::InFlight>());
   return {launch.function, geometry, arguments};
@@ -223,6 +224,7 @@ bool Submission::try_buffer(const OperationGroup& group) {
   ++offered_;
   if (!replay_->try_buffer(stream_, group)) return false;
   skipped_waits_.clear();
+  last_buffered_ = stream_->tail();
   return true;
 }
 
@@ -312,7 +314,7 @@ Mark Submission::finish() {
   }
   for (const Buffer& buffer : scratch_) buffer.keep_until(end);
   scratch_.clear();
-  stream_->keep(stream_);
+  if (end != last_buffered_) stream_->keep(stream_);
   return end;
 }
 

@@ -88,6 +88,11 @@ class Submission : Immovable {
   [[nodiscard]] bool can_store(std::size_t room) const {
     return store_kernel_ != nullptr && room <= backend::Stores::kMostBytes;
   }
+  /// Whether the host may wait, and the last launch was a single team on a GPU. Such a kernel has
+  /// usually ended by the time that the next operation is enqueued.
+  [[nodiscard]] bool waits_for_short_kernel() const {
+    return launched_one_team_ && policy_.may_block && device_.backend().description().grid;
+  }
   /// Returns where to put the data. All stores up to the next other operation make one launch.
   std::byte* store(void* device, std::size_t bytes);
   /// For a copy out of the device's memory, to memory that it can reach.
@@ -153,6 +158,7 @@ class Submission : Immovable {
   Replay* replay_ = nullptr;
   std::size_t operations_ = 0;  // On the stream.
   std::size_t offered_ = 0;
+  Mark last_buffered_;  // The queue already keeps the stream until then.
   MarkSet skipped_waits_;
   const backend::Launch* store_kernel_ = nullptr;
   std::unique_ptr<backend::Stores> stores_;                    // Those that are not yet sent.
@@ -160,6 +166,7 @@ class Submission : Immovable {
   bool may_run_ahead_ = policy_.may_run_ahead;
   MarkSet host_writers_;
   bool writes_host_ = false;
+  bool launched_one_team_ = false;
   std::vector<std::function<void()>> host_steps_;
   std::vector<Buffer> scratch_;
   std::shared_ptr<const Buffer> chunk_buffer_;

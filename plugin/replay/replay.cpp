@@ -53,7 +53,7 @@ bool Replay::try_buffer(const std::shared_ptr<Stream>& stream, const OperationGr
   current_.is_region = group.region != nullptr;
   current_.begins_construct = launches_++ == 0;
   const bool is_buffered = !period_.empty() && current_ == expected() && try_continue(stream) &&
-                           stream->try_buffer(group);
+                           Stream::try_buffer(stream, group);
   is_buffered ? count_buffered() : stop(End::deviated);
   history_.add(current_);
   current_.key.unordered =

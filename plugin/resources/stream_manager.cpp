@@ -8,9 +8,9 @@ bool Stream::try_close_gate(backend::GateNeed need) {
   return mark.has_value();
 }
 
-bool Stream::try_buffer(const OperationGroup& launch) {
-  const std::optional<Mark> mark = queue().try_buffer(this, launch);
-  if (mark) tail_ = *mark;
+bool Stream::try_buffer(const std::shared_ptr<Stream>& stream, const OperationGroup& launch) {
+  const std::optional<Mark> mark = stream->queue().try_buffer(stream, launch);
+  if (mark) stream->tail_ = *mark;
   return mark.has_value();
 }
 

@@ -29,7 +29,9 @@ class Stream : Immovable {
     queue().start_buffering(this, std::move(buffer));
   }
   [[nodiscard]] bool is_buffering() const { return queue().buffer_owner() == this; }
-  [[nodiscard]] bool try_buffer(const OperationGroup& launch);
+  /// If it succeeds, the queue keeps the stream until the launch has finished.
+  [[nodiscard]] static bool try_buffer(const std::shared_ptr<Stream>& stream,
+                                       const OperationGroup& launch);
   void stop_buffering() { queue().stop_buffering(this); }
 
   /// Streams of one waiter group are only ever waited for together. When they share a queue, no

@@ -19,15 +19,30 @@ Mark TrackedQueue::submit(const void* waiter_group, const OperationGroup& group)
   return count_operation(std::move(lock));
 }
 
-std::optional<Mark> TrackedQueue::try_buffer(const void* owner, const OperationGroup& launch) {
+// It copies the pointer only for a new entry, since a copy costs two atomic operations.
+template <class Pointer>
+void TrackedQueue::add_kept(std::uint64_t count, Pointer&& resource) {
+  if (!kept_.empty() && kept_.back().resource == resource) {
+    kept_.back().count = std::max(kept_.back().count, count);
+  } else if (kept_.empty() || kept_.back().count <= count) {
+    kept_.push_back({.count = count, .resource = std::forward<Pointer>(resource)});
+  } else {
+    kept_.insert(std::ranges::upper_bound(kept_, count, {}, &Kept::count),
+                 {.count = count, .resource = std::forward<Pointer>(resource)});
+  }
+}
+
+std::optional<Mark> TrackedQueue::try_buffer(const std::shared_ptr<Stream>& owner,
+                                             const OperationGroup& launch) {
   Lock lock = lock_for_work();
-  if (buffer_owner() != owner) return std::nullopt;
+  if (buffer_owner() != owner.get()) return std::nullopt;
   if (launch.region != nullptr) flight_log_.note(*launch.region, submitted_ + 1);
   const LaunchBuffer::Added added = or_fatal([&] { return buffer_->add(*launch.launch()); });
   if (added == LaunchBuffer::Added::refused) return std::nullopt;
   if (launch.timer != nullptr) launch.timer->time(*native_, [] {});
   if (added == LaunchBuffer::Added::sent_some)
     flush_at_ = Alarm::Clock::now() + buffer_->patience();
+  add_kept(submitted_ + 1, owner);
   return count_operation(std::move(lock));
 }
 
@@ -109,15 +124,7 @@ Mark TrackedQueue::fence() {
 
 void TrackedQueue::keep(std::uint64_t count, std::shared_ptr<const void> resource) {
   const std::lock_guard lock(mutex_);
-  if (finished_count() >= count) return;
-  if (!kept_.empty() && kept_.back().resource == resource) {
-    kept_.back().count = std::max(kept_.back().count, count);
-  } else if (kept_.empty() || kept_.back().count <= count) {
-    kept_.push_back({.count = count, .resource = std::move(resource)});
-  } else {
-    kept_.insert(std::ranges::upper_bound(kept_, count, {}, &Kept::count),
-                 {.count = count, .resource = std::move(resource)});
-  }
+  if (finished_count() < count) add_kept(count, std::move(resource));
 }
 
 std::shared_ptr<const Buffer> TrackedQueue::shared_buffer(const std::function<Buffer()>& allocate) {

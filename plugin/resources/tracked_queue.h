@@ -17,6 +17,8 @@
 
 namespace sluice {
 
+class Stream;
+
 using EventPool = ResourcePool<backend::Event>;
 using SharedEvent = std::shared_ptr<const EventPool::Lease>;
 
@@ -89,9 +91,11 @@ class TrackedQueue : Immovable {
   [[nodiscard]] const void* buffer_owner() const {
     return buffer_owner_.load(std::memory_order_relaxed);
   }
-  /// Counts the launch and puts it in the owner's buffer. Empty if that has been flushed.
-  /// The group's timer, if any, must put nothing in the queue.
-  std::optional<Mark> try_buffer(const void* owner, const OperationGroup& launch);
+  /// Counts the launch, puts it in the owner's buffer, and keeps the owner until it has finished.
+  /// Empty if the buffer has been flushed. The group's timer, if any, must put nothing in the
+  /// queue.
+  std::optional<Mark> try_buffer(const std::shared_ptr<Stream>& owner,
+                                 const OperationGroup& launch);
 
   /// A mark behind everything in the queue, including what the program put there itself.
   Mark fence();
@@ -107,6 +111,8 @@ class TrackedQueue : Immovable {
   void poll(std::uint64_t awaited = 0);
   /// Polls, and returns whether all has finished.
   [[nodiscard]] bool is_idle();
+  /// Records the event that `synchronize` is going to need. Does not wait.
+  void prepare_wait(std::uint64_t count) { event_covering(count); }
   /// Blocks until the first `count` operations have finished.
   void synchronize(std::uint64_t count);
   /// Blocks until all that is in the queue has finished, and what it kept has been given back.
@@ -147,6 +153,8 @@ class TrackedQueue : Immovable {
   // These need the lock; those that take it over release it before resources are destroyed.
   void prepare_for(const void* waiter_group);
   void record_tail();
+  template <class Pointer>
+  void add_kept(std::uint64_t count, Pointer&& resource);
   [[nodiscard]] std::uint64_t sent() const { return submitted_ - (buffer_ ? buffer_->count() : 0); }
   void end_buffering();
   std::uint64_t query();

@@ -76,10 +76,11 @@ void stage_at_once(Submission& submission, Direction direction, std::span<const 
       each.pack(0, each.total_bytes(), staging + (each.device - first.device));
     }
   }
-  // A kernel that follows another starts sooner than a copy engine would, but is slower to read.
+  // A kernel that follows another starts sooner than a copy engine would, but is slower to read. It
+  // also takes longer to enqueue, which only a kernel that is still running can hide.
   constexpr std::size_t kMostIndirectBytes = 128;
   if (direction == Direction::from_device && first.rows == 1 && bytes <= kMostIndirectBytes &&
-      submission.can_store(bytes)) {
+      submission.can_store(bytes) && !submission.waits_for_short_kernel()) {
     submission.store_indirect(staging, first.device, bytes);
   } else {
     submission.enqueue(copy);

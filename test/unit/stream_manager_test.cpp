@@ -29,6 +29,47 @@ TEST_F(StreamManagerTest, UnfinishedWorkKeepsItsQueueBusy) {
   EXPECT_EQ(queues_.loads(), (Loads{0}));
 }
 
+/// Takes launches, and never runs them.
+class DiscardingBuffer final : public LaunchBuffer {
+ public:
+  [[nodiscard]] std::size_t count() const override { return count_; }
+  [[nodiscard]] std::chrono::microseconds patience() const override {
+    return std::chrono::hours(1);
+  }
+  Added add(const backend::Launch& /*launch*/) override {
+    ++count_;
+    return Added::kept;
+  }
+  void flush(const std::function<void(SharedEvent)>& /*note*/) override { count_ = 0; }
+
+ private:
+  std::size_t count_ = 0;
+};
+
+TEST_F(StreamManagerTest, BufferedLaunchesKeepTheirQueueBusy) {
+  auto stream = streams_.acquire();
+  stream->start_buffering(std::make_shared<DiscardingBuffer>());
+  backend::Operation launch = backend::Launch{};
+  ASSERT_TRUE(Stream::try_buffer(stream, {{&launch, 1}}));
+  const Mark first = stream->tail();
+  ASSERT_TRUE(Stream::try_buffer(stream, {{&launch, 1}}));
+  stream.reset();
+  EXPECT_EQ(queues_.loads(), (Loads{1}));
+  first.wait();
+  EXPECT_EQ(queues_.loads(), (Loads{0}));
+}
+
+TEST_F(StreamManagerTest, APreparedWaitDoesNotWaitForLaterWork) {
+  const auto stream = streams_.acquire();
+  Stall earlier(*stream);
+  const Mark mark = stream->tail();
+  mark.prepare_wait();
+  const Stall later(*stream);
+  earlier.open();
+  mark.wait();
+  EXPECT_FALSE(stream->tail().reached());
+}
+
 TEST_F(StreamManagerTest, FindsAQueueWhoseWorkHasFinishedUnnoticed) {
   auto stream = streams_.acquire();
   enqueue(*stream, [] {});
