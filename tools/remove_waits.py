@@ -290,7 +290,7 @@ CUDA_WAITS = [
     Wait(
         "cuda: wait for an event",
         "backend/cuda/cuda_event.cpp",
-        "!finished();) backoff.pause();",
+        "!query();) backoff.pause();",
         "false;) {}",
         check=RANDOM_ON_CUDA,
     ),

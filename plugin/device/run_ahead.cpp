@@ -8,6 +8,7 @@
 #include "backend/host/executing_device.h"
 #include "support/fork.h"
 #include "support/options.h"
+#include "support/spin_lock.h"
 #include "support/thread.h"
 #include "trace/ompt.h"
 #include "trace/scopes.h"
@@ -18,6 +19,8 @@ namespace {
 constexpr std::size_t kMostPending = 512;
 // Twice kMostPending, so a thread that offloads now and then loses at most half of its interval.
 constexpr std::uint32_t kConstructsAlone = 1024;
+// Many programs wait once or twice as they set up a loop.
+constexpr std::size_t kAwaitedInARow = 3;
 
 struct ReasonText {
   const char* in_trace;
@@ -45,7 +48,7 @@ constexpr auto kFirstObstacle = static_cast<std::size_t>(Reason::host_memory);
 std::atomic<bool> has_pending{false};
 std::array<std::atomic<std::size_t>, kReasonTexts.size()> obstacles;  // By Reason.
 
-std::mutex tail_mutex;
+SpinLock tail_mutex;
 Mark pending_tail;  // Guarded by tail_mutex.
 
 // Relaxed: these two only choose between two right ways.
@@ -60,6 +63,13 @@ struct Turn {
   std::uint64_t serial = 0;
   const Device* device = nullptr;
   std::weak_ptr<Stream> stream;  // Its queue keeps it while it has work.
+  bool last_ran_ahead = false;
+  /// The latest constructs in a row that ran ahead, and were waited for before the next began.
+  std::size_t awaited = 0;
+
+  /// Whether the construct will probably be waited for too, as in a program that times each region.
+  /// It then stays out of the replay.
+  [[nodiscard]] bool expects_wait() const { return awaited >= kAwaitedInARow; }
 };
 
 struct NotedReasons {
@@ -105,8 +115,10 @@ std::shared_ptr<Stream> stream_behind_pending(Device& device, bool has_turn) {
     wait();
     turn.stream.reset();
   }
-  turn.serial += is_pending() ? 1 : 2;  // It skips at a wait.
-  turn.replay.begin(device.replays(), {.serial = turn.serial}, nullptr);
+  const bool follows_wait = !is_pending();
+  turn.serial += follows_wait ? 2 : 1;  // It skips at a wait.
+  turn.awaited = follows_wait && turn.last_ran_ahead ? turn.awaited + 1 : 0;
+  if (!turn.expects_wait()) turn.replay.begin(device.replays(), {.serial = turn.serial}, nullptr);
   std::shared_ptr<Stream> stream = turn.stream.lock();
   if (!stream) turn.stream = stream = device.streams().acquire();
   return stream;
@@ -208,12 +220,15 @@ BlockingSubmission::BlockingSubmission(Device& device, bool may_run_ahead)
     : has_turn_(may_run_ahead && try_take_turn()),
       submission_(device, has_turn_ ? Submission::kRunningAhead : Submission::kBlocking,
                   stream_behind_pending(device, has_turn_)) {
-  if (has_turn_ && options().replay) submission_.offer_launches_to(immortal<Turn>().replay);
+  if (!has_turn_) return;
+  Turn& turn = immortal<Turn>();
+  if (options().replay && !turn.expects_wait()) submission_.offer_launches_to(turn.replay);
 }
 
 BlockingSubmission::~BlockingSubmission() {
   if (!has_turn_) return;
-  or_fatal([this] { immortal<Turn>().replay.end(submission_.only_launched()); });
+  Turn& turn = immortal<Turn>();
+  or_fatal([&] { turn.replay.end(!turn.expects_wait() && submission_.only_launched()); });
   is_inside = false;
 }
 
@@ -228,7 +243,12 @@ void BlockingSubmission::finish() {
   }
   if (!has_turn_) return;
   set_pending(end);
+  Turn& turn = immortal<Turn>();
+  turn.last_ran_ahead = end != Mark{};
   if (end == Mark{}) return;
+  // A clock unwinds the stack before it waits, which takes microseconds. The event can be on its
+  // way to the device meanwhile.
+  if (turn.expects_wait()) end.prepare_wait();
   if (meets_obstacle()) {
     wait();
     return;

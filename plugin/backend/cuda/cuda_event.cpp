@@ -21,6 +21,10 @@ bool CudaEvent::finished() {
     return false;
   }
   const Context::Current current(context_);
+  return query();
+}
+
+bool CudaEvent::query() const {
   return context_.is_finished(driver().cuEventQuery(event_), "running a kernel or copy");
 }
 
@@ -52,7 +56,9 @@ void CudaEvent::note_deferred_wait(Backlog::Ticket wait) {
 // The driver either spins for the whole wait or makes every event slower; polling does neither.
 void CudaEvent::synchronize() {
   Flood::of_this_thread().interrupt(recording);
-  for (const Backoff backoff; !finished();) backoff.pause();
+  if (known_finished) return;
+  const Context::Current current(context_);
+  for (const Backoff backoff; !query();) backoff.pause();
 }
 
 }  // namespace sluice::backend::cuda

@@ -32,6 +32,9 @@ class CudaEvent final : public Event {
   bool known_finished = false;
 
  private:
+  /// Needs the context to be current, and the recording to be made.
+  [[nodiscard]] bool query() const;
+
   Context& context_;
   const Timing timing_;
   CUevent event_ = nullptr;

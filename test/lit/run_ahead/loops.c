@@ -5,11 +5,14 @@
 // DEFINE: %{counted} = %ahead SLUICE_SHUFFLE=1 SLUICE_REPLAY_HOLD_US=600000000
 // RUN: %{counted} %run %t plain 2>&1 | FileCheck %s --check-prefix=PLAIN
 // RUN: %{counted} %run %t copies 2>&1 | FileCheck %s --check-prefix=COPIES
+// RUN: %{counted} %run %t timed 2>&1 | FileCheck %s --check-prefix=TIMED
 // RUN: %{counted} %run %t solver 2>&1 | FileCheck %s --check-prefix=SOLVER
 // RUN: %{counted} SLUICE_REPLAY=0 %run %t plain 2>&1 | FileCheck %s --check-prefix=SOLVER
 // RUN: %ahead SLUICE_REPLAY_HOLD_US=20 SLUICE_MAX_PENDING=24 %run %t copies
 // PLAIN: sluice: regions replayed: 1744
 // PLAIN: sluice: constructs run ahead: 2001
+// TIMED: sluice: regions replayed: 1968
+// TIMED: sluice: constructs run ahead: 2301
 // COPIES: sluice: replays: {{[1-9][0-9][0-9]$}}
 // SOLVER: sluice: regions replayed: 0
 #include <string.h>
@@ -33,6 +36,15 @@ static void mix(int count, unsigned salt) {
 
 static void plain(void) {
   for (unsigned step = 0; step < kSteps; ++step) mix(1 + (int)(step % kCells), step);
+}
+
+// Replay resumes once the program no longer times each region.
+static void timed(void) {
+  for (unsigned step = 0; step < 300; ++step) {
+    mix(kCells, step);
+    omp_get_wtime();
+  }
+  plain();
 }
 
 static void copies(void) {
@@ -72,6 +84,7 @@ int main(int argc, char** argv) {
   {
     omp_get_wtime();
     if (strcmp(argv[1], "plain") == 0) plain();
+    if (strcmp(argv[1], "timed") == 0) timed();
     if (strcmp(argv[1], "copies") == 0) copies();
     if (strcmp(argv[1], "solver") == 0) solver();
   }
