@@ -46,6 +46,7 @@ void Graph::pack(const Launch& launch, std::vector<std::byte>& packed) {
   packed.resize(offset + kHeaderBytes + launch.arguments.size());
   std::memcpy(&packed[offset], &launch.geometry, sizeof(Geometry));
   std::memcpy(&packed[offset + sizeof(Geometry)], &launch.tag, sizeof(Tag));
+  // With libstdc++ 12, `ranges::copy` would make a loop of this, and not a `memmove`.
   std::copy_n(launch.arguments.data(), launch.arguments.size(),
               packed.data() + offset + kHeaderBytes);
 }

@@ -246,8 +246,8 @@ void BlockingSubmission::finish() {
   Turn& turn = immortal<Turn>();
   turn.last_ran_ahead = end != Mark{};
   if (end == Mark{}) return;
-  // A clock unwinds the stack before it waits, which takes microseconds. The event can be on its
-  // way to the device meanwhile.
+  // When the program reads a clock, Sluice unwinds the stack before it waits. That takes
+  // microseconds, in which the event can already be on its way to the device.
   if (turn.expects_wait()) end.prepare_wait();
   if (meets_obstacle()) {
     wait();

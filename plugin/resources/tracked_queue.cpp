@@ -19,7 +19,7 @@ Mark TrackedQueue::submit(const void* waiter_group, const OperationGroup& group)
   return count_operation(std::move(lock));
 }
 
-// It copies the pointer only for a new entry, since a copy costs two atomic operations.
+// `resource` is copied only for a new entry, since a copy costs two atomic operations.
 template <class Pointer>
 void TrackedQueue::add_kept(std::uint64_t count, Pointer&& resource) {
   if (!kept_.empty() && kept_.back().resource == resource) {
