@@ -30,8 +30,7 @@ void ThreadPool::post(Job job, std::size_t times) {
     while (times-- > 0) job();
     return;
   }
-  if (times > 1) jobs_.insert(jobs_.end(), times - 1, job);
-  jobs_.push_back(std::move(job));
+  jobs_.push_back({.job = std::move(job), .calls_left = times});
   has_work_.store(true, std::memory_order_relaxed);
   const bool enough_are_awake = spinning_ >= times;
   lock.unlock();
@@ -50,6 +49,15 @@ void ThreadPool::add_threads() {
   }
 }
 
+// Each thread makes its own copy of a job, as it is slow to free what another thread has allocated.
+ThreadPool::Job ThreadPool::take_oldest() {
+  Posted& oldest = jobs_.front();
+  if (--oldest.calls_left > 0) return oldest.job;
+  Job job = std::move(oldest.job);
+  jobs_.pop_front();
+  return job;
+}
+
 void ThreadPool::work(const std::stop_token& stop) {
   for (auto lock = lock_eagerly(mutex_);; --busy_) {
     while (jobs_.empty()) {
@@ -57,8 +65,7 @@ void ThreadPool::work(const std::stop_token& stop) {
       if (use_ == stack::Use::program || !spin(lock))
         was_posted_.wait(lock, [&] { return !jobs_.empty() || stop.stop_requested(); });
     }
-    Job job = std::move(jobs_.front());
-    jobs_.pop_front();
+    Job job = take_oldest();
     has_work_.store(!jobs_.empty(), std::memory_order_relaxed);
     // Several jobs may have been posted on the strength of this one spinner.
     if (!jobs_.empty() && spinning_ == 0) was_posted_.notify_one();

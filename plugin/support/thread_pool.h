@@ -32,9 +32,15 @@ class ThreadPool : Immovable {
   void stop_threads() { threads_.stop(std::unique_lock(mutex_), was_posted_); }
 
  private:
+  struct Posted {
+    Job job;
+    std::size_t calls_left;
+  };
+
   void work(const std::stop_token& stop);
   // These need the lock. `spin` releases it for a while.
   void add_threads();
+  Job take_oldest();
   bool spin(std::unique_lock<std::mutex>& lock);
 
   const std::size_t most_threads_;
@@ -43,7 +49,7 @@ class ThreadPool : Immovable {
   std::atomic<bool> has_work_{false};  // Relaxed: a hint, so that spinning needs no lock.
   std::mutex mutex_;                   // Guards all that follows.
   std::condition_variable was_posted_;
-  std::deque<Job> jobs_;
+  std::deque<Posted> jobs_;
   ThreadGroup threads_;
   std::size_t busy_ = 0;
   std::size_t spinning_ = 0;

@@ -30,6 +30,36 @@ TEST(ThreadPool, RunsTheCopiesOfAJobSideBySide) {
   EXPECT_EQ(ended, 3);
 }
 
+TEST(ThreadPool, MakesAllCallsOfAJobBeforeTheNext) {
+  ThreadPool pool("test");
+  std::string calls;
+  pool.post([&] { calls += 'a'; }, 3);
+  pool.post([&] { calls += 'b'; });
+  pool.post([&] { calls += 'c'; }, 2);
+  pool.stop_threads();
+  EXPECT_EQ(calls, "aaabcc");
+}
+
+TEST(ThreadPool, ThePosterDoesNotCopyAJob) {
+  struct Counted {
+    explicit Counted(std::atomic<int>& count) : copies_by_poster(&count) {}
+    Counted(const Counted& other) : copies_by_poster(other.copies_by_poster) {
+      *copies_by_poster += on_runtime_thread() ? 0 : 1;
+    }
+    Counted& operator=(const Counted&) = delete;
+    void operator()() const {}
+
+    std::atomic<int>* copies_by_poster;
+  };
+  ThreadPool pool("test", 4);
+  std::atomic<int> copies = 0;
+  ThreadPool::Job job = Counted(copies);
+  copies = 0;
+  pool.post(std::move(job), 4);
+  pool.stop_threads();
+  EXPECT_EQ(copies, 0);
+}
+
 TEST(ThreadPool, AddsAThreadForTheProgramsCodeWhenAllAreBusy) {
   ThreadPool pool("test", 4, stack::Use::program);
   std::latch all_have_begun(4);
