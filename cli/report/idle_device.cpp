@@ -54,6 +54,10 @@ class TinyRegions {
       end_stretch(step);
       if (slice.waited == kNone) continue;
       const Reason& reason = run_.trace.reasons[slice.waited];
+      if (reason.key == "timed") {  // They join the loop's first regions, which ran ahead.
+        add({Cause::tiny_regions_not_replayed, {"call", ""}, kUnknownPlace}, step);
+        continue;
+      }
       const bool is_about_line = reason.key == "results" || reason.key == "large_data";
       add({Cause::tiny_regions_that_wait, reason,
            is_about_line ? run_.label_of[step] : kUnknownPlace},

@@ -4,6 +4,7 @@
 #include <array>
 #include <atomic>
 #include <mutex>
+#include <thread>
 
 #include "backend/host/executing_device.h"
 #include "support/fork.h"
@@ -19,8 +20,8 @@ namespace {
 constexpr std::size_t kMostPending = 512;
 // Twice kMostPending, so a thread that offloads now and then loses at most half of its interval.
 constexpr std::uint32_t kConstructsAlone = 1024;
-// Many programs wait once or twice as they set up a loop.
-constexpr std::size_t kAwaitedInARow = 3;
+// More than a program times as it sets up, so that only a loop gets this far.
+constexpr std::size_t kTimedInARow = 32;
 
 struct ReasonText {
   const char* in_trace;
@@ -35,6 +36,7 @@ constexpr auto kReasonTexts = std::to_array<ReasonText>({
     {"slow_path", "target tasks were left to libomp"},
     {"team", "the thread was in a parallel region"},
     {"other_thread", "another thread had started or offloaded lately"},
+    {"timed", "the program read a clock, or made another call that waits, after each construct"},
     {"printing", "the region's image can print"},
     {"exiting", "the process was exiting"},
     {"host_memory", "the program had pinned or managed memory"},
@@ -51,11 +53,16 @@ std::array<std::atomic<std::size_t>, kReasonTexts.size()> obstacles;  // By Reas
 SpinLock tail_mutex;
 Mark pending_tail;  // Guarded by tail_mutex.
 
-// Relaxed: these two only choose between two right ways.
+// Relaxed: these three only choose between two right ways.
 std::atomic<const void*> last_thread{nullptr};
 std::atomic<std::uint32_t> constructs_until_alone{0};
+// The thread that has ended the latest construct, until it makes a call that waits. It is no
+// thread_local, whose first use may allocate, because that call may come from a signal handler.
+std::atomic<std::thread::id> untimed_thread;
 
 thread_local bool is_inside = false;  // It has the turn, or is in `wait`.
+// Its latest construct that might have run ahead, and those right before it that were each timed.
+thread_local std::size_t constructs_in_a_row = 0;
 
 /// What belongs to the thread that has the turn, which is that of the replay.
 struct Turn {
@@ -63,13 +70,6 @@ struct Turn {
   std::uint64_t serial = 0;
   const Device* device = nullptr;
   std::weak_ptr<Stream> stream;  // Its queue keeps it while it has work.
-  bool last_ran_ahead = false;
-  /// The latest constructs in a row that ran ahead, and were waited for before the next began.
-  std::size_t awaited = 0;
-
-  /// Whether the construct will probably be waited for too, as in a program that times each region.
-  /// It then stays out of the replay.
-  [[nodiscard]] bool expects_wait() const { return awaited >= kAwaitedInARow; }
 };
 
 struct NotedReasons {
@@ -115,10 +115,8 @@ std::shared_ptr<Stream> stream_behind_pending(Device& device, bool has_turn) {
     wait();
     turn.stream.reset();
   }
-  const bool follows_wait = !is_pending();
-  turn.serial += follows_wait ? 2 : 1;  // It skips at a wait.
-  turn.awaited = follows_wait && turn.last_ran_ahead ? turn.awaited + 1 : 0;
-  if (!turn.expects_wait()) turn.replay.begin(device.replays(), {.serial = turn.serial}, nullptr);
+  turn.serial += is_pending() ? 1 : 2;  // It skips at a wait.
+  turn.replay.begin(device.replays(), {.serial = turn.serial}, nullptr);
   std::shared_ptr<Stream> stream = turn.stream.lock();
   if (!stream) turn.stream = stream = device.streams().acquire();
   return stream;
@@ -179,6 +177,17 @@ void expect_other_thread() {
     constructs_until_alone.store(kConstructsAlone, std::memory_order_relaxed);
 }
 
+void note_waiting_call() {
+  if (untimed_thread.load(std::memory_order_relaxed) == std::this_thread::get_id())
+    untimed_thread.store({}, std::memory_order_relaxed);
+}
+
+bool predict_waiting_call() {
+  const bool was_timed = untimed_thread.load(std::memory_order_relaxed) == std::thread::id{};
+  constructs_in_a_row = was_timed ? constructs_in_a_row + 1 : 1;
+  return constructs_in_a_row > kTimedInARow;
+}
+
 void note(Reason reason, const char* detail) {
   const auto index = static_cast<std::size_t>(reason);
   const char* const words = detail != nullptr ? detail : kReasonTexts[index].words;
@@ -220,15 +229,15 @@ BlockingSubmission::BlockingSubmission(Device& device, bool may_run_ahead)
     : has_turn_(may_run_ahead && try_take_turn()),
       submission_(device, has_turn_ ? Submission::kRunningAhead : Submission::kBlocking,
                   stream_behind_pending(device, has_turn_)) {
-  if (!has_turn_) return;
-  Turn& turn = immortal<Turn>();
-  if (options().replay && !turn.expects_wait()) submission_.offer_launches_to(turn.replay);
+  if (has_turn_ && options().replay) submission_.offer_launches_to(immortal<Turn>().replay);
 }
 
 BlockingSubmission::~BlockingSubmission() {
+  // Only now, since the program's allocator may read a clock during the construct.
+  if (constructs_in_a_row > 0)
+    untimed_thread.store(std::this_thread::get_id(), std::memory_order_relaxed);
   if (!has_turn_) return;
-  Turn& turn = immortal<Turn>();
-  or_fatal([&] { turn.replay.end(!turn.expects_wait() && submission_.only_launched()); });
+  or_fatal([this] { immortal<Turn>().replay.end(submission_.only_launched()); });
   is_inside = false;
 }
 
@@ -243,12 +252,7 @@ void BlockingSubmission::finish() {
   }
   if (!has_turn_) return;
   set_pending(end);
-  Turn& turn = immortal<Turn>();
-  turn.last_ran_ahead = end != Mark{};
   if (end == Mark{}) return;
-  // When the program reads a clock, Sluice unwinds the stack before it waits. That takes
-  // microseconds, in which the event can already be on its way to the device.
-  if (turn.expects_wait()) end.prepare_wait();
   if (meets_obstacle()) {
     wait();
     return;

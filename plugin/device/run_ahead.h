@@ -19,6 +19,7 @@ enum class Reason : std::uint8_t {
   slow_path,
   team,
   other_thread,
+  timed,
   printing,
   exiting,
   // Each of these lasts as long as an Obstacle.
@@ -57,6 +58,14 @@ class Obstacle {
 /// Says that another thread may be about to offload. Its constructs would have to follow all that
 /// is pending, so for a while none runs ahead.
 void expect_other_thread();
+
+/// Says that the program reads a clock, or makes another call that waits for pending work. Cheap,
+/// and safe in a signal handler.
+void note_waiting_call();
+/// Each construct that might run ahead calls this once. True if a call that waits has followed each
+/// of many constructs in a row, as in a program that times each region. The construct should then
+/// wait itself, which spares that call the microseconds that it takes to unwind the stack.
+[[nodiscard]] bool predict_waiting_call();
 
 /// For SLUICE_STATS and the trace. `detail` replaces the usual words for that reason, and must
 /// last.

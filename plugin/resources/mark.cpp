@@ -24,10 +24,6 @@ void Mark::wait_without_asking() const {
   if (!known_reached()) queue->synchronize(count);
 }
 
-void Mark::prepare_wait() const {
-  if (!known_reached()) queue->prepare_wait(count);
-}
-
 std::uint64_t Mark::distance() const {
   return queue == nullptr ? 0 : count - std::min(count, queue->finished_count());
 }

@@ -22,8 +22,6 @@ struct Mark {
   void wait() const;
   /// Blocks without a first query, which would be in vain for work that was only just enqueued.
   void wait_without_asking() const;
-  /// Starts a wait that is likely to follow, by recording its event. Does not block.
-  void prepare_wait() const;
   /// How many operations before it, itself included, are not known to have finished.
   [[nodiscard]] std::uint64_t distance() const;
 

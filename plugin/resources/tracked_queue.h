@@ -111,8 +111,6 @@ class TrackedQueue : Immovable {
   void poll(std::uint64_t awaited = 0);
   /// Polls, and returns whether all has finished.
   [[nodiscard]] bool is_idle();
-  /// Records the event that `synchronize` is going to need. Does not wait.
-  void prepare_wait(std::uint64_t count) { event_covering(count); }
   /// Blocks until the first `count` operations have finished.
   void synchronize(std::uint64_t count);
   /// Blocks until all that is in the queue has finished, and what it kept has been given back.

@@ -50,6 +50,7 @@ bool has_own_allocator = false;  // Guarded by the loader's lock.
 // A signal handler comes at no particular point of the program, and may have interrupted `malloc`.
 // A task that runs on one of Sluice's threads has waited before it began.
 void wait_unless_interrupting(Address /*argument*/) noexcept {
+  run_ahead::note_waiting_call();
   if (!run_ahead::is_pending() || run_ahead::is_interrupting() || on_runtime_thread()) return;
   const int error_number = errno;
   int could_cancel = 0;

@@ -284,6 +284,9 @@ TEST(Findings, TinyRegionsThatAreNotReplayed) {
   }
   EXPECT_TRUE(says(timed, "because the loop reads a clock"));
   EXPECT_TRUE(says(updated, "because the loop waits for the device too often, at a.c:70."));
+  const MadeTrace waited_itself = tiny_regions(120, R"(,"waited":"timed")");
+  EXPECT_EQ(found_in(waited_itself), "Tiny regions that are not replayed at a.c:10: 120, 960");
+  EXPECT_TRUE(says(waited_itself, "because the loop reads a clock"));
 }
 
 MadeTrace on_a_gpu(std::string_view launch, int time = 1000) {

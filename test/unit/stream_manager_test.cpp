@@ -59,17 +59,6 @@ TEST_F(StreamManagerTest, BufferedLaunchesKeepTheirQueueBusy) {
   EXPECT_EQ(queues_.loads(), (Loads{0}));
 }
 
-TEST_F(StreamManagerTest, APreparedWaitDoesNotWaitForLaterWork) {
-  const auto stream = streams_.acquire();
-  Stall earlier(*stream);
-  const Mark mark = stream->tail();
-  mark.prepare_wait();
-  const Stall later(*stream);
-  earlier.open();
-  mark.wait();
-  EXPECT_FALSE(stream->tail().reached());
-}
-
 TEST_F(StreamManagerTest, FindsAQueueWhoseWorkHasFinishedUnnoticed) {
   auto stream = streams_.acquire();
   enqueue(*stream, [] {});

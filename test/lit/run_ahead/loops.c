@@ -11,8 +11,8 @@
 // RUN: %ahead SLUICE_REPLAY_HOLD_US=20 SLUICE_MAX_PENDING=24 %run %t copies
 // PLAIN: sluice: regions replayed: 1744
 // PLAIN: sluice: constructs run ahead: 2001
-// TIMED: sluice: regions replayed: 1968
-// TIMED: sluice: constructs run ahead: 2301
+// TIMED: sluice: regions replayed: 1792
+// TIMED: sluice: constructs run ahead: 2031
 // COPIES: sluice: replays: {{[1-9][0-9][0-9]$}}
 // SOLVER: sluice: regions replayed: 0
 #include <string.h>
