@@ -11,6 +11,7 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -90,8 +91,9 @@ class Comparison:
         for number in range(1, rounds + 1):
             print(f"round {number} of {rounds}", file=sys.stderr, flush=True)
             # Back and forth, so that no runtime always goes first.
-            for job in jobs if number % 2 else reversed(jobs):
-                for _ in range(STARTS_PER_ROUND if "startup" in job.command.program else 1):
+            order = jobs if number % 2 else reversed(jobs)
+            for command, turns in groupby(order, key=lambda job: job.command):
+                for job in [*turns] * (STARTS_PER_ROUND if "startup" in command.program else 1):
                     self.run_process(job)
         results = Results(
             format=FORMAT, machine=machine, rows=[self.row(case) for case in cases], efficiency={}

@@ -1,11 +1,13 @@
 """The figures of one comparison, as results.json holds them."""
 
+import math
 import statistics
 from typing import TypedDict
 
 from cases import Runtime
 
 FORMAT = 1
+CONFIDENCE_PERCENT = 95
 
 
 class Row(TypedDict):
@@ -31,8 +33,30 @@ def figure(row: Row, runtime: Runtime) -> float | None:
     return statistics.median(samples) if samples else None
 
 
+def paired_ratios(row: Row) -> list[float]:
+    """Of each process on Sluice to the one that ran next to it on the previous build, sorted."""
+    ours, theirs = row["samples"].get("sluice", []), row["samples"].get("previous", [])
+    # A sweep prints no shortest task if it finds none, so one list may be shorter.
+    return sorted(new / old for new, old in zip(ours, theirs, strict=False) if old)
+
+
+def confidence_interval(ratios: list[float]) -> tuple[float, float] | None:
+    """For the median of sorted ratios, by the sign test, which assumes no shape of their noise."""
+    count = len(ratios)
+    interval, misses = None, 0
+    for outside in range(count // 2):
+        # Of the 2**count ways for the ratios to fall about the true median, these leave it out.
+        misses += 2 * math.comb(count, outside)
+        if 100 * misses > (100 - CONFIDENCE_PERCENT) * 2**count:
+            break
+        interval = ratios[outside], ratios[-1 - outside]
+    return interval
+
+
 def ratio(row: Row) -> float | None:
-    """Of Sluice's figure to the one that its goal names."""
+    """Of Sluice's figure to the one that its goal names, or to that of the previous build."""
+    if ratios := paired_ratios(row):
+        return statistics.median(ratios)
     ours = figure(row, "sluice")
     theirs = figure(row, row["against"]) if row["against"] else None
     return ours / theirs if ours is not None and theirs else None

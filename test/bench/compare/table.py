@@ -1,7 +1,16 @@
 """The results as Markdown."""
 
 from cases import RUNTIMES, SUITES, Runtime
-from results import Results, Row, figure, ratio, rounded, unit_of
+from results import (
+    Results,
+    Row,
+    confidence_interval,
+    figure,
+    paired_ratios,
+    ratio,
+    rounded,
+    unit_of,
+)
 
 
 def line(cells: list[str]) -> str:
@@ -17,6 +26,8 @@ def cell(row: Row, runtime: Runtime) -> str:
 
 def ratio_cell(row: Row) -> str:
     measured = ratio(row)
+    if interval := confidence_interval(paired_ratios(row)):
+        return f"{measured:.3f} ({interval[0]:.3f} to {interval[1]:.3f})"
     return "" if measured is None else f"{measured:.{2 if measured >= 0.1 else 4}f}"
 
 
