@@ -54,7 +54,8 @@ class TinyRegions {
       end_stretch(step);
       if (slice.waited == kNone) continue;
       const Reason& reason = run_.trace.reasons[slice.waited];
-      if (reason.key == "timed") {  // They join the loop's first regions, which ran ahead.
+      // A loop that times each region runs ahead at first and then waits. It gets one finding.
+      if (reason.key == "timed") {
         add({Cause::tiny_regions_not_replayed, {"call", ""}, kUnknownPlace}, step);
         continue;
       }

@@ -92,8 +92,6 @@ class Construct : Immovable {
     } else if (libomp().in_parallel() != 0) {
       // The threads' regions could not overlap, since each might have been told of the others'.
       run_ahead::note(run_ahead::Reason::team);
-    } else if (run_ahead::predict_waiting_call()) {
-      run_ahead::note(run_ahead::Reason::timed);
     } else {
       return waiting_calls::cover_all_modules();
     }

@@ -20,7 +20,7 @@ namespace {
 constexpr std::size_t kMostPending = 512;
 // Twice kMostPending, so a thread that offloads now and then loses at most half of its interval.
 constexpr std::uint32_t kConstructsAlone = 1024;
-// More than a program times as it sets up, so that only a loop gets this far.
+// A program may time a few constructs as it sets up, but only a loop times this many in a row.
 constexpr std::size_t kTimedInARow = 32;
 
 struct ReasonText {
@@ -56,12 +56,12 @@ Mark pending_tail;  // Guarded by tail_mutex.
 // Relaxed: these three only choose between two right ways.
 std::atomic<const void*> last_thread{nullptr};
 std::atomic<std::uint32_t> constructs_until_alone{0};
-// The thread that has ended the latest construct, until it makes a call that waits. It is no
-// thread_local, whose first use may allocate, because that call may come from a signal handler.
+// The thread that ended the latest construct, or none once that thread has made a call that waits.
+// Such a call may come from a signal handler, where the first use of a thread_local could allocate.
 std::atomic<std::thread::id> untimed_thread;
 
 thread_local bool is_inside = false;  // It has the turn, or is in `wait`.
-// Its latest construct that might have run ahead, and those right before it that were each timed.
+// How many of this thread's latest constructs had a call that waits between each and the next.
 thread_local std::size_t constructs_in_a_row = 0;
 
 /// What belongs to the thread that has the turn, which is that of the replay.
@@ -99,8 +99,19 @@ bool is_alone() {
   return false;
 }
 
+/// Counts the construct, and says whether a clock or another call that waits has followed each of
+/// many before it. If the construct waits itself, the next such call need not unwind the stack.
+bool is_in_timed_loop() {
+  const bool was_timed = untimed_thread.load(std::memory_order_relaxed) == std::thread::id{};
+  constructs_in_a_row = was_timed ? constructs_in_a_row + 1 : 1;
+  if (constructs_in_a_row <= kTimedInARow) return false;
+  note(Reason::timed);
+  return true;
+}
+
 bool try_take_turn() {
-  return is_alone() && !meets_obstacle() && immortal<Turn>().replay.try_take();
+  return is_alone() && !meets_obstacle() && !is_in_timed_loop() &&
+         immortal<Turn>().replay.try_take();
 }
 
 /// Null for a construct without the turn, which has then waited instead.
@@ -182,12 +193,6 @@ void note_waiting_call() {
     untimed_thread.store({}, std::memory_order_relaxed);
 }
 
-bool predict_waiting_call() {
-  const bool was_timed = untimed_thread.load(std::memory_order_relaxed) == std::thread::id{};
-  constructs_in_a_row = was_timed ? constructs_in_a_row + 1 : 1;
-  return constructs_in_a_row > kTimedInARow;
-}
-
 void note(Reason reason, const char* detail) {
   const auto index = static_cast<std::size_t>(reason);
   const char* const words = detail != nullptr ? detail : kReasonTexts[index].words;
@@ -233,9 +238,11 @@ BlockingSubmission::BlockingSubmission(Device& device, bool may_run_ahead)
 }
 
 BlockingSubmission::~BlockingSubmission() {
-  // Only now, since the program's allocator may read a clock during the construct.
-  if (constructs_in_a_row > 0)
-    untimed_thread.store(std::this_thread::get_id(), std::memory_order_relaxed);
+  // A clock that the program's allocator reads during the construct does not time it, so this is
+  // set at the end. Every thread's clocks read the cache line, so it is written only to change it.
+  const std::thread::id self = std::this_thread::get_id();
+  if (constructs_in_a_row > 0 && untimed_thread.load(std::memory_order_relaxed) != self)
+    untimed_thread.store(self, std::memory_order_relaxed);
   if (!has_turn_) return;
   or_fatal([this] { immortal<Turn>().replay.end(submission_.only_launched()); });
   is_inside = false;

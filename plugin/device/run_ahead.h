@@ -62,10 +62,6 @@ void expect_other_thread();
 /// Says that the program reads a clock, or makes another call that waits for pending work. Cheap,
 /// and safe in a signal handler.
 void note_waiting_call();
-/// Each construct that might run ahead calls this once. True if a call that waits has followed each
-/// of many constructs in a row, as in a program that times each region. The construct should then
-/// wait itself, which spares that call the microseconds that it takes to unwind the stack.
-[[nodiscard]] bool predict_waiting_call();
 
 /// For SLUICE_STATS and the trace. `detail` replaces the usual words for that reason, and must
 /// last.

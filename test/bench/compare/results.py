@@ -34,14 +34,14 @@ def figure(row: Row, runtime: Runtime) -> float | None:
 
 
 def paired_ratios(row: Row) -> list[float]:
-    """Of each process on Sluice to the one that ran next to it on the previous build, sorted."""
+    """The sorted ratios of each process on Sluice to its neighbour on the previous build."""
     ours, theirs = row["samples"].get("sluice", []), row["samples"].get("previous", [])
     # A sweep prints no shortest task if it finds none, so one list may be shorter.
     return sorted(new / old for new, old in zip(ours, theirs, strict=False) if old)
 
 
 def confidence_interval(ratios: list[float]) -> tuple[float, float] | None:
-    """For the median of sorted ratios, by the sign test, which assumes no shape of their noise."""
+    """Bounds the median of sorted ratios by the sign test, which suits noise of any shape."""
     count = len(ratios)
     interval, misses = None, 0
     for outside in range(count // 2):

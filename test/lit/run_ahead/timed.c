@@ -1,15 +1,18 @@
 // Once a clock has followed each of 32 constructs, the next ones wait themselves, for as long as
 // that goes on. Each count includes the construct that maps the cell.
 //
+// BUILD: %cc %s -o %t %link_sluice
 // RUN: %ahead %run %t each 2>&1 | FileCheck %s --check-prefixes=EACH,TIMED
 // RUN: %ahead %run %t resumes 2>&1 | FileCheck %s --check-prefixes=RESUMES,TIMED
 // RUN: %ahead %run %t pairs 2>&1 | FileCheck %s --check-prefix=PAIRS
 // RUN: %ahead %run %t other_thread 2>&1 | FileCheck %s --check-prefix=OTHER
+// RUN: %ahead %run %t pinned 2>&1 | FileCheck %s --check-prefix=PINNED
 // EACH: sluice: constructs run ahead: 33{{$}}
 // RESUMES: sluice: constructs run ahead: 132{{$}}
 // TIMED: sluice: run-ahead was off because: the program read a clock
 // PAIRS: sluice: constructs run ahead: 201{{$}}
 // OTHER: sluice: run-ahead was off because: another thread had started or offloaded lately{{$}}
+// PINNED: sluice: run-ahead was off because: the program had pinned or managed memory{{$}}
 #include <pthread.h>
 #include <sched.h>
 #include <string.h>
@@ -62,6 +65,13 @@ static void time_on_other_thread(void) {
   pthread_join(other, NULL);
 }
 
+// Without its clocks this loop would still wait, so they are not given as the reason.
+static void time_with_pinned_memory(void) {
+  void* const memory = llvm_omp_target_alloc_host(1, 0);
+  time_steps(1);
+  llvm_omp_target_free_host(memory, 0);
+}
+
 int main(int argc, char** argv) {
   EXPECT(argc == 2);
 #pragma omp target data map(tofrom : cell)
@@ -73,6 +83,7 @@ int main(int argc, char** argv) {
     }
     if (strcmp(argv[1], "pairs") == 0) time_steps(2);
     if (strcmp(argv[1], "other_thread") == 0) time_on_other_thread();
+    if (strcmp(argv[1], "pinned") == 0) time_with_pinned_memory();
   }
   EXPECT(cell == regions);
 }
