@@ -32,7 +32,9 @@ class Job(NamedTuple):
 
 @dataclass
 class Outcome:
-    samples: defaultdict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
+    processes: int = 0
+    # By name and the number of the process, since a sweep that finds no shortest task prints none.
+    samples: defaultdict[str, dict[int, float]] = field(default_factory=lambda: defaultdict(dict))
     units: dict[str, str] = field(default_factory=dict)
     failure: str | None = None
 
@@ -102,7 +104,7 @@ class Comparison:
             for name, samples in outcome.samples.items():
                 if point := EFFICIENCY.fullmatch(name):
                     curve = results["efficiency"].setdefault(point[1], {})
-                    pair = (int(point[2]), statistics.median(samples))
+                    pair = (int(point[2]), statistics.median(samples.values()))
                     curve.setdefault(job.runtime, []).append(pair)
         return results
 
@@ -122,6 +124,7 @@ class Comparison:
 
     def run_process(self, job: Job) -> None:
         outcome = self.outcomes[job]
+        outcome.processes += 1
         command: list[str | Path] = [self.programs / job.command.program]
         command += [job.command.argument] if job.command.argument else []
         environment = {**os.environ, "OMP_TARGET_OFFLOAD": "mandatory", **dict(job.settings)}
@@ -139,7 +142,7 @@ class Comparison:
             return
         milliseconds = (time.perf_counter() - start) * 1e3
         for name, value, unit in [*FIGURE.findall(printed), ("process", milliseconds, "ms")]:
-            outcome.samples[name].append(float(value))
+            outcome.samples[name][outcome.processes] = float(value)
             outcome.units[name] = unit
 
     def row(self, case: Case) -> Row:
@@ -153,16 +156,25 @@ class Comparison:
             at_most=None if self.previous else at_most,
             against="previous" if self.previous else against,
         )
+        measured: list[tuple[Runtime, dict[int, float]]] = []
         for job in self.jobs(case):
             outcome = self.outcomes[job]
             name = case.name if case.name in outcome.samples else job.command.argument or ""
             # Only the peer may fail now and then, and still have a figure.
             if outcome.failure and (job.runtime != "llvm" or name not in outcome.samples):
                 row["failures"][job.runtime] = outcome.failure
-            elif samples := outcome.samples.get(name):
+            elif name in outcome.samples:
                 row["unit"] = row["unit"] or outcome.units[name]
-                other_way = row["samples"].get(job.runtime, samples)
-                row["samples"][job.runtime] = min(samples, other_way, key=statistics.median)
-        for runtime in row["samples"]:
-            row["failures"].pop(runtime, None)
+                measured.append((job.runtime, outcome.samples[name]))
+        for runtime, by_process in measured:
+            # The two builds' samples are paired by position, so one without a partner is left out.
+            samples = [
+                sample
+                for process, sample in by_process.items()
+                if not self.previous or all(process in other for _, other in measured)
+            ]
+            if samples:
+                other_way = row["samples"].get(runtime, samples)
+                row["samples"][runtime] = min(samples, other_way, key=statistics.median)
+                row["failures"].pop(runtime, None)
         return row

@@ -36,7 +36,7 @@ def figure(row: Row, runtime: Runtime) -> float | None:
 def paired_ratios(row: Row) -> list[float]:
     """The sorted ratios of each process on Sluice to its neighbour on the previous build."""
     ours, theirs = row["samples"].get("sluice", []), row["samples"].get("previous", [])
-    # A sweep prints no shortest task if it finds none, so one list may be shorter.
+    # One list is empty if that build failed.
     return sorted(new / old for new, old in zip(ours, theirs, strict=False) if old)
 
 
